@@ -1,0 +1,114 @@
+//! The workloads, and the rows of the main table.
+
+use crate::harness::Plan;
+use crate::suite::Build;
+use crate::target::Rival::{FastestPeer, Named};
+use crate::target::Target::{self, Faster, Level, Within};
+use crate::target::{HAND, HECS};
+
+pub const KINDS: usize = 26;
+pub const PER_KIND: usize = 20;
+
+/// What is timed. A lone number counts entities. "The four" are position, velocity, rotation and
+/// transform.
+#[derive(Clone, Copy, Debug)]
+pub enum Workload {
+    /// `position += velocity * dt` on entities of the four.
+    Iter(usize),
+    /// A tick of eight small passes.
+    Pipeline(usize),
+    /// Add to the one number that entities of many kinds share.
+    Fragmented,
+    /// Make a world and fill it with entities of the four, in one call.
+    SpawnBatch(usize),
+    /// The same, with a call for each.
+    SpawnSingly(usize),
+    /// Give every entity one more value, then take it away. Each is an operation.
+    AddRemove(usize),
+    /// Read positions through shuffled handles.
+    RandomGet(usize),
+    /// Despawn a random tenth, spawn as many, then iterate. Counted per replaced entity.
+    Churn(usize),
+    /// Iterate over what is left after a random half was despawned.
+    Holes(usize),
+    /// Iterate over the random tenth that was set on fire after spawning.
+    Status(usize),
+    /// Damage random targets, clamp their health, and handle its turning critical.
+    Events { entities: usize, hits: usize },
+    /// Copy a world of the four into new memory.
+    Snapshot(usize),
+    /// Copy it over an earlier copy.
+    Restore(usize),
+    /// A tick of the game in [`crate::arena`].
+    Arena(usize),
+    /// So many operations of something that only ecs-core does. The row says what.
+    Alone(usize),
+}
+
+impl Workload {
+    pub fn plan(self) -> Plan {
+        match self {
+            Self::Iter(n) | Self::Pipeline(n) | Self::RandomGet(n) => Plan::repeated(n),
+            Self::Alone(operations) => Plan::repeated(operations),
+            Self::Fragmented => Plan::repeated(KINDS * PER_KIND),
+            Self::AddRemove(n) => Plan::repeated(2 * n),
+            Self::Holes(n) => Plan::repeated(n / 2),
+            Self::Status(n) => Plan::repeated(n / 10),
+            Self::Events { hits, .. } => Plan::repeated(hits),
+            Self::Churn(n) => Plan::single(n / 10),
+            Self::SpawnBatch(n) | Self::SpawnSingly(n) => Plan::single(n),
+            Self::Snapshot(n) | Self::Restore(n) | Self::Arena(n) => Plan::single(n),
+        }
+    }
+}
+
+pub struct Row {
+    pub name: String,
+    pub workload: Workload,
+    pub target: Option<Target>,
+    /// Another way for ecs-core to do the workload than its usual one.
+    pub ours: Option<Build>,
+}
+
+pub fn standard() -> Vec<Row> {
+    use Workload::*;
+    [
+        ("iter 10k", Iter(10_000), Faster(3.0, FastestPeer)),
+        ("iter 1M", Iter(1_000_000), Faster(1.8, FastestPeer)),
+        ("pipeline 10k", Pipeline(10_000), Faster(2.5, FastestPeer)),
+        ("pipeline 1M", Pipeline(1_000_000), Faster(1.6, FastestPeer)),
+        ("fragmented", Fragmented, Level(Named(HECS))),
+        ("spawn batch", SpawnBatch(10_000), Level(FastestPeer)),
+        (
+            "spawn singly",
+            SpawnSingly(10_000),
+            Faster(1.2, FastestPeer),
+        ),
+        ("add, remove", AddRemove(10_000), Faster(2.0, FastestPeer)),
+        ("random get", RandomGet(100_000), Faster(1.1, FastestPeer)),
+        ("churn", Churn(100_000), Faster(1.3, FastestPeer)),
+        ("holes", Holes(200_000), Level(Named(HAND))),
+        ("status", Status(100_000), Within(2.5, FastestPeer)),
+        (
+            "events",
+            Events {
+                entities: 100_000,
+                hits: 10_000,
+            },
+            Faster(1.8, FastestPeer),
+        ),
+        ("snapshot", Snapshot(100_000), Within(1.25, Named(HAND))),
+        (
+            "snapshot, reusing memory",
+            Restore(100_000),
+            Within(1.25, Named(HAND)),
+        ),
+    ]
+    .map(|(name, workload, target)| Row {
+        name: name.into(),
+        workload,
+        target: Some(target),
+        ours: None,
+    })
+    .into()
+}

@@ -1,0 +1,53 @@
+//! The mean and the worst tick of the game in [`crate::arena`].
+
+use crate::Result;
+use crate::harness::compare_checksums;
+use crate::options::Options;
+use crate::report::Table;
+use crate::rows::Workload;
+use crate::suite::Suite;
+use crate::target::Rival::Named;
+use crate::target::Target::Faster;
+use crate::target::{BEVY, HECS, OURS};
+
+const POPULATION: usize = 100_000;
+const TICKS: usize = 240;
+
+/// Every round replays the same game, so a tick's least time over the rounds is its own cost,
+/// without the machine's interruptions.
+pub fn run(suite: &Suite, options: &Options) -> Result<Table> {
+    let mut entries = Vec::new();
+    let mut times = Vec::new();
+    for _ in 0..options.rounds {
+        entries.clear();
+        entries.extend(suite.entries(Workload::Arena(POPULATION), None));
+        times.resize(entries.len(), [f64::INFINITY; TICKS]);
+        for (entry, ticks) in entries.iter_mut().zip(&mut times) {
+            ticks
+                .iter_mut()
+                .for_each(|tick| *tick = tick.min(entry.case.time(1)));
+        }
+        compare_checksums("whole game", &mut entries)?;
+    }
+
+    let figures = |summary: fn(&[f64]) -> f64| -> Vec<_> {
+        let per_entity = times.iter().map(|ticks| summary(ticks) / POPULATION as f64);
+        entries
+            .iter()
+            .zip(per_entity)
+            .map(|(entry, time)| entry.figure(time))
+            .collect()
+    };
+    let mean = figures(|ticks| ticks.iter().sum::<f64>() / TICKS as f64);
+    let worst = figures(|ticks| ticks.iter().copied().fold(0.0, f64::max));
+    let mut table = Table::comparing(
+        format!(
+            "Nanoseconds per entity, for the first {TICKS} ticks of {POPULATION} on one thread."
+        ),
+        &[BEVY, HECS, OURS],
+    );
+    table.push_figures("mean tick", &mean, Some(Faster(2.0, Named(BEVY))));
+    table.push_figures("mean tick", &mean, Some(Faster(1.3, Named(HECS))));
+    table.push_figures("worst tick", &worst, None);
+    Ok(table)
+}
