@@ -1,0 +1,399 @@
+//! The rules that constants check, and the words for breaking them.
+//!
+//! Each function is `#[track_caller]`, so that the error points at the user's tokens alone.
+
+use crate::marked::{Facts, Part, Sort};
+
+/// Fails the constant that is being evaluated, with the pieces as its message.
+#[track_caller]
+const fn fail(pieces: &[&str]) -> ! {
+    let mut buffer = [0; 1024];
+    let (mut piece, mut end) = (0, 0);
+    while piece < pieces.len() && end + pieces[piece].len() <= buffer.len() {
+        let bytes = pieces[piece].as_bytes();
+        buffer.split_at_mut(end).1.split_at_mut(bytes.len()).0.copy_from_slice(bytes);
+        end += bytes.len();
+        piece += 1;
+    }
+    match str::from_utf8(buffer.split_at(end).0) {
+        Ok(message) => panic!("{}", message),
+        Err(_) => unreachable!(),
+    }
+}
+
+const fn noun(sort: Sort) -> &'static str {
+    match sort {
+        Sort::Attribute => "Attribute",
+        Sort::Resource => "resource",
+        Sort::Behavior => "Behavior",
+        Sort::System => "System",
+        Sort::LocalEvent => "local event",
+        Sort::GameEvent => "game-level event",
+        Sort::Lifecycle => "built-in event",
+        Sort::Changed(_) => "built-in event `Changed` of",
+        Sort::Prefab => "prefab",
+        Sort::Group => "group",
+        Sort::World => "world",
+        Sort::Door(_) | Sort::Unmarked => "unmarked type",
+    }
+}
+
+/// A type's own name, or for an unmarked one the user's spelling.
+const fn name_of(facts: Facts, spelt: &'static str) -> &'static str {
+    if facts.name.is_empty() { spelt } else { facts.name }
+}
+
+/// A key whose entries are types.
+#[derive(Clone, Copy)]
+pub enum Key {
+    Reads,
+    Writes,
+    Peeks,
+    On,
+    Intercepts,
+    Posts,
+    Spawns,
+    Inserts,
+    Requires,
+    Attributes,
+    Resources,
+    Events,
+    Outputs,
+    Schedule,
+    Needs,
+}
+
+impl Key {
+    /// Its spelling, and what it takes.
+    const fn words(self) -> (&'static str, &'static str) {
+        const DATA: &str = "types marked `#[attribute]` or `#[resource]`";
+        const ATTRIBUTES: &str = "types marked `#[attribute]`";
+        const EVENTS: &str = "types marked `#[event]`";
+        match self {
+            Self::Reads => ("reads", DATA),
+            Self::Writes => ("writes", DATA),
+            Self::Peeks => ("peeks", ATTRIBUTES),
+            Self::On => ("on", EVENTS),
+            Self::Intercepts => ("intercepts", EVENTS),
+            Self::Posts => ("posts", EVENTS),
+            Self::Spawns => ("spawns", "types marked `#[prefab]`"),
+            Self::Inserts => ("inserts", ATTRIBUTES),
+            Self::Requires => ("requires", ATTRIBUTES),
+            Self::Attributes => ("attributes", ATTRIBUTES),
+            Self::Resources => ("resources", "types marked `#[resource]`"),
+            Self::Events => ("events", EVENTS),
+            Self::Outputs => ("outputs", EVENTS),
+            Self::Schedule => ("schedule", "types marked `#[behavior]` or `#[system]`"),
+            Self::Needs => ("needs", "Attributes, resources and events"),
+        }
+    }
+
+    const fn takes(self, sort: Sort) -> bool {
+        let event = matches!(sort, Sort::LocalEvent | Sort::GameEvent);
+        let data = matches!(sort, Sort::Attribute | Sort::Resource);
+        match self {
+            Self::Reads | Self::Writes => data,
+            Self::Peeks | Self::Inserts | Self::Requires | Self::Attributes => {
+                matches!(sort, Sort::Attribute)
+            }
+            Self::On => event || matches!(sort, Sort::Lifecycle | Sort::Changed(_)),
+            Self::Intercepts => event || matches!(sort, Sort::Changed(_)),
+            Self::Posts | Self::Events | Self::Outputs => event,
+            Self::Spawns => matches!(sort, Sort::Prefab),
+            Self::Resources => matches!(sort, Sort::Resource),
+            Self::Schedule => matches!(sort, Sort::Behavior | Sort::System),
+            Self::Needs => data || event,
+        }
+    }
+}
+
+#[track_caller]
+const fn refuse_logic(owner: Facts, key: Key, entry: Facts) {
+    let is_logic = matches!(entry.sort, Sort::Behavior | Sort::System);
+    if is_logic && matches!(owner.sort, Sort::Behavior | Sort::System | Sort::Attribute) {
+        let remedy = match (key, entry.sort) {
+            (Key::Spawns | Key::Inserts, Sort::Behavior) => {
+                "put it in a prefab, and name that in `spawns`"
+            }
+            _ => "share an Attribute or post an event instead",
+        };
+        let (noun, key) = (noun(entry.sort), key.words().0);
+        fail(&[
+            "`",
+            owner.name,
+            "` names the ",
+            noun,
+            " `",
+            entry.name,
+            "` in `",
+            key,
+            "`; ",
+            remedy,
+        ]);
+    }
+}
+
+/// Checks one entry under `key`.
+#[track_caller]
+pub const fn entry(owner: Facts, key: Key, entry: Facts, spelt: &'static str, optional: bool) {
+    refuse_logic(owner, key, entry);
+    let (name, (key_name, takes)) = (name_of(entry, spelt), key.words());
+    let remedy = match (owner.sort, key, entry.sort) {
+        (Sort::World | Sort::Group, Key::Schedule, Sort::Group) => {
+            "include a group with `..` before its name"
+        }
+        (Sort::World | Sort::Group, _, Sort::Group) => {
+            "include a group in `schedule`, with `..` before its name"
+        }
+        (Sort::World | Sort::Group, _, Sort::Lifecycle | Sort::Changed(_) | Sort::Prefab) => {
+            "it needs no listing, so take it out"
+        }
+        (_, Key::Posts, Sort::Lifecycle | Sort::Changed(_)) => {
+            "only the world posts built-in events"
+        }
+        (_, Key::Peeks, Sort::Resource) => "list a resource under `reads`",
+        _ if !key.takes(entry.sort) => "",
+        (_, _, Sort::Resource) if optional => "a resource is always there, so drop the `Option`",
+        (_, _, Sort::Changed(false)) => {
+            "that Attribute is not `watched`, so add `watched` to its `#[attribute]`"
+        }
+        (Sort::Attribute | Sort::System, _, Sort::Lifecycle) => {
+            "only a Behavior is attached and detached"
+        }
+        (Sort::Attribute, Key::Posts, Sort::GameEvent) => {
+            "an Attribute posts only local events, so post one and let a Behavior pass it on"
+        }
+        _ => return,
+    };
+    let (which, remedy) =
+        if remedy.is_empty() { (", which takes ", takes) } else { ("; ", remedy) };
+    fail(&[
+        "`",
+        owner.name,
+        "` names the ",
+        noun(entry.sort),
+        " `",
+        name,
+        "` in `",
+        key_name,
+        "`",
+        which,
+        remedy,
+    ]);
+}
+
+/// Checks a generic argument of an entry under `key`.
+#[track_caller]
+pub const fn argument(owner: Facts, key: Key, argument: Facts) {
+    if argument.id != owner.id {
+        refuse_logic(owner, key, argument);
+    }
+}
+
+/// Checks that two entries are not the `same` type.
+#[track_caller]
+pub const fn distinct(owner: Facts, same: bool, entry: Facts, places: &'static str) {
+    if same {
+        fail(&["`", owner.name, "` has `", entry.name, "` twice, ", places]);
+    }
+}
+
+/// Checks an Attribute that is peeked at and, if `same`, also written.
+#[track_caller]
+pub const fn peeked_and_written(owner: Facts, same: bool, entry: Facts, is_clone: bool) {
+    if same && !is_clone {
+        fail(&[
+            "`",
+            owner.name,
+            "` peeks at `",
+            entry.name,
+            "` and also writes it, so it needs a copy of the ",
+            "old values; derive `Clone` for `",
+            entry.name,
+            "`",
+        ]);
+    }
+}
+
+/// Checks what was found in the type of a field: the type itself, or any type that it names.
+#[track_caller]
+pub const fn field(
+    owner: Facts,
+    field: &'static str,
+    unchecked: bool,
+    found: &[Facts],
+    thread_safe: bool,
+) {
+    let mut at = 0;
+    while at < found.len() {
+        let held = found[at];
+        let remedy = match (owner.sort, held.sort) {
+            _ if held.id == owner.id => "",
+            (_, Sort::Behavior | Sort::System | Sort::Prefab | Sort::World) => {
+                "keep an `Entity` or plain data instead, and share an Attribute or post an event"
+            }
+            (_, Sort::Door(false)) => {
+                "it hides changes from the world and is not thread-safe, so keep plain data"
+            }
+            _ if unchecked => "",
+            (_, Sort::Door(true)) => {
+                "it lets state change behind the world's back, so keep plain data, or mark the field `#[unchecked]`"
+            }
+            (Sort::Attribute, Sort::Attribute) => {
+                "an Attribute depends on nothing, so give the entity both, or mark the field `#[unchecked]` to keep a copy"
+            }
+            _ => "",
+        };
+        if !remedy.is_empty() {
+            let what = if let Sort::Door(_) = held.sort { "back door" } else { noun(held.sort) };
+            fail(&[
+                "the ",
+                noun(owner.sort),
+                " `",
+                owner.name,
+                "` has the ",
+                what,
+                " `",
+                held.name,
+                "` in ",
+                field,
+                "; ",
+                remedy,
+            ]);
+        }
+        at += 1;
+    }
+    if !thread_safe {
+        fail(&[
+            "the ",
+            noun(owner.sort),
+            " `",
+            owner.name,
+            "` has a type that is not `Send + Sync` in ",
+            field,
+            "; keep it in the host, and store plain data or an index here",
+        ]);
+    }
+}
+
+/// Checks one entry of a schedule, which has come up in it before if `again`.
+#[track_caller]
+pub const fn step(owner: Facts, step: Facts, does_something: bool, again: bool) {
+    let noun = noun(step.sort);
+    if matches!(step.sort, Sort::Behavior | Sort::System) && !does_something {
+        fail(&[
+            "`",
+            owner.name,
+            "` schedules the ",
+            noun,
+            " `",
+            step.name,
+            "`, which would never run; ",
+            "write `impl Update for ",
+            step.name,
+            "`, or give it `on` or `intercepts`",
+        ]);
+    }
+    if matches!(step.sort, Sort::Behavior) && again {
+        fail(&[
+            "`",
+            owner.name,
+            "` lists the Behavior `",
+            step.name,
+            "` twice in one schedule; ",
+            "take one out, since only a System may run twice",
+        ]);
+    }
+}
+
+/// How many of the Attributes and Behaviors in `parts`, at any depth, are of the type `id`.
+const fn count(parts: &[Part], id: u64) -> usize {
+    let (mut at, mut found) = (0, 0);
+    while at < parts.len() {
+        found += (parts[at].facts.id == id) as usize + count(parts[at].parts, id);
+        at += 1;
+    }
+    found
+}
+
+const fn lists(list: &[Facts], id: u64) -> bool {
+    let mut at = 0;
+    while at < list.len() && list[at].id != id {
+        at += 1;
+    }
+    at < list.len()
+}
+
+/// Checks that no type in `part` is also in `earlier` or `required`.
+#[track_caller]
+const fn refuse_repeats(owner: Facts, part: &Part, earlier: &[Part], required: &[Facts]) {
+    // Instances of one generic type share an id. Spawning the prefab tells those apart.
+    if !part.facts.generic && part.parts.is_empty() {
+        if count(earlier, part.facts.id) != 0 {
+            fail(&[
+                "the prefab `",
+                owner.name,
+                "` has `",
+                part.facts.name,
+                "` twice; take one out",
+            ]);
+        }
+        if lists(required, part.facts.id) {
+            fail(&[
+                "the prefab `",
+                owner.name,
+                "` has `",
+                part.facts.name,
+                "` and also `requires` it; take one out",
+            ]);
+        }
+    }
+    let mut at = 0;
+    while at < part.parts.len() {
+        refuse_repeats(owner, &part.parts[at], earlier, required);
+        at += 1;
+    }
+}
+
+/// Checks the field `at` of a prefab with these `parts`, which `requires` these Attributes.
+#[track_caller]
+pub const fn part(
+    owner: Facts,
+    parts: &[Part],
+    required: &[Facts],
+    at: usize,
+    spelt: &'static str,
+) {
+    let part = &parts[at];
+    if !matches!(part.facts.sort, Sort::Attribute | Sort::Behavior | Sort::Prefab) {
+        fail(&[
+            "the prefab `",
+            owner.name,
+            "` has the ",
+            noun(part.facts.sort),
+            " `",
+            name_of(part.facts, spelt),
+            "` in a field; its fields are Attributes, Behaviors and other prefabs",
+        ]);
+    }
+    refuse_repeats(owner, part, parts.split_at(at).0, required);
+    let mut need = 0;
+    while need < part.needs.len() {
+        let Facts { name, id, sort, .. } = part.needs[need];
+        if matches!(sort, Sort::Attribute) && count(parts, id) == 0 && !lists(required, id) {
+            fail(&[
+                "`",
+                part.facts.name,
+                "` requires `",
+                name,
+                "`, which the prefab `",
+                owner.name,
+                "` lacks; ",
+                "add a field for it, or leave it to the target with `#[prefab(requires = ",
+                name,
+                ")]`",
+            ]);
+        }
+        need += 1;
+    }
+}

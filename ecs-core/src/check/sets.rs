@@ -1,0 +1,202 @@
+//! Sets of a world's types, computed by the trait solver, and the bounds that are checked on them.
+//!
+//! A world gives each type a binary number as a type. A set is a tree over those numbers that counts
+//! each type up to two. All operations are total, so a mistake fails only the bound that words it.
+
+use crate::marked::{Kind, Marked};
+use crate::tuples::for_tuples;
+use crate::world::schema::{Listed, Schema};
+use std::marker::PhantomData;
+
+pub trait Truth: 'static {}
+pub struct Yes;
+pub struct No;
+impl Truth for Yes {}
+impl Truth for No {}
+
+pub trait Count: 'static {
+    type Next: Count;
+    type Any: Truth;
+}
+pub enum Never {}
+pub enum Once {}
+pub enum Twice {}
+
+impl Count for Never {
+    type Next = Once;
+    type Any = No;
+}
+
+impl Count for Once {
+    type Next = Twice;
+    type Any = Yes;
+}
+
+impl Count for Twice {
+    type Next = Twice;
+    type Any = Yes;
+}
+
+pub trait Set: 'static {
+    type Here: Count;
+    type Zero: Set;
+    type One: Set;
+}
+pub enum Empty {}
+pub struct Node<C, Z, O>(PhantomData<(C, Z, O)>);
+
+impl Set for Empty {
+    type Here = Never;
+    type Zero = Empty;
+    type One = Empty;
+}
+
+impl<C: Count, Z: Set, O: Set> Set for Node<C, Z, O> {
+    type Here = C;
+    type Zero = Z;
+    type One = O;
+}
+
+pub trait Id: 'static {
+    type AddedTo<S: Set>: Set;
+    type CountIn<S: Set>: Count;
+}
+pub enum End {}
+pub struct B0<R>(PhantomData<R>);
+pub struct B1<R>(PhantomData<R>);
+
+impl Id for End {
+    type AddedTo<S: Set> = Node<<S::Here as Count>::Next, S::Zero, S::One>;
+    type CountIn<S: Set> = S::Here;
+}
+
+impl<R: Id> Id for B0<R> {
+    type AddedTo<S: Set> = Node<S::Here, R::AddedTo<S::Zero>, S::One>;
+    type CountIn<S: Set> = R::CountIn<S::Zero>;
+}
+
+impl<R: Id> Id for B1<R> {
+    type AddedTo<S: Set> = Node<S::Here, S::Zero, R::AddedTo<S::One>>;
+    type CountIn<S: Set> = R::CountIn<S::One>;
+}
+
+pub type Added<W, T, S> = <<T as Listed<W>>::Id as Id>::AddedTo<S>;
+pub type CountOf<W, T, S> = <<T as Listed<W>>::Id as Id>::CountIn<S>;
+
+/// What a bundle is for.
+pub trait Purpose {
+    /// Whether a requirement that the bundle meets or not, as `T` says, is met.
+    type Met<T: Truth>: Truth;
+}
+/// To spawn.
+pub enum Whole {}
+/// To insert.
+pub enum Partial {}
+/// To start a world.
+pub enum Singles {}
+
+impl Purpose for Whole {
+    type Met<T: Truth> = T;
+}
+
+impl Purpose for Partial {
+    type Met<T: Truth> = Yes;
+}
+
+impl Purpose for Singles {
+    type Met<T: Truth> = Yes;
+}
+
+pub type Met<W, T, S, P> =
+    <P as Purpose>::Met<<<T as Marked>::Kind as Kind>::Met<CountOf<W, T, S>>>;
+
+/// This part of a bundle, whose types are `S`, suits the purpose `P`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be put in a world",
+    label = "not an Attribute, a Behavior or a prefab",
+    note = "mark the type `#[attribute]`; a tuple holds up to 16 values, and tuples nest"
+)]
+pub trait Fits<W: Schema, S: Set, P: Purpose> {}
+
+macro_rules! tuple_fits {
+    ($($ty:ident $name:ident $at:tt),*) => {
+        impl<W: Schema, S: Set, P: Purpose, $($ty: Fits<W, S, P>),*> Fits<W, S, P> for ($($ty,)*) {}
+    };
+}
+tuple_fits!();
+for_tuples!(tuple_fits);
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` stands twice here, and there is room for only one",
+    label = "has two of `{Self}`",
+    note = "take one out; to vary a prefab, change its field: `Goblin {{ position, ..Goblin::new() }}`"
+)]
+pub trait StandsOnce<C> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> StandsOnce<Once> for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{B}` requires `{Self}`, which this entity would lack",
+    label = "needs `{Self}`",
+    note = "add a `{Self}` beside `{B}`, or have the Behavior declare `Option<{Self}>`"
+)]
+pub trait RequiredBy<B, M> {}
+
+#[diagnostic::do_not_recommend]
+impl<T, B> RequiredBy<B, Yes> for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` belongs to an entity, so a world cannot start `with` one",
+    label = "not a resource or a System",
+    note = "`spawn` it once the world is made"
+)]
+pub trait OnEntity<P> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> OnEntity<Whole> for T {}
+#[diagnostic::do_not_recommend]
+impl<T> OnEntity<Partial> for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` belongs to the world, so an entity cannot have one",
+    label = "a resource or a System",
+    note = "pass it to `with` when the world is made, or set a resource through `resource_mut`"
+)]
+pub trait OnWorld<P> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> OnWorld<Singles> for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no `Default`, so the world `{W}` cannot start without being given one",
+    label = "needs a `{Self}`",
+    note = "derive `Default` for `{Self}`, or make the world with `{W}::with(...)` and pass one"
+)]
+pub trait Supplied<W, C, const HAS_DEFAULT: bool> {}
+
+#[diagnostic::do_not_recommend]
+impl<T, W, C> Supplied<W, C, true> for T {}
+#[diagnostic::do_not_recommend]
+impl<T, W> Supplied<W, Once, false> for T {}
+#[diagnostic::do_not_recommend]
+impl<T, W> Supplied<W, Twice, false> for T {}
+
+#[diagnostic::on_unimplemented(
+    message = "this query borrows `{Self}` as `&mut` and also a second time",
+    label = "`{Self}` stands twice",
+    note = "name `{Self}` once; a `&mut {Self}` can be read too"
+)]
+pub trait Unaliased<C> {}
+
+#[diagnostic::do_not_recommend]
+impl<T> Unaliased<Once> for T {}
+
+/// The identity, through which an impl can use a private type without naming it in its items.
+pub trait Is {
+    type It;
+}
+
+impl<T> Is for T {
+    type It = T;
+}

@@ -1,0 +1,89 @@
+//! An Entity Component System for games, in which illegal coupling is a compile error.
+//!
+//! Mark data with [`#[attribute]`](macro@attribute) and per-entity logic with
+//! [`#[behavior]`](macro@behavior), list both in a [`#[world]`](macro@world), and call the methods
+//! of [`World`]. The [`prelude`] has all that most code needs.
+
+mod check;
+mod entity;
+mod error;
+mod hash;
+mod logic;
+mod marked;
+mod random;
+mod roles;
+mod run;
+mod storage;
+mod tuples;
+mod world;
+
+pub use ecs_macros::{attribute, behavior, event, group, prefab, resource, system, world};
+pub use entity::Entity;
+pub use error::{Error, Link, Result, Runaway};
+pub use logic::builtin::{Attached, Changed, DetachReason, Detached};
+pub use logic::cx::Cx;
+pub use logic::guarded::Guarded;
+pub use logic::views::{View, ViewMut, join, maybe, without};
+pub use logic::{Guard, Intercept, Me, On, Update, Verdict};
+pub use random::Random;
+pub use roles::{
+    Attribute, Behavior, Component, Event, GameEvent, LocalEvent, Logic, PlainAttribute, Prefab,
+    Resource, System,
+};
+pub use run::cascade::Limits;
+pub use run::dropped::{DropReason, Dropped};
+pub use run::timers::Timer;
+pub use storage::hierarchy::Children;
+pub use world::api::World;
+pub use world::blueprint::{Blueprint, Role, TypePlan};
+pub use world::bundle::{Insert, Spawn};
+pub use world::query::{Disjoint, Iter, With, Without};
+pub use world::schema::{Listed, Output, ScheduleOf};
+pub use world::trial::{Requests, Trial};
+
+/// The macros, and the traits and types that most game code names.
+pub mod prelude {
+    pub use crate::{
+        Attached, Changed, Cx, DetachReason, Detached, Entity, Guard, Intercept, Listed, Me, On,
+        Timer, Update, Verdict, With, Without, World, join, maybe, without,
+    };
+    pub use ecs_macros::{attribute, behavior, event, group, prefab, resource, system, world};
+    // These exist only to say, when derived, which macro to use instead.
+    #[doc(hidden)]
+    pub use ecs_macros::{Attribute, Behavior, Component, Event, Prefab, Resource, System};
+}
+
+/// What generated code uses. It is not public API and may change in any version, but safe code
+/// cannot cause undefined behaviour through it.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::__bundle_of_one as bundle_of_one;
+    pub use crate::check::probe::{Holds, Otherwise, OtherwiseSized, Probe};
+    pub use crate::check::rules;
+    pub use crate::check::sets::{
+        Added, B0, B1, CountOf, End, Fits, Is, Met, OnEntity, OnWorld, Purpose, RequiredBy, Set,
+        StandsOnce, Supplied,
+    };
+    pub use crate::hash::name_key;
+    pub use crate::logic::declared::{
+        Despawns, HasEntity, InsertedBy, Intercepts, IsGuarded, Parents, PeekedBy, PostedBy,
+        SpawnedBy, Standalone, Subscribes,
+    };
+    pub use crate::logic::views::Peek;
+    pub use crate::marked::{
+        Checked, Facts, Hooks, Known, Marked, Mut, Part, Plain, Single, Sort, Viewed, ViewedMut,
+    };
+    pub use crate::run::access::{
+        Assemble, ItemsOf, MayRead, MayWrite, Peeks, Reads, ReadsAll, Writes, WritesAll,
+    };
+    pub use crate::run::build::is_plain;
+    pub use crate::run::ports::{Env, Port, Stager};
+    pub use crate::world::api::force_path;
+    pub use crate::world::bundle::{Bundle, Inspect, Sink, Starts, kind_of};
+    pub use crate::world::registry::Registry;
+    pub use crate::world::schema::{Columns, Family, Schema, Table};
+    pub use crate::world::state::State;
+    pub use crate::world::wiring::{Audible, Member, Queued, Spawnable, Updater, Wired};
+    pub use ecs_macros::__resume as resume;
+    pub use std::sync::OnceLock;
+}

@@ -1,0 +1,325 @@
+//! The context that logic runs in.
+
+use super::declared::{
+    Addressed, Despawns, HasEntity, InsertedBy, Parents, PeekedBy, PostedBy, SpawnedBy, Standalone,
+};
+use super::views::PeekQuery;
+use crate::hash::combine;
+use crate::marked::{Marked, Sort};
+use crate::run::ports::Outlet;
+use crate::run::request::{Action, Op, Origin};
+use crate::{Behavior, Children, Entity, Iter, LocalEvent, Logic, Random, System, Timer};
+use std::fmt;
+
+/// One run of a step's `update` over its entities.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    /// Counts the passes of this world, which makes the timers set in each distinct.
+    pub(crate) serial: u64,
+    /// Tells this pass's random streams from those of the same type's other passes.
+    pub(crate) salt: u64,
+}
+
+/// What `B` can see of the world beyond its `me`, and where it makes requests.
+///
+/// A *request* (posting, sending, spawning, applying, inserting, removing, detaching, despawning,
+/// linking, setting a timer) is carried out after the current step or event, in the order made. One
+/// that is aimed at a dead entity is dropped and counted; see
+/// [`World::dropped`](crate::World::dropped).
+pub struct Cx<'a, B: Marked> {
+    outlet: Outlet<'a, B>,
+    peeks: Option<B::Peeks<'a>>,
+    pass: Option<Pass>,
+    /// The own entity, or for a System the target of the local event in hand.
+    entity: Option<Entity>,
+    random: Option<Random>,
+    timers_set: u32,
+}
+
+impl<'a, B: Marked> Cx<'a, B> {
+    #[inline(always)]
+    pub(crate) fn new(
+        outlet: Outlet<'a, B>,
+        peeks: Option<B::Peeks<'a>>,
+        pass: Option<Pass>,
+        entity: Option<Entity>,
+    ) -> Self {
+        Self { outlet, peeks, pass, entity, random: None, timers_set: 0 }
+    }
+
+    /// Starts the next call.
+    #[inline(always)]
+    pub(crate) fn visit(&mut self, entity: Option<Entity>) {
+        self.entity = entity;
+        self.random = None;
+        self.timers_set = 0;
+    }
+
+    #[inline(always)]
+    fn own(&self) -> Option<Entity> {
+        if B::FACTS.sort.is_single() { None } else { self.entity }
+    }
+
+    #[inline(always)]
+    fn origin(&self) -> Origin {
+        Origin { sender: self.outlet.own.index, entity: self.own() }
+    }
+
+    /// Where `post` sends an `E`.
+    #[inline(always)]
+    fn address<E: Marked>(&self) -> Option<Entity> {
+        if matches!(E::FACTS.sort, Sort::GameEvent) { None } else { self.own() }
+    }
+
+    #[inline(always)]
+    fn request(&self, action: Action, subject: u32, target: Option<Entity>) {
+        self.outlet.desk.request(Op::new(action, subject), target, self.origin());
+    }
+
+    /// Posts `Changed<B>`.
+    #[inline]
+    pub(crate) fn announce(&self, before: B, after: B) {
+        let (desk, own) = (self.outlet.desk, self.outlet.own);
+        own.push(desk, before);
+        own.submit(desk, Action::Changed, after, self.own(), self.origin());
+    }
+
+    fn schedule<E: PostedBy<B>>(
+        &mut self,
+        seconds: f32,
+        target: Option<Entity>,
+        event: E,
+    ) -> Timer {
+        let Outlet { desk, scene, .. } = self.outlet;
+        let timer = match self.pass {
+            Some(pass) => Timer::in_pass(pass.serial, self.own(), &mut self.timers_set),
+            None => desk.next_timer(),
+        };
+        let due = scene.clock.after(seconds);
+        E::port(&self.outlet.ports).submit_timer(desk, timer, due, event, target, self.origin());
+        timer
+    }
+
+    /// The length of this tick, in seconds. It is 0 outside a tick.
+    #[inline(always)]
+    pub fn dt(&self) -> f32 {
+        self.outlet.dt
+    }
+
+    /// The entity that this Behavior or Attribute is on.
+    #[inline(always)]
+    pub fn entity(&self) -> Entity
+    where
+        B: HasEntity,
+    {
+        self.entity.unwrap_or(Entity::DEAD)
+    }
+
+    /// In a System, the entity that the local event in hand was sent to; otherwise `None`.
+    #[inline(always)]
+    pub fn target(&self) -> Option<Entity>
+    where
+        B: System,
+    {
+        self.entity
+    }
+
+    /// The sum of the `dt` of all ticks, this one included, in seconds.
+    #[inline(always)]
+    pub fn time(&self) -> f64
+    where
+        B: Logic,
+    {
+        self.outlet.scene.clock.time
+    }
+
+    /// The number of this tick. The first is 1.
+    #[inline(always)]
+    pub fn ticks(&self) -> u64
+    where
+        B: Logic,
+    {
+        self.outlet.scene.clock.ticks
+    }
+
+    /// A random stream that depends only on the world's seed, the tick, the entity and the name of
+    /// `B`. Each call of a handler gets fresh numbers, and no other type's rolls affect them.
+    #[inline]
+    pub fn rng(&mut self) -> &mut Random
+    where
+        B: Logic,
+    {
+        let origin = self.origin();
+        let (outlet, pass) = (&self.outlet, self.pass);
+        self.random.get_or_insert_with(|| {
+            let salt = pass.map_or_else(|| outlet.desk.next_roll(origin), |pass| pass.salt);
+            let stream = combine(outlet.scene.stream(origin.sender), salt);
+            Random::new(combine(stream, origin.entity.map_or(0, Entity::to_bits)))
+        })
+    }
+
+    /// Whether `entity` is alive. One that [`spawn`](Self::spawn) has just promised is not yet.
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity) -> bool
+    where
+        B: Logic,
+    {
+        self.outlet.scene.slots.contains(entity)
+    }
+
+    /// The parent of `entity`.
+    #[inline]
+    pub fn parent(&self, entity: Entity) -> Option<Entity>
+    where
+        B: Logic,
+    {
+        self.outlet.scene.parent(entity)
+    }
+
+    /// The children of `entity`, in the order in which they were linked.
+    #[inline]
+    pub fn children(&self, entity: Entity) -> Children<'a>
+    where
+        B: Logic,
+    {
+        self.outlet.scene.children(entity)
+    }
+
+    /// Any entity's `T`. Needs `peeks = T`.
+    ///
+    /// If `B` also writes `T`, this is the value from before `B`'s turn in this step or event.
+    #[inline(always)]
+    pub fn peek<T: PeekedBy<B>>(&self, entity: Entity) -> Option<&'a T> {
+        if !self.outlet.scene.slots.contains(entity) {
+            return None;
+        }
+        T::peek(self.peeks.as_ref()?).get(entity.slot())
+    }
+
+    /// A query over every entity but the own one. Each Attribute in it needs `peeks`.
+    #[inline(always)]
+    pub fn others<Q: PeekQuery<B>>(&self) -> Iter<'a, Q::Source<'a>>
+    where
+        B: Behavior,
+    {
+        let peeks = self.peeks.as_ref().expect("a Behavior's context has its peeks");
+        super::views::others::<B, Q>(peeks, self.outlet.scene, self.own())
+    }
+
+    /// Posts a local event to the own entity, or a game-level one to all. Needs `posts = E`.
+    #[inline(always)]
+    pub fn post<E>(&mut self, event: E)
+    where
+        E: PostedBy<B> + Addressed<B, E::Kind, B::Kind>,
+    {
+        let port = E::port(&self.outlet.ports);
+        port.submit(self.outlet.desk, Action::Event, event, self.address::<E>(), self.origin());
+    }
+
+    /// Sends a local event to `entity`. Needs `posts = E`.
+    #[inline(always)]
+    pub fn send<E: PostedBy<B> + LocalEvent>(&mut self, entity: Entity, event: E)
+    where
+        B: Logic,
+    {
+        let port = E::port(&self.outlet.ports);
+        port.submit(self.outlet.desk, Action::Event, event, Some(entity), self.origin());
+    }
+
+    /// Like [`post`](Self::post), but after `seconds` of game time. See [`Timer`].
+    pub fn post_after<E>(&mut self, seconds: f32, event: E) -> Timer
+    where
+        B: Logic,
+        E: PostedBy<B> + Addressed<B, E::Kind, B::Kind>,
+    {
+        self.schedule(seconds, self.address::<E>(), event)
+    }
+
+    /// Like [`send`](Self::send), but after `seconds` of game time. See [`Timer`].
+    pub fn send_after<E>(&mut self, seconds: f32, entity: Entity, event: E) -> Timer
+    where
+        B: Logic,
+        E: PostedBy<B> + LocalEvent,
+    {
+        self.schedule(seconds, Some(entity), event)
+    }
+
+    /// Stops `timer`, if it has not fired by the time this request is carried out.
+    pub fn cancel(&mut self, timer: Timer)
+    where
+        B: Logic,
+    {
+        self.outlet.desk.cancel(timer, self.origin());
+    }
+
+    /// Spawns `prefab`. Needs `spawns = P`.
+    ///
+    /// The handle counts as dead until the spawn is carried out, but later requests can aim at it.
+    pub fn spawn<P: SpawnedBy<B> + Standalone>(&mut self, prefab: P) -> Entity {
+        let stager = P::port(&self.outlet.ports);
+        let slot = self.outlet.desk.allocator.borrow_mut().reserve(stager.kind);
+        let entity = self.outlet.scene.slots.entity(slot);
+        self.request(Action::Spawn, stager.stage(prefab), Some(entity));
+        entity
+    }
+
+    /// Puts the parts of `prefab` on `entity`, all or none. Needs `spawns = P`.
+    pub fn apply<P: SpawnedBy<B>>(&mut self, entity: Entity, prefab: P) {
+        self.request(Action::Apply, P::port(&self.outlet.ports).stage(prefab), Some(entity));
+    }
+
+    /// Puts an Attribute on `entity`, over any that it has. Needs `inserts = T`.
+    #[inline]
+    pub fn insert<T: InsertedBy<B>>(&mut self, entity: Entity, attribute: T) {
+        let port = T::port(&self.outlet.ports);
+        port.submit(self.outlet.desk, Action::Insert, attribute, Some(entity), self.origin());
+    }
+
+    /// Takes an Attribute off `entity`, unless a Behavior there requires it. Needs `inserts = T`.
+    #[inline]
+    pub fn remove<T: InsertedBy<B>>(&mut self, entity: Entity) {
+        self.request(Action::Remove, T::port(&self.outlet.ports).index, Some(entity));
+    }
+
+    /// Takes this Behavior off its entity.
+    #[inline]
+    pub fn detach(&mut self)
+    where
+        B: Behavior,
+    {
+        self.request(Action::Remove, self.outlet.own.index, self.own());
+    }
+
+    /// Despawns `entity` and its descendants. Needs `despawns`.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity)
+    where
+        B: Despawns,
+    {
+        self.request(Action::Despawn, 0, Some(entity));
+    }
+
+    /// Makes `child` the last child of `parent`, unless that would form a cycle. Needs `parents`.
+    pub fn set_parent(&mut self, child: Entity, parent: Entity)
+    where
+        B: Parents,
+    {
+        self.outlet.desk.set_parent(child, Some(parent), self.origin());
+    }
+
+    /// Takes `child` from its parent. Needs `parents`.
+    pub fn remove_parent(&mut self, child: Entity)
+    where
+        B: Parents,
+    {
+        self.outlet.desk.set_parent(child, None, self.origin());
+    }
+}
+
+impl<B: Marked> fmt::Debug for Cx<'_, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut cx = f.debug_struct("Cx");
+        cx.field("of", &B::FACTS.name).field("entity", &self.entity).field("dt", &self.dt());
+        cx.finish_non_exhaustive()
+    }
+}

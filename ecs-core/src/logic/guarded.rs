@@ -1,0 +1,69 @@
+//! The handle through which a guarded or watched Attribute is written.
+
+use crate::Cx;
+use crate::marked::{Marked, constrain};
+use std::fmt;
+use std::ops::Deref;
+
+/// Write access to an Attribute that is `guarded` or `watched`.
+///
+/// It dereferences to `&T`. A write goes through [`modify`](Self::modify) or [`set`](Self::set),
+/// and is followed by the guard's `constrain`, its `notify`, and [`Changed<T>`](crate::Changed).
+pub struct Guarded<'a, T: Marked> {
+    value: &'a mut T,
+    cx: Cx<'a, T>,
+}
+
+impl<'a, T: Marked> Guarded<'a, T> {
+    #[inline(always)]
+    pub(crate) fn new(value: &'a mut T, cx: Cx<'a, T>) -> Self {
+        Self { value, cx }
+    }
+
+    /// Changes the value with `change`, and returns what `change` returns.
+    #[inline(always)]
+    pub fn modify<R>(&mut self, change: impl FnOnce(&mut T) -> R) -> R {
+        write(self.value, &mut self.cx, |value, _| change(value))
+    }
+
+    /// Replaces the value.
+    #[inline(always)]
+    pub fn set(&mut self, value: T) {
+        self.modify(|current| *current = value);
+    }
+}
+
+/// Runs `change` as one write to `value`, with whatever hooks `T` has.
+#[inline(always)]
+pub(crate) fn write<'a, T: Marked, R>(
+    value: &mut T,
+    cx: &mut Cx<'a, T>,
+    change: impl FnOnce(&mut T, &mut Cx<'a, T>) -> R,
+) -> R {
+    let Some(copy) = T::HOOKS.copy else { return change(value, cx) };
+    let before = copy(value);
+    let result = change(value, cx);
+    constrain(value);
+    if let Some(notify) = T::HOOKS.notify {
+        notify(value, &before, cx);
+    }
+    if T::HOOKS.equal.is_some_and(|equal| !equal(value, &before)) {
+        cx.announce(before, copy(value));
+    }
+    result
+}
+
+impl<T: Marked> Deref for Guarded<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        self.value
+    }
+}
+
+impl<T: Marked + fmt::Debug> fmt::Debug for Guarded<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}

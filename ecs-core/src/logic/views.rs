@@ -1,0 +1,315 @@
+//! Borrows of whole columns: a System's views, `join`, and a Behavior's peeks.
+#![allow(unsafe_code)]
+
+use super::declared::PeekedBy;
+use crate::marked::{Marked, Mut};
+use crate::run::access::Written;
+use crate::storage::column::Column;
+use crate::storage::source::{Filter, Handles, Optional, Peeked, Shared, Source};
+use crate::tuples::{copy, for_tuples};
+use crate::world::state::Scene;
+use crate::{Entity, Iter, With, Without};
+use std::fmt;
+use std::marker::PhantomData;
+
+/// Every entity's `T`, as a System that `reads` it sees them.
+pub struct View<'a, T> {
+    /// Nothing writes to the column during `'a`.
+    pub(crate) column: &'a Column<T>,
+    pub(crate) scene: &'a Scene,
+}
+copy!([T] View<'_, T>);
+
+impl<'a, T: Marked> View<'a, T> {
+    /// The `T` of `entity`.
+    #[inline(always)]
+    pub fn get(&self, entity: Entity) -> Option<&'a T> {
+        self.column.get(self.scene.live_slot(entity)?)
+    }
+
+    /// Whether `entity` has a `T`.
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.get(entity).is_some()
+    }
+
+    /// How many entities have a `T`.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.column.presence().len()
+    }
+
+    /// Whether no entity has a `T`.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn single(self) -> Option<&'a T> {
+        self.column.get(0)
+    }
+}
+
+/// Every entity's `T`, as a System that `writes` it sees them.
+///
+/// It lends `&mut T`, or a [`Guarded<T>`](crate::Guarded) if `T` is guarded or watched.
+pub struct ViewMut<'a, T: Marked> {
+    /// Nothing else touches the column's values during `'a`.
+    pub(crate) source: Written<'a, T>,
+}
+
+impl<'a, T: Marked> ViewMut<'a, T> {
+    #[inline(always)]
+    fn shared(&self) -> View<'_, T> {
+        View { column: self.source.column, scene: self.source.outlet.scene }
+    }
+
+    /// The `T` of `entity`.
+    #[inline(always)]
+    pub fn get(&self, entity: Entity) -> Option<&T> {
+        self.shared().get(entity)
+    }
+
+    /// Write access to the `T` of `entity`.
+    #[inline(always)]
+    pub fn get_mut(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
+        let slot = self.source.outlet.scene.live_slot(entity)?;
+        // SAFETY: the view has the column to itself, and stays borrowed while the item lives.
+        unsafe { self.source.reborrow().one(slot) }
+    }
+
+    /// Write access to the `T` of two entities. `None` if either lacks it, or they are the same.
+    #[inline(always)]
+    pub fn get_pair_mut(&mut self, a: Entity, b: Entity) -> Option<(Mut<'_, T>, Mut<'_, T>)> {
+        let scene = self.source.outlet.scene;
+        let (a, b) = (scene.live_slot(a)?, scene.live_slot(b)?);
+        let source = self.source.reborrow();
+        // SAFETY: as in `get_mut`, and different slots have different cells.
+        if a == b { None } else { unsafe { Some((source.one(a)?, source.one(b)?)) } }
+    }
+
+    /// Whether `entity` has a `T`.
+    #[inline(always)]
+    pub fn contains(&self, entity: Entity) -> bool {
+        self.shared().contains(entity)
+    }
+
+    /// How many entities have a `T`.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.shared().len()
+    }
+
+    /// Whether no entity has a `T`.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.shared().is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn single(self) -> Option<&'a mut T> {
+        // SAFETY: the view has the column to itself, and is given up for this one item.
+        unsafe { crate::storage::source::Unique(self.source.column).one(0) }
+    }
+}
+
+impl<T: Marked + fmt::Debug> fmt::Debug for View<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(join(self)).finish()
+    }
+}
+
+impl<T: Marked + fmt::Debug> fmt::Debug for ViewMut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.shared().fmt(f)
+    }
+}
+
+/// What [`join`] takes. The borrow that each member holds is the right to its items.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be joined",
+    note = "`join` takes `&me.a`, `&mut me.b` for an Attribute under `writes`, `maybe(..)`, `without(..)`, or a tuple of these"
+)]
+pub trait Join<'a> {
+    type Source: Source<'a>;
+    fn split(self, _: Private) -> (Self::Source, &'a Scene);
+}
+
+/// Keeps a method from being called outside the crate.
+pub struct Private(());
+
+impl<'a, T: Marked> Join<'a> for &'a View<'_, T> {
+    type Source = Shared<'a, T>;
+
+    #[inline(always)]
+    fn split(self, _: Private) -> (Self::Source, &'a Scene) {
+        (Shared(self.column), self.scene)
+    }
+}
+
+impl<'a, T: Marked> Join<'a> for &'a ViewMut<'_, T> {
+    type Source = Shared<'a, T>;
+
+    #[inline(always)]
+    fn split(self, _: Private) -> (Self::Source, &'a Scene) {
+        (Shared(self.source.column), self.source.outlet.scene)
+    }
+}
+
+impl<'a, T: Marked> Join<'a> for &'a mut ViewMut<'_, T> {
+    type Source = Written<'a, T>;
+
+    #[inline(always)]
+    fn split(self, _: Private) -> (Self::Source, &'a Scene) {
+        (self.source.reborrow(), self.source.outlet.scene)
+    }
+}
+
+pub struct Maybe<J>(J);
+
+impl<'a, J: Join<'a>> Join<'a> for Maybe<J> {
+    type Source = Optional<J::Source>;
+
+    #[inline(always)]
+    fn split(self, private: Private) -> (Self::Source, &'a Scene) {
+        let (source, scene) = self.0.split(private);
+        (Optional(source), scene)
+    }
+}
+
+pub struct Lacking<'a, T>(Filter<'a, false>, &'a Scene, PhantomData<T>);
+
+impl<'a, T> Join<'a> for Lacking<'a, T> {
+    type Source = Filter<'a, false>;
+
+    #[inline(always)]
+    fn split(self, _: Private) -> (Self::Source, &'a Scene) {
+        (self.0, self.1)
+    }
+}
+
+/// Iterates over the entities that are in all of a System's `views`, in slot order.
+///
+/// `join((&mut me.position, &me.velocity))` yields `(Entity, (&mut Position, &Velocity))`, and
+/// `join(&me.velocity)` yields `(Entity, &Velocity)`. See also [`maybe`] and [`without`].
+#[inline(always)]
+pub fn join<'a, J: Join<'a>>(views: J) -> Iter<'a, (Handles<'a>, J::Source)> {
+    let (source, scene) = views.split(Private(()));
+    // SAFETY: `views` held borrows for `'a`, exclusive ones where the items are.
+    unsafe { Iter::new((Handles(&scene.slots), source), scene, None) }
+}
+
+/// In a [`join`], yields an `Option` and so keeps the entities that are not in `view`.
+#[inline(always)]
+pub fn maybe<'a, J: Join<'a>>(view: J) -> Maybe<J> {
+    Maybe(view)
+}
+
+/// In a [`join`], keeps only the entities that are not in `view`, and yields `()`.
+#[inline(always)]
+pub fn without<'a, T: Marked, J: Join<'a, Source = Shared<'a, T>>>(view: J) -> Lacking<'a, T> {
+    let (Shared(column), scene) = view.split(Private(()));
+    Lacking(Filter(column.presence()), scene, PhantomData)
+}
+
+/// Read access to every entity's `T`.
+pub struct Peek<'a, T>(
+    /// During `'a`, each slot that is being written has a copy in the shadow.
+    pub(crate) Peeked<'a, T>,
+);
+copy!([T] Peek<'_, T>);
+
+impl<'a, T: Marked> Peek<'a, T> {
+    #[inline(always)]
+    pub(crate) fn get(self, slot: u32) -> Option<&'a T> {
+        // SAFETY: the type's invariant.
+        unsafe { self.0.one(slot) }
+    }
+}
+
+/// What [`Cx::others`](crate::Cx::others) takes. All its sources only read, through [`Peek`]s.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query that `{B}` can run over other entities",
+    note = "it is made of `Entity`, `&A`, `Option<_>`, `With<A>`, `Without<A>` and tuples; to change another entity, send it an event"
+)]
+pub trait PeekQuery<B: Marked> {
+    type Source<'a>: Source<'a>;
+    fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a>;
+}
+
+#[inline(always)]
+pub(crate) fn others<'a, B: Marked, Q: PeekQuery<B>>(
+    peeks: &B::Peeks<'a>,
+    scene: &'a Scene,
+    own: Option<Entity>,
+) -> Iter<'a, Q::Source<'a>> {
+    // SAFETY: every source of a `PeekQuery` reads through a `Peek`, or reads no values.
+    unsafe { Iter::new(Q::source(peeks, scene), scene, own) }
+}
+
+impl<B: Marked> PeekQuery<B> for Entity {
+    type Source<'a> = Handles<'a>;
+
+    #[inline(always)]
+    fn source<'a>(_: &B::Peeks<'a>, scene: &'a Scene) -> Handles<'a> {
+        Handles(&scene.slots)
+    }
+}
+
+impl<B: Marked, T: PeekedBy<B>> PeekQuery<B> for &T {
+    type Source<'a> = Peeked<'a, T>;
+
+    #[inline(always)]
+    fn source<'a>(peeks: &B::Peeks<'a>, _: &'a Scene) -> Peeked<'a, T> {
+        T::peek(peeks).0
+    }
+}
+
+impl<B: Marked, Q: PeekQuery<B>> PeekQuery<B> for Option<Q> {
+    type Source<'a> = Optional<Q::Source<'a>>;
+
+    #[inline(always)]
+    fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a> {
+        Optional(Q::source(peeks, scene))
+    }
+}
+
+macro_rules! peek_filter {
+    ($filter:ident, $present:literal) => {
+        impl<B: Marked, T: PeekedBy<B>> PeekQuery<B> for $filter<T> {
+            type Source<'a> = Filter<'a, $present>;
+
+            #[inline(always)]
+            fn source<'a>(peeks: &B::Peeks<'a>, _: &'a Scene) -> Self::Source<'a> {
+                Filter(T::peek(peeks).0.column.presence())
+            }
+        }
+    };
+}
+peek_filter!(With, true);
+peek_filter!(Without, false);
+
+macro_rules! tuple_views {
+    ($($ty:ident $name:ident $at:tt),*) => {
+        impl<'a, $($ty: Join<'a>),*> Join<'a> for ($($ty,)*) {
+            type Source = ($($ty::Source,)*);
+
+            #[inline(always)]
+            fn split(self, _: Private) -> (Self::Source, &'a Scene) {
+                let parts = ($(self.$at.split(Private(())),)*);
+                (($(parts.$at.0,)*), parts.0.1)
+            }
+        }
+
+        impl<B: Marked, $($ty: PeekQuery<B>),*> PeekQuery<B> for ($($ty,)*) {
+            type Source<'a> = ($($ty::Source<'a>,)*);
+
+            #[inline(always)]
+            fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a> {
+                ($($ty::source(peeks, scene),)*)
+            }
+        }
+    };
+}
+for_tuples!(tuple_views);

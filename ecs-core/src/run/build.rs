@@ -1,0 +1,303 @@
+//! Putting parts on entities and taking them off, so that each Behavior always has what it requires.
+//!
+//! A world numbers its Attributes before its Behaviors, and its Behaviors in schedule order. Parts
+//! go on in that order and come off in the reverse, so the rule holds even if a panic cuts in.
+
+use super::cascade::Parts;
+use super::dropped::{Refusal, Unmet};
+use crate::logic::guarded::write;
+use crate::marked::{Marked, constrain};
+use crate::world::bundle::{Bundle, Inspect, Sink};
+use crate::world::schema::{Lanes, Listed, Schema, column_mut};
+use crate::world::state::State;
+use crate::{Attached, Cx, DetachReason, Detached, Entity};
+use std::marker::PhantomData;
+
+impl<W: Schema> State<W> {
+    /// Whether the live `entity` has the type `index`.
+    #[inline]
+    pub(crate) fn has(&self, index: u32, entity: Entity) -> bool {
+        (self.registry.entry(index).presence)(&self.columns).has(entity.slot())
+    }
+
+    /// Stores `value` as it is, and returns the value that it replaces.
+    #[inline(always)]
+    pub(crate) fn store<T: Listed<W>>(&mut self, slot: u32, value: T) -> Option<T> {
+        let slots = &mut self.scene.slots;
+        column_mut::<W, T>(&mut self.columns).insert(slot, value, || {
+            if !T::FACTS.sort.is_single() {
+                slots.note_type(slot, T::INDEX);
+            }
+        })
+    }
+
+    /// Runs `change` as one write to the `T` of the live `entity`.
+    #[inline(always)]
+    pub(crate) fn write<T: Listed<W>, R>(
+        &mut self,
+        entity: Entity,
+        change: impl FnOnce(&mut T) -> R,
+    ) -> Option<R> {
+        if const { T::HOOKS.copy.is_none() } {
+            return column_mut::<W, T>(&mut self.columns).get_mut(entity.slot()).map(change);
+        }
+        super::turn::lend::<W, T, _>(self, entity, |value, outlet| {
+            write(value, &mut Cx::new(outlet, None, None, Some(entity)), |value, _| change(value))
+        })
+    }
+
+    /// Takes the first value of `T`'s lane and puts it on the live `entity`.
+    pub(crate) fn place<T: Listed<W>>(&mut self, entity: Entity) {
+        let value = T::field_mut::<Lanes>(&mut self.mail().lanes).queue.get_mut().pop();
+        self.put(entity, value);
+    }
+
+    /// Puts `value` on the live `entity`. Over an Attribute, that is a write.
+    #[inline(always)]
+    pub(crate) fn put<T: Listed<W>>(&mut self, entity: Entity, mut value: T) {
+        if const { T::HOOKS.copy.is_some() } && self.has(T::INDEX, entity) {
+            self.write(entity, |current: &mut T| *current = value);
+        } else {
+            constrain(&mut value);
+            self.store(entity.slot(), value);
+        }
+    }
+
+    /// Checks that each Behavior among `parts` would have what it requires on `entity`.
+    pub(crate) fn check_parts(&self, entity: Entity, parts: &[u32]) -> Result<(), Unmet> {
+        for &behavior in parts {
+            for &attribute in &self.registry.entry(behavior).requires {
+                if !parts.contains(&attribute) && !self.has(attribute, entity) {
+                    return Err(Unmet { behavior, attribute });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Puts `parts`, whose values are first in their lanes, on the live `entity`.
+    pub(crate) fn build(&mut self, entity: Entity, parts: &mut [u32]) {
+        let registry = self.registry;
+        self.build_with(entity, parts, |state, part| (registry.entry(part).place)(state, entity));
+    }
+
+    /// Puts `parts`, which have been checked, on the live `entity`, each with `place`.
+    #[inline]
+    pub(crate) fn build_with(
+        &mut self,
+        entity: Entity,
+        parts: &mut [u32],
+        mut place: impl FnMut(&mut Self, u32),
+    ) {
+        parts.sort_unstable();
+        if self.registry.any_detached {
+            for &part in &*parts {
+                self.tell_detached(part, entity, DetachReason::Replaced);
+            }
+        }
+        for &part in &*parts {
+            place(self, part);
+        }
+        if self.registry.any_attached {
+            for &part in &*parts {
+                self.tell_attached(part, entity);
+            }
+        }
+    }
+
+    #[inline]
+    fn tell_attached(&mut self, index: u32, entity: Entity) {
+        if let Some(hear) = self.registry.entry(index).attached {
+            hear(self, &mut Attached, Some(entity));
+        }
+    }
+
+    #[inline]
+    fn tell_detached(&mut self, index: u32, entity: Entity, reason: DetachReason) {
+        if let Some(hear) = self.registry.entry(index).detached {
+            hear(self, &mut Detached { reason }, Some(entity));
+        }
+    }
+
+    /// Calls `tell` with each type that `entity` may have, in order.
+    fn tell_all(&mut self, entity: Entity, tell: impl Fn(&mut Self, u32)) {
+        let mut at = 0;
+        while let Some(&index) = self.scene.slots.types_near(entity.slot()).get(at) {
+            tell(self, index);
+            at += 1;
+        }
+    }
+
+    /// Spawns a bundle that is known to be whole.
+    #[inline(always)]
+    pub(crate) fn spawn<B: Bundle<W>>(&mut self, mut bundle: B) -> Entity {
+        struct Constrain;
+
+        impl<W: Schema> Inspect<W> for Constrain {
+            #[inline(always)]
+            fn part<T: Listed<W>>(&mut self, value: &mut T) {
+                constrain(value);
+            }
+        }
+
+        struct Store<'a, W: Schema>(&'a mut State<W>, u32);
+
+        impl<W: Schema> Sink<W> for Store<'_, W> {
+            #[inline(always)]
+            fn part<T: Listed<W>>(&mut self, value: T) {
+                self.0.store(self.1, value);
+            }
+        }
+
+        // Guards run first, so that no user code can panic while the entity is half built.
+        bundle.inspect(&mut Constrain);
+        let slot = self.desk().allocator.get_mut().reserve(B::KIND);
+        let entity = self.scene.slots.entity(slot);
+        self.scene.slots.activate(entity);
+        bundle.unpack(&mut Store(self, slot));
+        if !B::PLAIN && self.registry.any_attached {
+            self.tell_all(entity, |state, index| state.tell_attached(index, entity));
+        }
+        entity
+    }
+
+    pub(crate) fn spawn_batch<B: Bundle<W>>(
+        &mut self,
+        bundles: impl Iterator<Item = B>,
+    ) -> Vec<Entity> {
+        struct Reserve<'a, W: Schema>(&'a mut State<W>, usize);
+
+        impl<W: Schema> Inspect<W> for Reserve<'_, W> {
+            fn part<T: Listed<W>>(&mut self, _: &mut T) {
+                column_mut::<W, T>(&mut self.0.columns).reserve(self.1);
+            }
+        }
+
+        let mut bundles = bundles;
+        let Some(mut first) = bundles.next() else { return Vec::new() };
+        let count = bundles.size_hint().0.saturating_add(1);
+        let mut entities = Vec::with_capacity(count);
+        let fresh = count.saturating_sub(self.desk().allocator.get_mut().free(B::KIND));
+        first.inspect(&mut Reserve(self, fresh));
+        entities.push(self.spawn(first));
+        entities.extend(bundles.map(|bundle| self.spawn(bundle)));
+        entities
+    }
+
+    /// Puts a bundle on the live `entity`, all or nothing.
+    #[inline(always)]
+    pub(crate) fn insert<B: Bundle<W>>(
+        &mut self,
+        entity: Entity,
+        mut bundle: B,
+    ) -> Result<(), Unmet> {
+        struct Put<'a, W: Schema>(&'a mut State<W>, Entity);
+
+        impl<W: Schema> Sink<W> for Put<'_, W> {
+            #[inline(always)]
+            fn part<T: Listed<W>>(&mut self, value: T) {
+                self.0.put(self.1, value);
+            }
+        }
+
+        struct List<W>(Parts, PhantomData<W>);
+
+        impl<W: Schema> Inspect<W> for List<W> {
+            fn part<T: Listed<W>>(&mut self, _: &mut T) {
+                self.0.push(T::INDEX);
+            }
+        }
+
+        struct PutFirst<'a, W: Schema>(&'a mut W::Fields<Lanes>);
+
+        impl<W: Schema> Sink<W> for PutFirst<'_, W> {
+            fn part<T: Listed<W>>(&mut self, value: T) {
+                T::field_mut::<Lanes>(self.0).queue.get_mut().items.push_front(value);
+            }
+        }
+
+        if B::PLAIN {
+            bundle.unpack(&mut Put(self, entity));
+            return Ok(());
+        }
+        let mut list = List(Parts::new(), PhantomData);
+        bundle.inspect(&mut list);
+        self.check_parts(entity, &list.0)?;
+        bundle.unpack(&mut PutFirst::<W>(&mut self.mail().lanes));
+        self.build(entity, &mut list.0);
+        Ok(())
+    }
+
+    /// Refuses to let the type `index` leave `entity` if a Behavior there requires it. Otherwise, if
+    /// it is a Behavior, tells it.
+    #[inline(always)]
+    pub(crate) fn prepare_removal(&mut self, index: u32, entity: Entity) -> Result<(), Unmet> {
+        for &behavior in &self.registry.entry(index).required_by {
+            if self.has(behavior, entity) {
+                return Err(Unmet { behavior, attribute: index });
+            }
+        }
+        self.tell_detached(index, entity, DetachReason::Removed);
+        Ok(())
+    }
+
+    /// Despawns the live `entity` and its descendants. All hear `Detached`, parents first, before
+    /// any is taken apart.
+    #[inline]
+    pub(crate) fn despawn(&mut self, entity: Entity) {
+        if !self.scene.hierarchy.is_linked(entity) {
+            self.take_leave(entity);
+            return self.dismantle(entity);
+        }
+        let mut family = std::mem::take(&mut self.family);
+        family.extend(self.scene.hierarchy.family(entity));
+        family.iter().for_each(|&member| self.take_leave(member));
+        while let Some(member) = family.pop() {
+            self.dismantle(member);
+            self.scene.hierarchy.unlink(member);
+        }
+        self.family = family;
+    }
+
+    #[inline]
+    fn take_leave(&mut self, entity: Entity) {
+        if self.registry.any_detached {
+            let reason = DetachReason::Despawned;
+            self.tell_all(entity, |state, index| state.tell_detached(index, entity, reason));
+        }
+    }
+
+    #[inline]
+    fn dismantle(&mut self, entity: Entity) {
+        for &index in self.scene.slots.types_near(entity.slot()).iter().rev() {
+            (self.registry.entry(index).discard)(&mut self.columns, entity.slot());
+        }
+        self.free_slot(entity);
+    }
+
+    #[inline]
+    pub(crate) fn free_slot(&mut self, entity: Entity) {
+        if self.scene.slots.expire(entity) {
+            self.desk().allocator.get_mut().release(entity.slot());
+        }
+    }
+
+    /// Makes the live `child` the last child of `parent`.
+    pub(crate) fn set_parent(&mut self, child: Entity, parent: Entity) -> Result<(), Refusal> {
+        let hierarchy = &mut self.scene.hierarchy;
+        if !self.scene.slots.contains(parent) {
+            return Err(Refusal::Dead);
+        }
+        if hierarchy.descends_from(parent, child) {
+            return Err(Refusal::Cycle);
+        }
+        hierarchy.unlink(child);
+        hierarchy.link(child, parent);
+        Ok(())
+    }
+}
+
+/// Whether putting a `T` on an entity runs no user code and needs no check.
+pub const fn is_plain<T: Marked>() -> bool {
+    matches!(T::FACTS.sort, crate::marked::Sort::Attribute) && T::HOOKS.copy.is_none()
+}

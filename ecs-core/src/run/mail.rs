@@ -1,0 +1,171 @@
+//! Where requests wait.
+//!
+//! Headers wait in one queue, and values in a typed queue, or *lane*, for each type. New entries
+//! join at the back as *fresh*. A *commit* moves the fresh entries of every queue to its front, in
+//! their order. So what a handler requests runs before what was already waiting, and the value for
+//! the first header is always first in its lane.
+
+use super::request::{Action, Op, Origin, Request};
+use crate::hash::Map;
+use crate::storage::allocator::Allocator;
+use crate::world::schema::{Lanes, Schema};
+use crate::{Entity, Timer};
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+#[derive(Clone)]
+pub(crate) struct Fifo<T> {
+    pub(crate) items: VecDeque<T>,
+    /// How many of the last items came after the last commit.
+    pub(crate) fresh: usize,
+}
+
+impl<T> Default for Fifo<T> {
+    fn default() -> Self {
+        Self { items: VecDeque::new(), fresh: 0 }
+    }
+}
+
+impl<T> Fifo<T> {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T) {
+        self.items.push_back(item);
+        self.fresh += 1;
+    }
+
+    #[inline(always)]
+    pub(crate) fn pop(&mut self) -> T {
+        self.items.pop_front().expect("each request has its values in the mail")
+    }
+
+    #[inline]
+    pub(crate) fn commit(&mut self) {
+        match std::mem::take(&mut self.fresh) {
+            0 => {}
+            // Most handlers make one request.
+            1 => {
+                if let Some(item) = self.items.pop_back() {
+                    self.items.push_front(item);
+                }
+            }
+            fresh => self.items.rotate_right(fresh),
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.fresh = 0;
+        self.items.clear();
+    }
+
+    /// Moves the items of `other` to the back of this queue, as fresh.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        self.fresh += other.items.len();
+        other.fresh = 0;
+        self.items.append(&mut other.items);
+    }
+}
+
+/// The values of one type that are not on an entity.
+pub struct Lane<T> {
+    /// Those of waiting requests.
+    pub(crate) queue: RefCell<Fifo<T>>,
+    /// Output events that the host has yet to drain.
+    pub(crate) kept: Vec<(Option<Entity>, T)>,
+    /// The events of running timers.
+    pub(crate) parked: Vec<Option<T>>,
+    /// The empty places in `parked`.
+    pub(crate) vacant: Vec<usize>,
+}
+
+impl<T> Lane<T> {
+    pub(crate) fn new() -> Self {
+        let queue = RefCell::default();
+        Self { queue, kept: Vec::new(), parked: Vec::new(), vacant: Vec::new() }
+    }
+
+    /// Moves the first value in the queue to a place of its own, and returns that place.
+    pub(crate) fn park(&mut self) -> usize {
+        let value = self.queue.get_mut().pop();
+        let place = self.vacant.pop().unwrap_or_else(|| {
+            self.parked.push(None);
+            self.parked.len() - 1
+        });
+        self.parked[place] = Some(value);
+        place
+    }
+
+    /// Moves a parked value to the front of the queue.
+    pub(crate) fn unpark(&mut self, place: usize) {
+        let value = self.parked[place].take().expect("each timer has its event parked");
+        self.vacant.push(place);
+        self.queue.get_mut().items.push_front(value);
+    }
+}
+
+/// The part of the mail that is the same in every world.
+#[derive(Clone, Default)]
+pub struct Desk {
+    pub(crate) requests: RefCell<Fifo<Request>>,
+    /// The operands that do not fit in a header.
+    pub(crate) words: RefCell<Fifo<u64>>,
+    /// The types whose lanes have fresh values.
+    pub(crate) touched: RefCell<Vec<u32>>,
+    /// Here because `cx.spawn` reserves a slot. A step that spawns never runs on threads.
+    pub(crate) allocator: RefCell<Allocator>,
+    /// How many random streams each type has opened in handlers, on each entity, in this tick.
+    pub(crate) rolls: RefCell<Map<(u32, Option<Entity>), u64>>,
+    /// How many timers were set outside passes.
+    pub(crate) timers_set: Cell<u64>,
+}
+
+impl Desk {
+    #[inline(always)]
+    pub(crate) fn request(&self, op: Op, target: Option<Entity>, origin: Origin) {
+        self.requests.borrow_mut().push(Request { op, target, origin });
+    }
+
+    #[inline]
+    pub(crate) fn push_words<const N: usize>(&self, words: [u64; N]) {
+        let mut queue = self.words.borrow_mut();
+        words.into_iter().for_each(|word| queue.push(word));
+    }
+
+    #[inline]
+    pub(crate) fn pop_words<const N: usize>(&mut self) -> [u64; N] {
+        std::array::from_fn(|_| self.words.get_mut().pop())
+    }
+
+    pub(crate) fn set_parent(&self, child: Entity, parent: Option<Entity>, origin: Origin) {
+        self.push_words([parent.map_or(0, Entity::to_bits)]);
+        self.request(Op::new(Action::SetParent, 0), Some(child), origin);
+    }
+
+    pub(crate) fn cancel(&self, timer: Timer, origin: Origin) {
+        self.push_words(timer.0);
+        self.request(Op::new(Action::CancelTimer, 0), None, origin);
+    }
+
+    pub(crate) fn next_timer(&self) -> Timer {
+        self.timers_set.update(|count| count + 1);
+        Timer::outside_pass(self.timers_set.get())
+    }
+
+    pub(crate) fn next_roll(&self, origin: Origin) -> u64 {
+        let mut rolls = self.rolls.borrow_mut();
+        let count = rolls.entry((origin.sender, origin.entity)).or_default();
+        *count += 1;
+        *count
+    }
+}
+
+pub struct Mail<W: Schema> {
+    pub(crate) desk: Desk,
+    pub(crate) lanes: W::Fields<Lanes>,
+}
+
+impl<W: Schema> Mail<W> {
+    pub(crate) fn new() -> Box<Self> {
+        Box::new(Self { desk: Desk::default(), lanes: W::fields() })
+    }
+}

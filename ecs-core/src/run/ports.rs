@@ -1,0 +1,139 @@
+//! The typed ends through which logic puts values in the mail, without naming the world.
+#![allow(missing_docs, reason = "most of this is hidden, for generated code")]
+
+use super::mail::{Desk, Lane, Mail};
+use super::request::{Action, Op, Origin};
+use crate::marked::Marked;
+use crate::tuples::copy;
+use crate::world::bundle::{Bundle, Sink};
+use crate::world::schema::{Columns, Lanes, Listed, Schema};
+use crate::world::state::Scene;
+use crate::{Entity, Timer};
+
+/// The lane of `T`.
+pub struct Port<'a, T> {
+    lane: &'a Lane<T>,
+    pub(crate) index: u32,
+}
+copy!([T] Port<'_, T>);
+
+impl<'a, T> Port<'a, T> {
+    #[inline(always)]
+    pub(crate) fn of<W: Schema>(mail: &'a Mail<W>) -> Self
+    where
+        T: Listed<W>,
+    {
+        Self { lane: T::field::<Lanes>(&mail.lanes), index: T::INDEX }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(self, desk: &Desk, value: T) {
+        let mut queue = self.lane.queue.borrow_mut();
+        if queue.fresh == 0 {
+            desk.touched.borrow_mut().push(self.index);
+        }
+        queue.push(value);
+    }
+
+    /// Makes a request whose subject is `T`, with `value`.
+    #[inline(always)]
+    pub(crate) fn submit(
+        self,
+        desk: &Desk,
+        action: Action,
+        value: T,
+        target: Option<Entity>,
+        origin: Origin,
+    ) {
+        self.push(desk, value);
+        desk.request(Op::new(action, self.index), target, origin);
+    }
+
+    pub(crate) fn submit_timer(
+        self,
+        desk: &Desk,
+        timer: Timer,
+        due: f64,
+        event: T,
+        target: Option<Entity>,
+        origin: Origin,
+    ) {
+        desk.push_words([timer.0[0], timer.0[1], due.to_bits()]);
+        self.submit(desk, Action::StartTimer, event, target, origin);
+    }
+}
+
+/// Takes a prefab apart into the lanes of its parts. A world does not list its prefabs, so they
+/// have no lanes of their own.
+pub struct Stager<'a, P> {
+    mail: &'a dyn Stage<P>,
+    pub(crate) kind: u64,
+}
+copy!([P] Stager<'_, P>);
+
+impl<P> Stager<'_, P> {
+    /// Returns the number of parts.
+    #[inline(always)]
+    pub(crate) fn stage(self, prefab: P) -> u32 {
+        self.mail.stage(prefab)
+    }
+}
+
+trait Stage<P> {
+    fn stage(&self, prefab: P) -> u32;
+}
+
+impl<W: Schema, P: Bundle<W>> Stage<P> for Mail<W> {
+    fn stage(&self, prefab: P) -> u32 {
+        struct Count<'a, W: Schema>(&'a Mail<W>, u32);
+
+        impl<W: Schema> Sink<W> for Count<'_, W> {
+            #[inline]
+            fn part<T: Listed<W>>(&mut self, value: T) {
+                Port::of(self.0).push(&self.0.desk, value);
+                self.0.desk.push_words([T::INDEX.into()]);
+                self.1 += 1;
+            }
+        }
+
+        let mut count = Count(self, 0);
+        prefab.unpack(&mut count);
+        count.1
+    }
+}
+
+/// Everything that a [`Cx`](crate::Cx) needs besides its entity.
+pub struct Outlet<'a, B: Marked> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) desk: &'a Desk,
+    pub(crate) ports: B::Ports<'a>,
+    pub(crate) own: Port<'a, B>,
+    pub(crate) dt: f32,
+}
+copy!([B: Marked] Outlet<'_, B>);
+
+/// A world as logic sees it while it runs: nothing is added to or removed from it meanwhile.
+pub struct Env<'a, W: Schema> {
+    pub(crate) columns: &'a W::Fields<Columns>,
+    pub(crate) scene: &'a Scene,
+    pub(crate) mail: &'a Mail<W>,
+}
+copy!([W: Schema] Env<'_, W>);
+
+impl<'a, W: Schema> Env<'a, W> {
+    #[inline(always)]
+    pub fn port<T: Listed<W>>(self) -> Port<'a, T> {
+        Port::of(self.mail)
+    }
+
+    #[inline(always)]
+    pub fn stager<P: Bundle<W>>(self) -> Stager<'a, P> {
+        Stager { mail: self.mail, kind: P::KIND }
+    }
+
+    #[inline(always)]
+    pub(crate) fn outlet<B: Listed<W>>(self) -> Outlet<'a, B> {
+        let (scene, desk) = (self.scene, &self.mail.desk);
+        Outlet { scene, desk, ports: B::ports(self), own: self.port(), dt: scene.clock.dt }
+    }
+}

@@ -1,0 +1,229 @@
+//! Running a schedule's steps.
+#![allow(unsafe_code)]
+
+use super::access::{Access, Peeking};
+use super::ports::Env;
+use super::turn::{ALL, Cast, Turn};
+use crate::Update;
+use crate::hash::combine;
+use crate::logic::cx::Pass;
+use crate::storage::presence::Presence;
+use crate::world::schema::{Columns, Listed, Schema, column};
+use crate::world::state::State;
+use std::ops::Range;
+
+/// Fused steps take turns on this many slots at a time, so that what one wrote is still in the
+/// cache for the next.
+const BLOCK: u32 = 4096;
+
+/// With fewer calls than this in a batch, everything is in the cache anyway.
+const FUSE_FROM: usize = 100_000;
+
+type Shadows<W> = fn(&mut State<W>, Option<crate::Entity>);
+
+/// The `update` of one type. The flags are derived from the types that `run` was made with, since
+/// the safety of running it on threads depends on them.
+pub(crate) struct Step<W: Schema> {
+    pub(crate) index: u32,
+    /// Has the safety condition of `Turn::new`, and returns what `Turn::each` does.
+    run: unsafe fn(&Env<'_, W>, Pass, Range<u32>) -> u32,
+    presence: fn(&W::Fields<Columns>) -> &Presence,
+    /// How to cast them, and how to lift them.
+    shadows: Option<(Shadows<W>, Shadows<W>)>,
+    /// A call writes only its own entity's values, so calls can run at the same time.
+    splittable: bool,
+    /// It also reads no other entity's values, so it can take turns with others that do not.
+    local: bool,
+    /// A write by it can lead to a request.
+    hooked: bool,
+}
+crate::tuples::copy!([W: Schema] Step<W>);
+
+impl<W: Schema> Step<W> {
+    pub(crate) fn new<C: Cast<W = W, B: Update>>() -> Self {
+        /// # Safety
+        /// As for `Turn::new`.
+        unsafe fn run<C: Cast<B: Update>>(
+            env: &Env<'_, C::W>,
+            pass: Pass,
+            slots: Range<u32>,
+        ) -> u32 {
+            env.scene.isa.run(
+                #[inline(always)]
+                move || {
+                    // SAFETY: the caller's promise.
+                    let turn = unsafe { Turn::<C>::new(*env, Some(pass)) };
+                    turn.each(
+                        slots,
+                        #[inline(always)]
+                        |own, me, cx| own.update(me, cx),
+                    )
+                },
+            )
+        }
+
+        let (mut claims, mut peeks) = (Vec::new(), Vec::new());
+        C::A::CLAIMS.flatten(&mut claims);
+        C::K::CLAIMS.flatten(&mut peeks);
+        let splittable =
+            !Turn::<C>::SINGLE && !claims.iter().any(|claim| claim.whole && claim.write);
+        let roams = !peeks.is_empty() || claims.iter().any(|claim| claim.whole && !claim.single);
+        Self {
+            index: C::B::INDEX,
+            run: run::<C>,
+            presence: |columns| column::<W, C::B>(columns).presence(),
+            shadows: Turn::<C>::SHADOWED
+                .then_some((C::K::cast_shadows::<C::B, C::A>, C::K::lift_shadows::<C::A>)),
+            splittable,
+            local: splittable && !roams,
+            hooked: claims.iter().any(|claim| claim.hooked),
+        }
+    }
+
+    pub(crate) fn splittable(&self) -> bool {
+        self.splittable
+    }
+}
+
+/// One step, or several that can take turns block by block without any result changing.
+pub(crate) struct Batch<W: Schema> {
+    /// Each step, and the salt of its random streams. If there are several, all are `local`.
+    steps: Vec<(Step<W>, u64)>,
+    /// Whether another step may join.
+    open: bool,
+    /// Only if all steps are `splittable`.
+    threadable: bool,
+    /// Its place among the batches of all schedules.
+    #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
+    pub(crate) id: usize,
+}
+
+/// A named list of Behaviors and Systems.
+pub(crate) struct Schedule<W: Schema> {
+    pub(crate) name: &'static str,
+    pub(crate) members: Vec<u32>,
+    pub(crate) batches: Vec<Batch<W>>,
+}
+
+impl<W: Schema> Schedule<W> {
+    /// Appends a step. It is `quiet` if nothing can notice when its requests are carried out, and
+    /// `spawns` if it reserves slots. `batches` counts the batches of all schedules.
+    pub(crate) fn push(
+        &mut self,
+        step: Step<W>,
+        salt: u64,
+        quiet: bool,
+        spawns: bool,
+        batches: &mut usize,
+    ) {
+        let fusable = step.local && quiet && !step.hooked;
+        match self.batches.last_mut() {
+            Some(last) if last.open && fusable => last.steps.push((step, salt)),
+            _ => {
+                let (steps, threadable) = (vec![(step, salt)], step.splittable && !spawns);
+                self.batches.push(Batch { steps, open: fusable, threadable, id: *batches });
+                *batches += 1;
+            }
+        }
+    }
+}
+
+/// One run of a batch.
+pub(crate) struct Job<'a, W: Schema> {
+    steps: &'a [(Step<W>, u64)],
+    /// The serial number of the first step's pass.
+    serial: u64,
+    /// How often the schedule has already run in this tick.
+    repeat: u64,
+    blockwise: bool,
+}
+
+impl<W: Schema> Job<'_, W> {
+    /// # Safety
+    /// Shadows are cast, and nothing else uses the world's columns, except this job on other slots
+    /// if its batch is `threadable`.
+    #[inline]
+    pub(crate) unsafe fn run(&self, env: &Env<'_, W>, slots: Range<u32>) {
+        let mut from = slots.start;
+        while from < slots.end {
+            let to =
+                if self.blockwise { from.saturating_add(BLOCK).min(slots.end) } else { slots.end };
+            let mut next = slots.end;
+            for (serial, (step, salt)) in (self.serial..).zip(self.steps) {
+                let salt = if self.repeat == 0 { *salt } else { combine(*salt, self.repeat) };
+                // SAFETY: the caller's promise. Steps that share a job, or whose job runs on
+                // several threads, write only at the slots that they are given.
+                next = next.min(unsafe { (step.run)(env, Pass { serial, salt }, from..to) });
+            }
+            from = next.max(to);
+        }
+    }
+
+    /// The pages of the step that has most.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn pages<'a>(&self, columns: &'a W::Fields<Columns>) -> &'a [u32] {
+        let pages = self.steps.iter().map(|(step, _)| (step.presence)(columns).pages());
+        pages.max_by_key(|pages| pages.len()).unwrap_or_default()
+    }
+}
+
+impl<W: Schema> State<W> {
+    /// Runs the schedule `at` from left to right, carrying out each step's requests after it.
+    #[inline]
+    pub(crate) fn run_schedule(&mut self, at: usize) {
+        let repeat = self.repeats[at];
+        self.repeats[at] += 1;
+        let registry = self.registry;
+        for batch in &registry.schedules[at].batches {
+            if super::trace::enabled() {
+                // Each step gets a span of its own.
+                for step in batch.steps.chunks(1) {
+                    let _span =
+                        super::trace::step(registry, step[0].0.index, self.scene.clock.ticks);
+                    self.run_steps(batch, step, repeat);
+                    self.drain();
+                }
+            } else {
+                self.run_steps(batch, &batch.steps, repeat);
+                self.drain();
+            }
+        }
+    }
+
+    /// Runs `steps`, which are some or all of `batch`'s.
+    #[inline(always)]
+    fn run_steps(&mut self, batch: &Batch<W>, steps: &[(Step<W>, u64)], repeat: u64) {
+        let serial = self.scene.clock.passes + 1;
+        self.scene.clock.passes += steps.len() as u64;
+        let calls: usize = steps.iter().map(|(step, _)| (step.presence)(&self.columns).len()).sum();
+        if calls == 0 {
+            return;
+        }
+        let job = Job { steps, serial, repeat, blockwise: steps.len() > 1 && calls >= FUSE_FROM };
+        // A step with shadows is not `local`, so it is alone.
+        let shadows = steps[0].0.shadows;
+        if let Some((cast, _)) = shadows {
+            cast(self, None);
+        }
+        match batch.threadable {
+            // SAFETY: the batch is threadable, and shadows are cast.
+            #[cfg(feature = "parallel")]
+            true if self.threads.may_help() => unsafe { self.run_paced(&job, batch.id, calls) },
+            // SAFETY: `self` is borrowed exclusively, and shadows are cast.
+            _ => unsafe { job.run(&self.env(), ALL) },
+        }
+        if let Some((_, lift)) = shadows {
+            lift(self, None);
+        }
+    }
+
+    /// Runs one step on one slot, and leaves its requests waiting.
+    pub(crate) fn run_step_on(&mut self, step: &Step<W>, salt: u64, slot: u32) {
+        self.scene.clock.passes += 1;
+        let pass = Pass { serial: self.scene.clock.passes, salt };
+        step.shadows.inspect(|(cast, _)| cast(self, None));
+        // SAFETY: `self` is borrowed exclusively, and shadows are cast.
+        unsafe { (step.run)(&self.env(), pass, slot..slot.saturating_add(1)) };
+        step.shadows.inspect(|(_, lift)| lift(self, None));
+    }
+}

@@ -1,0 +1,212 @@
+//! Spreading a batch of steps over threads, when that is measured to be faster.
+//!
+//! The slots are cut into chunks, each with mail of its own, and the mail is merged in slot order.
+//! So the clock can decide how a batch runs, but never what it does.
+#![allow(unsafe_code)]
+
+use super::mail::Mail;
+use super::ports::Env;
+use super::schedule::Job;
+use super::turn::ALL;
+use crate::storage::mask::PAGE;
+use crate::world::schema::Schema;
+use crate::world::state::{State, unpoisoned};
+use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+/// More chunks than threads even out the load.
+const CHUNKS_PER_THREAD: usize = 8;
+/// `set_threads` starts no more than this.
+const MOST_THREADS: usize = 256;
+/// Waking threads costs tens of microseconds, so shorter batches are never tried on them.
+const SHORTEST_NANOS: f32 = 100_000.0;
+/// A short batch is timed once in this many runs, since reading the clock is not free either.
+const SAMPLE_EVERY: u32 = 64;
+/// The slower way is given another try once in this many runs.
+const RETRY_EVERY: u32 = 256;
+
+/// What is known of how fast one batch runs, in nanoseconds per call.
+#[derive(Clone, Copy, Default)]
+struct Pace {
+    alone: Option<f32>,
+    shared: Option<f32>,
+    /// The number of calls when the measurements began.
+    calls: usize,
+    runs: u32,
+    /// The runs that were long enough for threads.
+    long_runs: u32,
+}
+
+impl Pace {
+    /// Whether to use threads this time, or `None` to run alone and untimed.
+    #[inline]
+    fn choose(&mut self, calls: usize) -> Option<bool> {
+        self.runs = self.runs.wrapping_add(1);
+        let Some(alone) = self.alone else { return Some(false) };
+        if alone * (calls as f32) < SHORTEST_NANOS {
+            return self.runs.is_multiple_of(SAMPLE_EVERY).then_some(false);
+        }
+        if calls > 2 * self.calls || 2 * calls < self.calls {
+            (self.calls, self.long_runs, self.shared) = (calls, 0, None);
+        }
+        self.long_runs = self.long_runs.wrapping_add(1);
+        Some(match self.long_runs {
+            1 => false,
+            // The first of these may include starting the threads.
+            2..=4 => true,
+            runs => {
+                let faster = self.shared.is_some_and(|shared| shared < alone * 0.9);
+                faster != runs.is_multiple_of(RETRY_EVERY)
+            }
+        })
+    }
+
+    /// A fast run is believed at once. A slow one may be noise, and moves the estimate a little.
+    fn record(&mut self, shared: bool, nanos: f32) {
+        let estimate = if shared { &mut self.shared } else { &mut self.alone };
+        *estimate = Some(estimate.map_or(nanos, |old| nanos.min(old + (nanos - old) / 4.0)));
+    }
+}
+
+pub(crate) struct Threads<W: Schema> {
+    /// How many threads may work, the caller included, or 0 for as many as rayon's global pool has.
+    count: usize,
+    pool: Option<Arc<ThreadPool>>,
+    /// Use threads whatever the clock says.
+    pub(crate) forced: bool,
+    paces: Vec<Pace>,
+    mails: Vec<Mutex<Box<Mail<W>>>>,
+}
+
+impl<W: Schema> Threads<W> {
+    pub(crate) fn new() -> Self {
+        // WebAssembly has no clock to read, and usually no threads.
+        let count = usize::from(cfg!(target_family = "wasm"));
+        Self { count, pool: None, forced: false, paces: Vec::new(), mails: Vec::new() }
+    }
+
+    pub(crate) fn set_count(&mut self, count: usize) {
+        if cfg!(target_family = "wasm") {
+            return;
+        }
+        let count = count.min(MOST_THREADS);
+        let start = || ThreadPoolBuilder::new().num_threads(count - 1).build().ok().map(Arc::new);
+        self.pool = if count > 1 { start() } else { None };
+        // If the system refuses to start threads, the world still runs.
+        self.count = if count > 1 && self.pool.is_none() { 1 } else { count };
+        self.paces.clear();
+    }
+
+    #[inline(always)]
+    pub(crate) fn may_help(&self) -> bool {
+        self.count != 1
+    }
+
+    pub(crate) fn clear_mail(&mut self) {
+        self.mails.clear();
+    }
+}
+
+impl<W: Schema> State<W> {
+    /// Runs `job`, on threads if that has been faster.
+    ///
+    /// # Safety
+    /// The job's batch is threadable, and its shadows are cast.
+    #[inline]
+    pub(crate) unsafe fn run_paced(&mut self, job: &Job<'_, W>, batch: usize, calls: usize) {
+        if self.threads.paces.len() <= batch {
+            self.threads.paces.resize(batch + 1, Pace::default());
+        }
+        let choice = self.threads.paces[batch].choose(calls);
+        let shared = self.threads.forced || choice == Some(true);
+        let start = choice.map(|_| Instant::now());
+        // SAFETY: the caller's promise, and `self` is borrowed exclusively.
+        unsafe { if shared { self.run_shared(job) } else { job.run(&self.env(), ALL) } }
+        if let Some(start) = start {
+            let nanos = start.elapsed().as_secs_f32() * 1e9;
+            self.threads.paces[batch].record(shared, nanos / calls as f32);
+        }
+    }
+
+    /// # Safety
+    /// As for `run_paced`.
+    unsafe fn run_shared(&mut self, job: &Job<'_, W>) {
+        let Self { columns, scene, threads, mail, registry, .. } = self;
+        let (columns, scene) = (&**columns, &*scene);
+        let workers =
+            if threads.count == 0 { rayon_core::current_num_threads() } else { threads.count };
+        let chunks = workers * CHUNKS_PER_THREAD;
+        threads.mails.resize_with(chunks, || Mutex::new(Mail::new()));
+
+        // Chunks divide the pages in use evenly, and together cover every slot.
+        let pages = job.pages(columns);
+        let start_of = |chunk: usize| {
+            let at = (chunk as u64 * (pages.len() * PAGE) as u64 / chunks as u64) as usize;
+            match pages.get(at / PAGE) {
+                _ if chunk == 0 => ALL.start,
+                Some(page) => page * PAGE as u32 + (at % PAGE) as u32,
+                None => ALL.end,
+            }
+        };
+        // Each worker starts on a stretch of its own, which it then has in its cache every tick.
+        let cursors: smallvec::SmallVec<[_; 16]> =
+            (0..workers).map(|_| AtomicUsize::new(0)).collect();
+        let mails = &threads.mails;
+        let work = |worker: usize| {
+            for stretch in (worker..workers).chain(0..worker) {
+                while let taken @ ..CHUNKS_PER_THREAD =
+                    cursors[stretch].fetch_add(1, Ordering::Relaxed)
+                {
+                    let chunk = stretch * CHUNKS_PER_THREAD + taken;
+                    let mail = unpoisoned(mails[chunk].lock());
+                    let env = Env { columns, scene, mail: &**mail };
+                    // SAFETY: the caller's promise, and each chunk is taken once.
+                    unsafe { job.run(&env, start_of(chunk)..start_of(chunk + 1)) };
+                }
+            }
+        };
+        fn fork<'a>(scope: &Scope<'a>, workers: usize, work: &'a (impl Fn(usize) + Sync)) {
+            (1..workers).for_each(|worker| scope.spawn(move |_| work(worker)));
+            work(0);
+        }
+        match &threads.pool {
+            Some(pool) => pool.in_place_scope(|scope| fork(scope, workers, &work)),
+            None => rayon_core::in_place_scope(|scope| fork(scope, workers, &work)),
+        }
+
+        let into = unpoisoned(mail.get_mut());
+        for from in &mut threads.mails {
+            let from = unpoisoned(from.get_mut());
+            into.desk.requests.get_mut().append(from.desk.requests.get_mut());
+            into.desk.words.get_mut().append(from.desk.words.get_mut());
+            for index in from.desk.touched.get_mut().drain(..) {
+                (registry.entry(index).merge)(&mut into.lanes, &mut from.lanes);
+                into.desk.touched.get_mut().push(index);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many of 1,000 runs use threads, given the cost of a call each way.
+    fn runs_on_threads(calls: usize, alone: f32, shared: f32) -> usize {
+        let mut pace = Pace::default();
+        let run = |_: &usize| {
+            let choice = pace.choose(calls);
+            choice.inspect(|&on| pace.record(on, if on { shared } else { alone })) == Some(true)
+        };
+        (0..1000).filter(run).count()
+    }
+
+    #[test]
+    fn threads_are_used_only_where_they_gain() {
+        assert_eq!(runs_on_threads(100, 10.0, 1.0), 0);
+        assert!(runs_on_threads(1_000_000, 10.0, 5.0) > 990);
+        assert!(runs_on_threads(1_000_000, 1.0, 1.2) < 10);
+    }
+}

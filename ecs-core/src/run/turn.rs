@@ -1,0 +1,211 @@
+//! One type's turn: lending it its own value and what it declared, and calling it.
+#![allow(unsafe_code)]
+
+use super::access::{Access, Assemble, Claims, Entries, Peeking};
+use super::ports::{Env, Outlet};
+use crate::logic::cx::Pass;
+use crate::marked::Known;
+use crate::storage::mask::{Mask, PAGE, split};
+use crate::storage::source::{Handles, Source, Unique};
+use crate::storage::sweep::sweep;
+use crate::world::schema::{Listed, Schema, column};
+use crate::world::state::State;
+use crate::{Cx, Entity, Me};
+use std::marker::PhantomData;
+use std::ops::Range;
+
+/// Every slot.
+pub(crate) const ALL: Range<u32> = 0..u32::MAX;
+
+/// The type `B` of the world `W`, with the entries `A` of `reads` and `writes` and `K` of `peeks`.
+pub struct Actor<W, B, A, K>(PhantomData<(W, B, A, K)>);
+
+/// Names the parameters of an [`Actor`] as one.
+pub trait Cast: 'static {
+    type W: Schema;
+    type B: Listed<Self::W> + Assemble<Self::A, Self::K>;
+    type A: Access<Self::W>;
+    type K: Peeking<Self::W> + Entries;
+}
+
+impl<W, B, A, K> Cast for Actor<W, B, A, K>
+where
+    W: Schema,
+    B: Listed<W> + Assemble<A, K>,
+    A: Access<W>,
+    K: Peeking<W>,
+{
+    type W = W;
+    type B = B;
+    type A = A;
+    type K = K;
+}
+
+type Sources<'a, C> = (
+    Handles<'a>,
+    Unique<'a, <C as Cast>::B>,
+    <<C as Cast>::A as Access<<C as Cast>::W>>::Source<'a>,
+);
+
+/// The borrows of one turn. While it lives, it has the right to its items at the slots that it is
+/// asked to visit.
+pub(crate) struct Turn<'a, C: Cast> {
+    sources: Sources<'a, C>,
+    cx: Cx<'a, C::B>,
+}
+
+impl<'a, C: Cast> Turn<'a, C> {
+    const CLAIMS: Claims = Claims::All(&[Claims::exclusive::<C::W, C::B>(), C::A::CLAIMS]);
+
+    /// Whether the type peeks at something that it writes.
+    pub(crate) const SHADOWED: bool = C::K::CLAIMS.overlap_writes_of(&C::A::CLAIMS);
+
+    pub(crate) const SINGLE: bool = C::B::FACTS.sort.is_single();
+
+    /// # Safety
+    /// For `'a`, nothing else writes what the type reads or peeks at, or touches what it writes, at
+    /// the slots to be visited. If it is `SHADOWED`, its shadows have been cast for those slots.
+    #[inline(always)]
+    pub(crate) unsafe fn new(env: Env<'a, C::W>, pass: Option<Pass>) -> Self {
+        const {
+            assert!(
+                Self::CLAIMS.are_exclusive_in(&Self::CLAIMS)
+                    && C::K::CLAIMS.count(C::B::INDEX, false) == 0,
+                "a type that is written stands twice among the `reads` and `writes` of one Behavior"
+            );
+            assert!(!(Self::SINGLE && Self::SHADOWED), "a System cannot peek");
+        }
+        let own = Unique(column::<C::W, C::B>(env.columns));
+        // SAFETY: the caller's promise.
+        let peeks = C::B::peeks(unsafe { C::K::peeks::<C::A>(env) });
+        let cx = Cx::new(env.outlet(), Some(peeks), pass, None);
+        Self { sources: (Handles(&env.scene.slots), own, C::A::source(env)), cx }
+    }
+
+    /// Calls the type on `target`, or for a System once, about `target`. Returns `None` if it is
+    /// not there.
+    #[inline(always)]
+    pub(crate) fn one<R>(
+        &mut self,
+        target: Option<Entity>,
+        call: impl for<'m> FnOnce(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>) -> R,
+    ) -> Option<R> {
+        let slot = if Self::SINGLE { 0 } else { target?.slot() };
+        // SAFETY: the turn has the right to the item, and `call` cannot keep it.
+        let (_, own, items) = unsafe { self.sources.one(slot)? };
+        self.cx.visit(target);
+        Some(call(own, C::B::me(items), &mut self.cx))
+    }
+
+    /// Calls the type on each of its entities in `slots`, in order, or for a System once. Returns
+    /// the first slot at or after the end of `slots` that may have the type.
+    #[inline(always)]
+    pub(crate) fn each(
+        mut self,
+        slots: Range<u32>,
+        mut call: impl for<'m> FnMut(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
+    ) -> u32 {
+        if Self::SINGLE {
+            self.one(None, call);
+            return ALL.end;
+        }
+        let Self { sources, mut cx } = self;
+        let ((first, start), (last, end)) = (split(slots.start), split(slots.end));
+        let mut pages = sources.1.0.presence().pages();
+        if first != 0 {
+            pages = &pages[pages.partition_point(|&page| page < first)..];
+        }
+        for &page in pages {
+            let mut mask = Mask::FULL;
+            if page >= last {
+                if page > last || end == 0 {
+                    return page * PAGE as u32;
+                }
+                mask = Mask::below(end);
+            }
+            if start != 0 && page == first {
+                mask = mask.and(Mask::below(start).not());
+            }
+            // SAFETY: the turn has the right to the items, and `call` cannot keep them.
+            unsafe {
+                sweep(
+                    &sources,
+                    page,
+                    mask,
+                    (),
+                    #[inline(always)]
+                    |(), (entity, own, items)| {
+                        cx.visit(Some(entity));
+                        call(own, C::B::me(items), &mut cx);
+                    },
+                );
+            }
+            if page == last {
+                return slots.end;
+            }
+        }
+        ALL.end
+    }
+}
+
+/// Runs `work` with a turn. If the type is `SHADOWED`, `work` may visit only `target`, or every
+/// entity if that is `None`.
+#[inline(always)]
+fn take_turn<C: Cast, R>(
+    state: &mut State<C::W>,
+    target: Option<Entity>,
+    work: impl FnOnce(Turn<'_, C>) -> R,
+) -> R {
+    if Turn::<C>::SHADOWED {
+        C::K::cast_shadows::<C::B, C::A>(state, target);
+    }
+    // SAFETY: `state` is borrowed exclusively, and the shadows are cast.
+    let result = work(unsafe { Turn::new(state.env(), None) });
+    if Turn::<C>::SHADOWED {
+        C::K::lift_shadows::<C::A>(state, target);
+    }
+    result
+}
+
+/// Calls the type on `target`, or on `everyone` that has it.
+#[inline(always)]
+pub(crate) fn visit<C: Cast>(
+    state: &mut State<C::W>,
+    target: Option<Entity>,
+    everyone: bool,
+    call: impl for<'m, 'a> FnMut(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
+) {
+    if everyone {
+        take_turn::<C, _>(state, None, |turn| turn.each(ALL, call));
+    } else {
+        take_turn::<C, _>(state, target, |mut turn| turn.one(target, call));
+    }
+}
+
+/// Runs `work` with a turn that may visit any entities, one by one.
+///
+/// # Panics
+/// If the type is `SHADOWED`.
+#[inline(always)]
+pub(crate) fn roam<C: Cast, R>(
+    state: &mut State<C::W>,
+    work: impl for<'a> FnOnce(Turn<'a, C>, Env<'a, C::W>) -> R,
+) -> R {
+    assert!(!Turn::<C>::SHADOWED);
+    let env = state.env();
+    // SAFETY: `state` is borrowed exclusively, and no shadows are needed.
+    work(unsafe { Turn::new(env, None) }, env)
+}
+
+/// Lends the `T` of `entity` to the host, with an outlet for its guard.
+#[inline(always)]
+pub(crate) fn lend<W: Schema, T: Listed<W>, R>(
+    state: &mut State<W>,
+    entity: Entity,
+    work: impl FnOnce(&mut T, Outlet<'_, T>) -> R,
+) -> Option<R> {
+    let env = state.env();
+    // SAFETY: `state` is borrowed exclusively, and an outlet gives no access to any column.
+    let value = unsafe { Unique(column::<W, T>(env.columns)).one(entity.slot())? };
+    Some(work(value, env.outlet()))
+}

@@ -1,0 +1,301 @@
+//! The values of one type.
+#![allow(unsafe_code)]
+
+use super::mask::{PAGE, split};
+use super::presence::Presence;
+use crate::marked::Marked;
+use std::alloc::{self, Layout};
+use std::marker::PhantomData;
+use std::mem;
+use std::ptr::{self, NonNull};
+
+/// Blocks start on a cache line, so that vector loads do not straddle two.
+const CACHE_LINE: usize = 64;
+
+/// A type that a column can hold.
+pub trait Stored: 'static {
+    /// Whether a cell holds a `Box<Self>` rather than the value, so that empty cells are small.
+    const BOXED: bool;
+}
+
+impl<T: Marked> Stored for T {
+    const BOXED: bool = T::FACTS.boxed;
+}
+
+/// The part of a column that is the same for every type, so that it is compiled once.
+///
+/// Invariants: `data` has room for `capacity` blocks of `cell`, `capacity` is at least the number
+/// of blocks in `presence`, and each cell that `presence` marks holds a value that `drop` can drop.
+struct Cells {
+    presence: Presence,
+    data: NonNull<u8>,
+    capacity: usize,
+    cell: Layout,
+    drop: Option<unsafe fn(*mut u8)>,
+}
+
+// SAFETY: `Cells` owns its values, and `Column::new` accepts only types that are `Send`.
+unsafe impl Send for Cells {}
+// SAFETY: as above, for `Sync`.
+unsafe impl Sync for Cells {}
+
+impl Cells {
+    fn new(cell: Layout, drop: Option<unsafe fn(*mut u8)>) -> Self {
+        Self { presence: Presence::default(), data: cell.dangling_ptr(), capacity: 0, cell, drop }
+    }
+
+    fn layout(&self, blocks: usize) -> Layout {
+        let size = blocks.checked_mul(PAGE).and_then(|cells| cells.checked_mul(self.cell.size()));
+        size.and_then(|size| Layout::from_size_align(size, self.cell.align().max(CACHE_LINE)).ok())
+            .expect("a column outgrew the address space")
+    }
+
+    /// Makes room for `more` further blocks.
+    fn reserve(&mut self, more: usize) {
+        let needed = self.presence.blocks().saturating_add(more);
+        if needed <= self.capacity {
+            return;
+        }
+        let capacity = needed.max(self.capacity.saturating_mul(2));
+        let (old, new) = (self.layout(self.capacity), self.layout(capacity));
+        if new.size() != 0 {
+            // SAFETY: the new size is not zero and forms a layout. If the old size is not zero,
+            // `data` was allocated with `old`.
+            let data = unsafe {
+                match old.size() {
+                    0 => alloc::alloc(new),
+                    _ => alloc::realloc(self.data.as_ptr(), old, new.size()),
+                }
+            };
+            self.data = NonNull::new(data).unwrap_or_else(|| alloc::handle_alloc_error(new));
+        }
+        self.capacity = capacity;
+    }
+
+    #[cold]
+    fn open(&mut self, page: u32) {
+        self.reserve(1);
+        self.presence.add_block(page);
+    }
+
+    /// Drops `slot`'s value, if it has one.
+    #[inline]
+    fn discard(&mut self, slot: u32) {
+        if let (Some(cell), Some(drop)) = (self.presence.vacate(slot), self.drop) {
+            // SAFETY: the cell was marked, so it holds a value. It is unmarked now, so a panic in
+            // the destructor cannot lead to a second drop.
+            unsafe { drop(self.data.as_ptr().add(cell * self.cell.size())) }
+        }
+    }
+
+    fn clear(&mut self) {
+        for at in 0..self.presence.pages().len() {
+            let page = self.presence.pages()[at];
+            for place in self.presence.mask(page).places() {
+                self.discard(super::mask::slot_at(page, place));
+            }
+        }
+    }
+}
+
+impl Drop for Cells {
+    fn drop(&mut self) {
+        /// Finishes the job even if a destructor panics.
+        struct Finish<'a>(&'a mut Cells);
+
+        impl Drop for Finish<'_> {
+            fn drop(&mut self) {
+                if self.0.drop.is_some() && self.0.presence.len() != 0 {
+                    self.0.clear();
+                }
+                let layout = self.0.layout(self.0.capacity);
+                if layout.size() != 0 {
+                    // SAFETY: `data` was allocated with this layout and is not used again.
+                    unsafe { alloc::dealloc(self.0.data.as_ptr(), layout) }
+                }
+            }
+        }
+
+        let finish = Finish(self);
+        if finish.0.drop.is_some() {
+            finish.0.clear();
+        }
+    }
+}
+
+/// The values of `T`, by slot.
+///
+/// It has no public methods: code that a macro generates, or that imitates one, can hold a column
+/// but cannot look inside.
+pub struct Column<T> {
+    /// Holds `Box<T>` if `T::BOXED`, otherwise `T`.
+    cells: Cells,
+    /// Copies of values that are being written, for a Behavior that peeks at what it writes.
+    shadow: Option<Box<Column<T>>>,
+    values: PhantomData<fn(T) -> T>,
+}
+
+impl<T> Column<T> {
+    #[inline(always)]
+    pub(crate) fn presence(&self) -> &Presence {
+        &self.cells.presence
+    }
+
+    #[inline(always)]
+    pub(crate) fn shadow(&self) -> Option<&Self> {
+        self.shadow.as_deref()
+    }
+
+    /// Drops every value, and keeps the memory.
+    pub(crate) fn clear(&mut self) {
+        if self.presence().len() != 0 {
+            self.cells.clear();
+        }
+    }
+
+    /// Drops `slot`'s value, if it has one.
+    #[inline(always)]
+    pub(crate) fn discard(&mut self, slot: u32) {
+        self.cells.discard(slot);
+    }
+
+    /// Makes room for `values` more values on fresh pages.
+    pub(crate) fn reserve(&mut self, values: usize) {
+        self.cells.reserve(values.div_ceil(PAGE));
+    }
+}
+
+impl<T: Stored + Send + Sync> Column<T> {
+    pub(crate) fn new() -> Self {
+        fn cells<C>() -> Cells {
+            /// # Safety
+            /// `cell` holds a `C` that is not used again.
+            unsafe fn drop_cell<C>(cell: *mut u8) {
+                // SAFETY: the caller's promise.
+                unsafe { cell.cast::<C>().drop_in_place() }
+            }
+            Cells::new(Layout::new::<C>(), mem::needs_drop::<C>().then_some(drop_cell::<C> as _))
+        }
+        let cells = if T::BOXED { cells::<Box<T>>() } else { cells::<T>() };
+        Self { cells, shadow: None, values: PhantomData }
+    }
+
+    /// The place of the shadow, which is made when first needed.
+    pub(crate) fn shadow_mut(&mut self) -> &mut Option<Box<Self>> {
+        &mut self.shadow
+    }
+}
+
+impl<T: Stored> Column<T> {
+    /// A pointer to the first cell.
+    #[inline(always)]
+    pub(super) fn start(&self) -> CellPtr<T> {
+        CellPtr(self.cells.data.as_ptr().cast())
+    }
+
+    /// A pointer to `slot`'s value.
+    #[inline(always)]
+    pub(super) fn find(&self, slot: u32) -> Option<*mut T> {
+        let cell = self.presence().cell(slot)?;
+        // SAFETY: the cell is marked.
+        Some(unsafe { self.start().add(cell).value() })
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, slot: u32) -> Option<&T> {
+        // SAFETY: the pointer is to a value that this column owns.
+        self.find(slot).map(|value| unsafe { &*value })
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
+        // SAFETY: the pointer is to a value that this column owns, and `self` is exclusive.
+        self.find(slot).map(|value| unsafe { &mut *value })
+    }
+
+    /// Stores `value` and returns the one it replaces. Calls `opened` first if this is the
+    /// column's first value on that page.
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, slot: u32, value: T, opened: impl FnOnce()) -> Option<T> {
+        let (page, place) = split(slot);
+        if self.presence().block(page).is_none() {
+            self.cells.open(page);
+            opened();
+        }
+        let start = self.start();
+        let (first, mask, len) = self.cells.presence.block_mut(page)?;
+        // SAFETY: the cell is inside a block. It is read only if marked, and otherwise marked once
+        // it is written.
+        unsafe {
+            let cell = start.add(first + place);
+            if mask.has(place) {
+                return Some(ptr::replace(cell.value(), value));
+            }
+            mask.set(place);
+            *len += 1;
+            cell.write(value);
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
+        let cell = self.cells.presence.vacate(slot)?;
+        // SAFETY: the cell was marked and no longer is, so its value is moved out once.
+        Some(unsafe { self.start().add(cell).read() })
+    }
+}
+
+/// A pointer to a cell of a `Column<T>`.
+pub struct CellPtr<T>(*mut T);
+
+impl<T> Clone for CellPtr<T> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for CellPtr<T> {}
+
+impl<T: Stored> CellPtr<T> {
+    /// # Safety
+    /// The result is inside the column, or `cells` is zero.
+    #[inline(always)]
+    pub(super) unsafe fn add(self, cells: usize) -> Self {
+        // SAFETY: the caller's promise.
+        Self(unsafe {
+            if T::BOXED { self.0.cast::<*mut T>().add(cells).cast() } else { self.0.add(cells) }
+        })
+    }
+
+    /// # Safety
+    /// The cell holds a value.
+    #[inline(always)]
+    pub(super) unsafe fn value(self) -> *mut T {
+        // SAFETY: a boxed cell holds the pointer that `write` took from its box.
+        if T::BOXED { unsafe { *self.0.cast::<*mut T>() } } else { self.0 }
+    }
+
+    /// # Safety
+    /// The cell is inside the column, and nothing else refers to it.
+    #[inline(always)]
+    unsafe fn write(self, value: T) {
+        // SAFETY: the caller's promise. `Box<T>` and `*mut T` have the same layout.
+        unsafe {
+            if T::BOXED {
+                self.0.cast::<*mut T>().write(Box::into_raw(Box::new(value)));
+            } else {
+                self.0.write(value);
+            }
+        }
+    }
+
+    /// # Safety
+    /// The cell holds a value that is not used again.
+    #[inline(always)]
+    unsafe fn read(self) -> T {
+        // SAFETY: the caller's promise.
+        unsafe { if T::BOXED { *Box::from_raw(self.value()) } else { self.0.read() } }
+    }
+}

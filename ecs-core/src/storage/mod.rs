@@ -1,0 +1,14 @@
+//! Where entities and their values are kept.
+//!
+//! An entity is a *slot*. Slots come in *pages* of 256, and each page belongs to one *kind* of
+//! entity. A type's *column* has a *block* of 256 cells for each page on which the type is used,
+//! and a mask that tells which of them hold a value. Entities never move.
+
+pub(crate) mod allocator;
+pub(crate) mod column;
+pub(crate) mod hierarchy;
+pub(crate) mod mask;
+pub(crate) mod presence;
+pub(crate) mod slots;
+pub(crate) mod source;
+pub(crate) mod sweep;

@@ -1,0 +1,266 @@
+//! The ways to borrow from columns, slot by slot. Passes, queries and joins are all built of these.
+#![allow(unsafe_code)]
+
+use super::column::{CellPtr, Column, Stored};
+use super::mask::{Mask, PAGE, slot_at};
+use super::presence::Presence;
+use super::slots::Slots;
+use crate::Entity;
+use crate::tuples::{copy, for_tuples};
+
+/// Something that gives an item for some slots.
+///
+/// Making a source borrows nothing. Whoever takes items from it must hold *the right to them*: for
+/// as long as an item lives, nothing else writes what it reads, or touches what it writes. This
+/// trait cannot be named, and so not implemented, outside the crate.
+pub trait Source<'a>: Copy {
+    type Item;
+    /// What is worked out once for a page.
+    type Page: Copy;
+
+    /// Of the columns that a slot must be in, the one with the fewest pages.
+    #[inline(always)]
+    fn narrowest(&self) -> Option<&'a Presence> {
+        None
+    }
+
+    /// Prepares for `page`, and takes the places without an item out of `mask`.
+    fn page(&self, page: u32, mask: &mut Mask) -> Self::Page;
+
+    /// # Safety
+    /// `place` was left in the mask by the call that gave `page`, and the caller has the right to
+    /// the item.
+    unsafe fn item(&self, page: &Self::Page, place: usize) -> Self::Item;
+
+    /// The item of one slot.
+    ///
+    /// # Safety
+    /// The caller has the right to the item.
+    unsafe fn one(&self, slot: u32) -> Option<Self::Item>;
+}
+
+/// Shared references into a column.
+pub struct Shared<'a, T>(pub(crate) &'a Column<T>);
+copy!([T] Shared<'_, T>);
+
+/// Exclusive references into a column.
+pub struct Unique<'a, T>(pub(crate) &'a Column<T>);
+copy!([T] Unique<'_, T>);
+
+macro_rules! column_source {
+    ($source:ident, $($mut:tt)?) => {
+        impl<'a, T: Stored> Source<'a> for $source<'a, T> {
+            type Item = &'a $($mut)? T;
+            type Page = CellPtr<T>;
+
+            #[inline(always)]
+            fn narrowest(&self) -> Option<&'a Presence> {
+                Some(self.0.presence())
+            }
+
+            #[inline(always)]
+            fn page(&self, page: u32, mask: &mut Mask) -> CellPtr<T> {
+                let (first, present) = match self.0.presence().block(page) {
+                    Some(block) => block,
+                    None => (0, &Mask::EMPTY),
+                };
+                *mask = mask.and(*present);
+                // SAFETY: `first` starts a block of this column, or is zero.
+                unsafe { self.0.start().add(first) }
+            }
+
+            #[inline(always)]
+            unsafe fn item(&self, page: &CellPtr<T>, place: usize) -> Self::Item {
+                // SAFETY: `place` is in the block's mask, and the caller has the right to it.
+                unsafe { &$($mut)? *page.add(place).value() }
+            }
+
+            #[inline(always)]
+            unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
+                // SAFETY: the pointer is to a value, and the caller has the right to it.
+                Some(unsafe { &$($mut)? *self.0.find(slot)? })
+            }
+        }
+    };
+}
+column_source!(Shared,);
+column_source!(Unique, mut);
+
+/// Shared references that come from the column's shadow where it has a value.
+pub struct Peeked<'a, T> {
+    pub(crate) column: &'a Column<T>,
+    pub(crate) shadow: Option<&'a Column<T>>,
+}
+copy!([T] Peeked<'_, T>);
+
+impl<'a, T: Stored> Source<'a> for Peeked<'a, T> {
+    type Item = &'a T;
+    type Page = (CellPtr<T>, CellPtr<T>, Mask);
+
+    #[inline(always)]
+    fn narrowest(&self) -> Option<&'a Presence> {
+        Some(self.column.presence())
+    }
+
+    #[inline(always)]
+    fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
+        let live = Shared(self.column).page(page, mask);
+        let mut copied = *mask;
+        match self.shadow {
+            Some(shadow) => (live, Shared(shadow).page(page, &mut copied), copied),
+            None => (live, live, Mask::EMPTY),
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn item(&self, (live, copies, copied): &Self::Page, place: usize) -> &'a T {
+        let block = if copied.has(place) { copies } else { live };
+        // SAFETY: `place` is in the mask of the chosen block, and the caller has the right to it.
+        unsafe { &*block.add(place).value() }
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, slot: u32) -> Option<&'a T> {
+        self.shadow.and_then(|shadow| shadow.get(slot)).or_else(|| self.column.get(slot))
+    }
+}
+
+/// Gives `None` where `S` has no item.
+#[derive(Clone, Copy)]
+pub struct Optional<S>(pub(crate) S);
+
+impl<'a, S: Source<'a>> Source<'a> for Optional<S> {
+    type Item = Option<S::Item>;
+    type Page = (S::Page, Mask);
+
+    #[inline(always)]
+    fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
+        let mut present = *mask;
+        (self.0.page(page, &mut present), present)
+    }
+
+    #[inline(always)]
+    unsafe fn item(&self, (page, present): &Self::Page, place: usize) -> Self::Item {
+        // SAFETY: `S` left `place` in `present`, and the caller has the right to the item.
+        if present.has(place) { Some(unsafe { self.0.item(page, place) }) } else { None }
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
+        // SAFETY: the caller's promise.
+        Some(unsafe { self.0.one(slot) })
+    }
+}
+
+/// Keeps the slots that are in a column, or those that are not.
+#[derive(Clone, Copy)]
+pub struct Filter<'a, const PRESENT: bool>(pub(crate) &'a Presence);
+
+impl<'a, const PRESENT: bool> Source<'a> for Filter<'a, PRESENT> {
+    type Item = ();
+    type Page = ();
+
+    #[inline(always)]
+    fn narrowest(&self) -> Option<&'a Presence> {
+        PRESENT.then_some(self.0)
+    }
+
+    #[inline(always)]
+    fn page(&self, page: u32, mask: &mut Mask) {
+        let present = self.0.mask(page);
+        *mask = mask.and(if PRESENT { present } else { present.not() });
+    }
+
+    #[inline(always)]
+    unsafe fn item(&self, (): &(), _: usize) {}
+
+    #[inline(always)]
+    unsafe fn one(&self, slot: u32) -> Option<()> {
+        (self.0.has(slot) == PRESENT).then_some(())
+    }
+}
+
+/// The handle of each slot.
+#[derive(Clone, Copy)]
+pub struct Handles<'a>(pub(crate) &'a Slots);
+
+impl<'a> Source<'a> for Handles<'a> {
+    type Item = Entity;
+    type Page = (u32, &'a [u32; PAGE]);
+
+    #[inline(always)]
+    fn page(&self, page: u32, _: &mut Mask) -> Self::Page {
+        (page, self.0.page(page))
+    }
+
+    #[inline(always)]
+    unsafe fn item(&self, &(page, generations): &Self::Page, place: usize) -> Entity {
+        // SAFETY: a place in a mask is below `PAGE`. A bounds check here would stay in loops that
+        // never use the handle, and keep them from being vectorised.
+        Entity::new(slot_at(page, place), unsafe { *generations.as_ptr().add(place) })
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, slot: u32) -> Option<Entity> {
+        Some(self.0.entity(slot))
+    }
+}
+
+impl Source<'_> for () {
+    type Item = ();
+    type Page = ();
+
+    #[inline(always)]
+    fn page(&self, _: u32, _: &mut Mask) {}
+
+    #[inline(always)]
+    unsafe fn item(&self, (): &(), _: usize) {}
+
+    #[inline(always)]
+    unsafe fn one(&self, _: u32) -> Option<()> {
+        Some(())
+    }
+}
+
+#[inline(always)]
+fn narrower<'a>(a: Option<&'a Presence>, b: Option<&'a Presence>) -> Option<&'a Presence> {
+    match (a, b) {
+        (Some(a), Some(b)) if b.pages().len() < a.pages().len() => Some(b),
+        (None, b) => b,
+        (a, _) => a,
+    }
+}
+
+macro_rules! tuple_source {
+    ($($ty:ident $name:ident $at:tt),*) => {
+        impl<'a, $($ty: Source<'a>),*> Source<'a> for ($($ty,)*) {
+            type Item = ($($ty::Item,)*);
+            type Page = ($($ty::Page,)*);
+
+            #[inline(always)]
+            fn narrowest(&self) -> Option<&'a Presence> {
+                let best = None;
+                $(let best = narrower(best, self.$at.narrowest());)*
+                best
+            }
+
+            #[inline(always)]
+            fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
+                ($(self.$at.page(page, mask),)*)
+            }
+
+            #[inline(always)]
+            unsafe fn item(&self, page: &Self::Page, place: usize) -> Self::Item {
+                // SAFETY: every member left `place` in the mask; the rest is the caller's promise.
+                unsafe { ($(self.$at.item(&page.$at, place),)*) }
+            }
+
+            #[inline(always)]
+            unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
+                // SAFETY: the caller's promise.
+                unsafe { Some(($(self.$at.one(slot)?,)*)) }
+            }
+        }
+    };
+}
+for_tuples!(tuple_source);

@@ -1,0 +1,115 @@
+//! Tuples, prefabs and single values, as things to spawn or insert.
+#![allow(missing_docs, reason = "most of this is hidden, for generated code")]
+
+use super::schema::{Listed, Schema};
+use crate::check::sets::{Empty, Fits, Partial, Set, Singles, Whole};
+use crate::tuples::for_tuples;
+
+/// Takes the parts of a bundle.
+pub trait Sink<W: Schema> {
+    fn part<T: Listed<W>>(&mut self, value: T);
+}
+
+/// Looks at the parts of a bundle.
+pub trait Inspect<W: Schema> {
+    fn part<T: Listed<W>>(&mut self, value: &mut T);
+}
+
+/// One value, a prefab, or a tuple of these.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be put in a world",
+    label = "not an Attribute, a Behavior or a prefab",
+    note = "mark the type `#[attribute]`; a tuple holds up to 16 values, and tuples nest"
+)]
+pub trait Bundle<W: Schema>: Sized {
+    /// The set `S` with this bundle's types added.
+    type Added<S: Set>: Set;
+    /// The key of the kind whose pages its entities fill. The order of a tuple does not matter.
+    const KIND: u64;
+    /// Whether it holds only Attributes without hooks.
+    const PLAIN: bool;
+    fn unpack(self, sink: &mut impl Sink<W>);
+    fn inspect(&mut self, inspect: &mut impl Inspect<W>);
+}
+
+/// What [`World::spawn`](crate::World::spawn) takes: an Attribute, a Behavior, a prefab or a tuple
+/// of these, in which each Behavior has the Attributes that it requires and no type stands twice.
+pub trait Spawn<W: Schema>: Bundle<W> {}
+
+impl<W: Schema, B: Bundle<W> + Fits<W, B::Added<Empty>, Whole>> Spawn<W> for B {}
+
+/// What [`World::insert`](crate::World::insert) takes: as [`Spawn`], but the entity may provide
+/// what the Behaviors require.
+pub trait Insert<W: Schema>: Bundle<W> {}
+
+impl<W: Schema, B: Bundle<W> + Fits<W, B::Added<Empty>, Partial>> Insert<W> for B {}
+
+/// Implemented for each set of types that has all the resources and Systems of `W` that cannot be
+/// made by default.
+pub trait Starts<S: Set> {}
+
+/// What [`World::with`](crate::World::with) takes: a resource, a System or a tuple of these, which
+/// includes all that have no default.
+pub trait Supply<W: Schema>: Bundle<W> {}
+
+impl<W, B> Supply<W> for B
+where
+    W: Schema + Starts<B::Added<Empty>>,
+    B: Bundle<W> + Fits<W, B::Added<Empty>, Singles>,
+{
+}
+
+macro_rules! added {
+    ($set:ty;) => { $set };
+    ($set:ty; $first:ident $($rest:ident)*) => { $first::Added<added!($set; $($rest)*)> };
+}
+pub(crate) use added;
+
+macro_rules! tuple_bundle {
+    ($($ty:ident $name:ident $at:tt),*) => {
+        #[allow(unused_variables)]
+        impl<W: Schema, $($ty: Bundle<W>),*> Bundle<W> for ($($ty,)*) {
+            type Added<S: Set> = added!(S; $($ty)*);
+            const KIND: u64 = 0_u64 $(.wrapping_add($ty::KIND))*;
+            const PLAIN: bool = true $(&& $ty::PLAIN)*;
+
+            #[inline(always)]
+            fn unpack(self, sink: &mut impl Sink<W>) {
+                $(self.$at.unpack(sink);)*
+            }
+
+            #[inline(always)]
+            fn inspect(&mut self, inspect: &mut impl Inspect<W>) {
+                $(self.$at.inspect(inspect);)*
+            }
+        }
+    };
+}
+tuple_bundle!();
+for_tuples!(tuple_bundle);
+
+/// Implements `Bundle` for one stored type.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __bundle_of_one {
+    () => {
+        type Added<__S: $crate::__private::Set> = $crate::__private::Added<__W, Self, __S>;
+        const KIND: ::core::primitive::u64 = $crate::__private::kind_of::<Self>();
+        const PLAIN: ::core::primitive::bool = $crate::__private::is_plain::<Self>();
+
+        #[inline(always)]
+        fn unpack(self, __sink: &mut impl $crate::__private::Sink<__W>) {
+            $crate::__private::Sink::part(__sink, self);
+        }
+
+        #[inline(always)]
+        fn inspect(&mut self, __inspect: &mut impl $crate::__private::Inspect<__W>) {
+            $crate::__private::Inspect::part(__inspect, self);
+        }
+    };
+}
+
+/// What a type adds to the key of a kind, or a prefab's whole key. Saves hold these keys.
+pub const fn kind_of<T: crate::marked::Marked>() -> u64 {
+    crate::hash::name_key(T::FACTS.stable_name)
+}

@@ -1,0 +1,47 @@
+//! A group: its members by place, and the macro that hands over its manifest.
+
+use super::Context;
+use super::checks::Checks;
+use crate::groups::Flat;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::Visibility;
+
+/// Its definition, and its impls.
+pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
+    let (p, input) = (&cx.private, &cx.item.input);
+    let (name, visibility, manifest) = (&input.ident, &input.vis, flat.manifest());
+    // Exported macros share the crate root, so the name has to be unique there.
+    let hidden = format_ident!("__ecs_group_{:016x}", flat.origin);
+    let export = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[macro_export]));
+    let definition = quote! {
+        #input
+
+        #[doc(hidden)]
+        #[allow(non_local_definitions, unused_macros)]
+        #export
+        macro_rules! #hidden {
+            ({ $($resume:tt)* } $($state:tt)*) => { $($resume)*! { $($state)* #manifest } };
+        }
+
+        #[doc(hidden)]
+        #[allow(unused_imports)]
+        #visibility use #hidden as #name;
+    };
+
+    let mut checks = Checks::new(cx);
+    checks.entries();
+    super::world::check_schedules(&mut checks, flat);
+    let members = flat.members.iter().enumerate().map(|(place, member)| {
+        let ty = &member.ty;
+        cx.implement(
+            quote!(__W,),
+            quote!(#p::Member<__W, #place> for #name),
+            quote!(),
+            quote!(type Type = #ty;),
+        )
+    });
+    let (facts, checks) = (cx.facts(), checks.now);
+    // A group is only ever named, which alone would not keep it from counting as dead code.
+    (definition, quote!(#checks #facts #(#members)* let _ = #name {};))
+}

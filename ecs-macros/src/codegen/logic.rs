@@ -1,0 +1,308 @@
+//! What follows from a type's keys: its `me`, its ports and peeks, and how it enters a world.
+
+use super::checks::{Checks, call_at};
+use super::{Context, nested_tuple};
+use crate::model::{Entry, Key, Macro};
+use crate::names::{companion, field_name};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+
+pub struct Logic<'a> {
+    cx: &'a Context<'a>,
+    me: Companion,
+    ports: Companion,
+    peeks: Companion,
+}
+
+/// A generated struct of borrows. Being a struct, it keeps private types out of public impls.
+struct Companion {
+    /// `None` if it would be empty, and `()` serves.
+    name: Option<Ident>,
+    fields: Vec<(Ident, TokenStream)>,
+}
+
+impl Companion {
+    fn ty(&self, cx: &Context) -> TokenStream {
+        let Some(name) = &self.name else { return quote!(()) };
+        let types = cx.generics.params.iter().map(|param| match param {
+            syn::GenericParam::Type(param) => &param.ident,
+            syn::GenericParam::Const(param) => &param.ident,
+            syn::GenericParam::Lifetime(param) => &param.lifetime.ident,
+        });
+        quote!(#name<'__a, #(#types),*>)
+    }
+
+    fn needs_marker(&self, cx: &Context) -> bool {
+        cx.is_generic() || self.fields.is_empty()
+    }
+
+    fn define(&self, cx: &Context, copy: bool) -> TokenStream {
+        let Some(name) = &self.name else { return quote!() };
+        let (params, bounds, own, ty) =
+            (&cx.generics.params, &cx.generics.where_clause, &cx.own, self.ty(cx));
+        let fields = self.fields.iter().map(|(name, ty)| quote!(pub #name: #ty,));
+        let marker = self
+            .needs_marker(cx)
+            .then(|| quote!(__marker: ::core::marker::PhantomData<&'__a #own>));
+        let mut items = quote!(pub struct #name<'__a, #params> #bounds { #(#fields)* #marker });
+        if copy {
+            let implement =
+                |path, body| cx.implement(quote!('__a,), quote!(#path for #ty), quote!(), body);
+            items.extend(implement(
+                quote!(::core::clone::Clone),
+                quote!(
+                    #[inline(always)]
+                    fn clone(&self) -> Self {
+                        *self
+                    }
+                ),
+            ));
+            items.extend(implement(quote!(::core::marker::Copy), quote!()));
+        }
+        items
+    }
+
+    fn build(&self, cx: &Context, values: impl Iterator<Item = TokenStream>) -> TokenStream {
+        let Some(name) = &self.name else { return quote!() };
+        let fields =
+            self.fields.iter().zip(values).map(|((name, _), value)| quote!(#name: #value,));
+        let marker = self.needs_marker(cx).then(|| quote!(__marker: ::core::marker::PhantomData));
+        quote!(#name { #(#fields)* #marker })
+    }
+}
+
+fn ident(name: &str) -> Ident {
+    Ident::new(name, Span::call_site())
+}
+
+/// The locals `__0`, `__1` and so on.
+fn locals(count: usize) -> Vec<TokenStream> {
+    (0..count).map(|at| format_ident!("__{at}")).map(|local| quote!(#local)).collect()
+}
+
+impl<'a> Logic<'a> {
+    pub fn new(cx: &'a Context<'a>) -> Self {
+        let (p, item) = (&cx.private, cx.item);
+        let types = item.args.entries.iter().map(|entry| &entry.ty);
+        let (generics, bounds) = (&cx.generics, &cx.generics.where_clause);
+        let used = quote!(#(#types)* #generics #bounds);
+        let companion = |suffix, always: bool, fields: Vec<_>| Companion {
+            name: (always || !fields.is_empty())
+                .then(|| companion(&item.input.ident, suffix, &used)),
+            fields,
+        };
+        let me = item.args.accessed().map(|entry| {
+            let ty = &entry.ty;
+            let ty = match (item.which, entry.key) {
+                (Macro::System, Key::Reads) => quote!(#p::Viewed<'__a, #ty>),
+                (Macro::System, _) => quote!(#p::ViewedMut<'__a, #ty>),
+                (_, Key::Reads) => quote!(&'__a #ty),
+                _ => quote!(#p::Mut<'__a, #ty>),
+            };
+            (
+                field_name(entry),
+                if entry.optional { quote!(::core::option::Option<#ty>) } else { ty },
+            )
+        });
+        let numbered = |(at, entry): (usize, &Entry)| {
+            let ty = &entry.ty;
+            let holder = ident(match entry.key {
+                Key::Peeks => "Peek",
+                Key::Spawns => "Stager",
+                _ => "Port",
+            });
+            (format_ident!("__{at}"), quote!(#p::#holder<'__a, #ty>))
+        };
+        Self {
+            cx,
+            me: companion(
+                "Me",
+                matches!(item.which, Macro::Behavior | Macro::System),
+                me.collect(),
+            ),
+            ports: companion(
+                "Ports",
+                false,
+                Self::outgoing(cx).enumerate().map(numbered).collect(),
+            ),
+            peeks: companion(
+                "Peeks",
+                false,
+                item.args.under(Key::Peeks).enumerate().map(numbered).collect(),
+            ),
+        }
+    }
+
+    /// The entries that need a port.
+    fn outgoing<'c>(cx: &Context<'c>) -> impl Iterator<Item = &'c Entry> + use<'c> {
+        cx.item
+            .args
+            .entries
+            .iter()
+            .filter(|entry| matches!(entry.key, Key::Posts | Key::Spawns | Key::Inserts))
+    }
+
+    /// The items of `impl Marked` that follow from the keys.
+    pub fn marked_items(&self, checks: &Checks) -> TokenStream {
+        let (cx, p, args) = (self.cx, &self.cx.private, &self.cx.item.args);
+        let (me, ports, peeks) = (self.me.ty(cx), self.ports.ty(cx), self.peeks.ty(cx));
+        let mut items =
+            quote!(type Me<'__a> = #me; type Ports<'__a> = #ports; type Peeks<'__a> = #peeks;);
+        if cx.item.which == Macro::Behavior {
+            let needs = args
+                .accessed()
+                .filter(|entry| !entry.optional)
+                .map(|entry| checks.probe(&entry.ty, "FACTS"));
+            items.extend(quote!(const NEEDS: &'static [#p::Facts] = &[#(#needs),*];));
+        }
+        if args.under(Key::On).chain(args.under(Key::Intercepts)).next().is_some() {
+            items.extend(quote!(
+                const REACTS: ::core::primitive::bool = true;
+            ));
+        }
+        items
+    }
+
+    pub fn impls(&self, checks: &Checks) -> TokenStream {
+        let cx = self.cx;
+        let structs =
+            [self.me.define(cx, false), self.ports.define(cx, true), self.peeks.define(cx, true)];
+        let (declarations, wired) = (self.declarations(), self.wired(checks));
+        quote!(#(#structs)* #declarations #wired)
+    }
+
+    /// One impl for each entry that allows a call of `cx`, or an `impl` of a handler.
+    fn declarations(&self) -> TokenStream {
+        let (cx, p, own) = (self.cx, &self.cx.private, &self.cx.own);
+        let mut impls = quote!();
+        let lists = [
+            (Self::outgoing(cx).collect::<Vec<_>>(), &self.ports),
+            (cx.item.args.under(Key::Peeks).collect(), &self.peeks),
+        ];
+        for (entries, companion) in lists {
+            for (entry, (field, holder)) in entries.into_iter().zip(&companion.fields) {
+                let [declaration, method, from] = match entry.key {
+                    Key::Posts => ["PostedBy", "port", "Ports"],
+                    Key::Spawns => ["SpawnedBy", "port", "Ports"],
+                    Key::Inserts => ["InsertedBy", "port", "Ports"],
+                    _ => ["PeekedBy", "peek", "Peeks"],
+                }
+                .map(ident);
+                let ty = &entry.ty;
+                let body = quote! {
+                    #[inline(always)]
+                    fn #method<'__a>(__all: &<#own as #p::Marked>::#from<'__a>) -> #holder {
+                        __all.#field
+                    }
+                };
+                impls.extend(cx.implement(
+                    quote!(),
+                    quote!(#p::#declaration<#own> for #ty),
+                    quote!(),
+                    body,
+                ));
+            }
+        }
+        for Entry { key, ty, .. } in &cx.item.args.entries {
+            match key {
+                Key::On => {
+                    impls.extend(cx.implement_for_own(quote!(#p::Subscribes<#ty>), quote!()))
+                }
+                Key::Intercepts => {
+                    impls.extend(cx.implement_for_own(quote!(#p::Intercepts<#ty>), quote!()))
+                }
+                _ => {}
+            }
+        }
+        impls
+    }
+
+    /// The entries of `reads` and `writes`, and those of `peeks`, as types.
+    fn entry_types(&self) -> (TokenStream, TokenStream) {
+        let (p, item) = (&self.cx.private, self.cx.item);
+        let as_type = |entry: &Entry| {
+            let wrapper = ident(match (item.which, entry.key, entry.optional) {
+                (_, Key::Peeks, _) => "Peeks",
+                (Macro::System, Key::Reads, _) => "ReadsAll",
+                (Macro::System, ..) => "WritesAll",
+                (_, Key::Reads, false) => "Reads",
+                (_, Key::Reads, true) => "MayRead",
+                (_, _, false) => "Writes",
+                (_, _, true) => "MayWrite",
+            });
+            let ty = &entry.ty;
+            quote!(#p::#wrapper<#ty>)
+        };
+        (
+            nested_tuple(&item.args.accessed().map(as_type).collect::<Vec<_>>()),
+            nested_tuple(&item.args.under(Key::Peeks).map(as_type).collect::<Vec<_>>()),
+        )
+    }
+
+    fn assemble(&self, access: &TokenStream, peeks: &TokenStream) -> TokenStream {
+        let (cx, p) = (self.cx, &self.cx.private);
+        let functions = [("me", "Me", access, &self.me), ("peeks", "Peeks", peeks, &self.peeks)];
+        let functions = functions.map(|(function, result, entries, companion)| {
+            let (function, result, locals) = (ident(function), ident(result), locals(companion.fields.len()));
+            let (pattern, value) = (nested_tuple(&locals), companion.build(cx, locals.iter().cloned()));
+            quote! {
+                #[inline(always)]
+                fn #function<'__a>(#pattern: #p::ItemsOf<'__a, #entries>) -> Self::#result<'__a> { #value }
+            }
+        });
+        cx.implement_for_own(quote!(#p::Assemble<#access, #peeks>), quote!(#(#functions)*))
+    }
+
+    fn wired(&self, checks: &Checks) -> TokenStream {
+        let (cx, p, root, own) = (self.cx, &self.cx.private, &self.cx.root, &self.cx.own);
+        let args = &cx.item.args;
+        let bounds = args.entries.iter().map(|Entry { key, ty, .. }| match key {
+            Key::On => quote!(#ty: #p::Audible<__W>,),
+            Key::Intercepts => quote!(#ty: #p::Queued<__W>,),
+            Key::Spawns => quote!(#ty: #p::Spawnable<__W>,),
+            _ => quote!(#ty: #root::Listed<__W>,),
+        });
+        let ports = Self::outgoing(cx).map(|Entry { key, ty, .. }| match key {
+            Key::Spawns => quote!(__env.stager::<#ty>()),
+            _ => quote!(__env.port::<#ty>()),
+        });
+        let ports = self.ports.build(cx, ports);
+        let mut body = quote! {
+            #[inline(always)]
+            fn ports(__env: #p::Env<'_, __W>) -> Self::Ports<'_> { #ports }
+        };
+        let mut assemble = quote!();
+        if self.me.name.is_some() || !args.entries.is_empty() {
+            let (access, peeks) = self.entry_types();
+            assemble = self.assemble(&access, &peeks);
+            let entries =
+                args.entries.iter().filter(|entry| !matches!(entry.key, Key::Reads | Key::Writes));
+            let entries = entries.map(|Entry { key, ty, .. }| {
+                let method = ident(&key.name());
+                let copy = (*key == Key::Peeks).then(|| checks.probe(ty, "CLONE"));
+                let call = call_at(ty, quote!(.#method::<#ty>), quote!(#copy));
+                quote!(__wiring #call;)
+            });
+            let flags =
+                [Key::Despawns, Key::Parents].into_iter().filter(|&key| args.flag(key).is_some());
+            let flags = flags.map(|key| ident(&key.name()));
+            body.extend(quote! {
+                fn wire<__U: #p::Updater<Self>>(__registry: &mut #p::Registry<__W>)
+                where
+                    Self: #root::Listed<__W>,
+                {
+                    let __wiring = &mut __registry.wiring::<Self, #access, #peeks, __U>();
+                    #(#entries)*
+                    #(__wiring.#flags();)*
+                }
+            });
+        }
+        let wired = cx.implement(
+            quote!(__W: #p::Schema,),
+            quote!(#p::Wired<__W> for #own),
+            bounds.collect(),
+            body,
+        );
+        quote!(#assemble #wired)
+    }
+}

@@ -1,0 +1,132 @@
+//! The impls that every Attribute, resource, event, Behavior, System and prefab gets.
+
+use super::checks::{Checks, call_at};
+use super::logic::Logic;
+use super::{Context, prefab};
+use crate::model::{Key, Macro};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::{Data, Fields};
+
+pub fn generate(cx: &Context) -> TokenStream {
+    let (p, item) = (&cx.private, cx.item);
+    let mut checks = Checks::new(cx);
+    checks.entries();
+    let (items, impls) = if item.which == Macro::Prefab {
+        prefab::generate(cx, &mut checks)
+    } else {
+        checks.aliases();
+        checks.fields();
+        let logic = Logic::new(cx);
+        let (impls, bundle) = (logic.impls(&checks), bundle(cx));
+        (logic.marked_items(&checks), quote!(#impls #bundle))
+    };
+    let (kind, roles) = kind_and_roles(cx);
+    let hooks = hooks(cx);
+    let later = &checks.later;
+    let later = (!later.is_empty()).then(|| quote!(const CHECKS: () = { #later };));
+    let marked = cx.implement_for_own(
+        quote!(#p::Marked),
+        quote! {
+            type Kind = #p::#kind;
+            #items
+            #hooks
+            #later
+
+            #[inline(always)]
+            fn shorten<'__a: '__b, '__b>(__ports: Self::Ports<'__a>) -> Self::Ports<'__b> {
+                __ports
+            }
+        },
+    );
+    let (facts, now) = (cx.facts(), checks.now);
+    quote!(#now #facts #marked #roles #impls)
+}
+
+/// The type's `Kind`, and the impls of the traits that say what it is.
+fn kind_and_roles(cx: &Context) -> (Ident, TokenStream) {
+    let args = &cx.item.args;
+    let checked = args.flag(Key::Guarded).or(args.flag(Key::Watched)).is_some();
+    let (kind, roles): (_, &[_]) = match cx.item.which {
+        Macro::Attribute if checked => ("Checked", &["Component", "Attribute"]),
+        Macro::Attribute => ("Plain", &["Component", "Attribute", "PlainAttribute"]),
+        Macro::Resource => ("Single", &["Resource"]),
+        Macro::Event if args.flag(Key::Game).is_some() => ("Single", &["Event", "GameEvent"]),
+        Macro::Event => ("Plain", &["Event", "LocalEvent"]),
+        Macro::Behavior => ("Plain", &["Component", "Logic", "Behavior"]),
+        Macro::System => ("Single", &["Logic", "System"]),
+        Macro::Prefab | Macro::World | Macro::Group => ("Plain", &["Prefab"]),
+    };
+    let hidden = [
+        ("HasEntity", matches!(cx.item.which, Macro::Attribute | Macro::Behavior)),
+        ("IsGuarded", args.flag(Key::Guarded).is_some()),
+        ("Despawns", args.flag(Key::Despawns).is_some()),
+        ("Parents", args.flag(Key::Parents).is_some()),
+        (
+            "Standalone",
+            cx.item.which == Macro::Prefab && args.under(Key::Requires).next().is_none(),
+        ),
+    ];
+    let hidden = hidden.into_iter().filter(|role| role.1).map(|role| (&cx.private, role.0));
+    let impls = roles.iter().map(|&role| (&cx.root, role)).chain(hidden).map(|(module, role)| {
+        let role = Ident::new(role, Span::call_site());
+        cx.implement_for_own(quote!(#module::#role), quote!())
+    });
+    (Ident::new(kind, Span::call_site()), impls.collect())
+}
+
+/// The constants `HOOKS` and `UNIT`, where they differ from the defaults.
+fn hooks(cx: &Context) -> TokenStream {
+    let (p, item) = (&cx.private, cx.item);
+    let (guarded, watched) = (item.args.flag(Key::Guarded), item.args.flag(Key::Watched));
+    let mut items = quote!();
+    let steps = [("copied", guarded.or(watched)), ("guarded", guarded), ("watched", watched)];
+    let chain = steps.into_iter().filter_map(|(step, flag)| {
+        let step = Ident::new(step, Span::call_site());
+        flag.map(|flag| call_at(flag, quote!(.#step), quote!()))
+    });
+    let chain: TokenStream = chain.collect();
+    if !chain.is_empty() {
+        items.extend(quote!(const HOOKS: #p::Hooks<Self> = #p::Hooks::<Self>::NONE #chain;));
+    }
+    let is_unit =
+        matches!(&item.input.data, Data::Struct(data) if matches!(data.fields, Fields::Unit));
+    if is_unit && matches!(item.which, Macro::Resource | Macro::System) {
+        items.extend(quote! {
+            const UNIT: ::core::option::Option<fn() -> Self> = ::core::option::Option::Some(|| Self);
+        });
+    }
+    items
+}
+
+/// The impls that let a stored type stand in a tuple.
+fn bundle(cx: &Context) -> TokenStream {
+    let (p, root, own) = (&cx.private, &cx.root, &cx.own);
+    let home = match cx.item.which {
+        Macro::Attribute | Macro::Behavior => quote!(OnEntity),
+        Macro::Resource | Macro::System => quote!(OnWorld),
+        _ => return quote!(),
+    };
+    let bundle = cx.implement(
+        quote!(__W: #p::Schema,),
+        quote!(#p::Bundle<__W> for #own),
+        quote!(Self: #root::Listed<__W>,),
+        quote!(#p::bundle_of_one!();),
+    );
+    let required =
+        cx.item.args.accessed().filter(|entry| cx.item.which == Macro::Behavior && !entry.optional);
+    let required = requirements(cx, required.map(|entry| &entry.ty));
+    let fits = cx.implement(
+        quote!(__W: #p::Schema, __S: #p::Set, __P: #p::Purpose,),
+        quote!(#p::Fits<__W, __S, __P> for #own),
+        quote!(Self: #root::Listed<__W> + #p::#home<__P> + #p::StandsOnce<#p::CountOf<__W, Self, __S>>, #required),
+        quote!(),
+    );
+    quote!(#bundle #fits)
+}
+
+/// The bounds of `Fits` that demand each of `types`.
+pub fn requirements<'a>(cx: &Context, types: impl Iterator<Item = &'a syn::Type>) -> TokenStream {
+    let (p, root) = (&cx.private, &cx.root);
+    types.map(|ty| quote!(#ty: #root::Listed<__W> + #p::RequiredBy<Self, #p::Met<__W, #ty, __S, __P>>,)).collect()
+}

@@ -1,0 +1,74 @@
+//! A prefab: a bundle with a name.
+
+use super::checks::Checks;
+use super::marked::requirements;
+use super::{Context, nested_tuple};
+use crate::model::Key;
+use crate::names::spelling;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+/// The items of its `impl Marked`, and its other impls.
+pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream) {
+    let (p, root, own, item) = (&cx.private, &cx.root, &cx.own, cx.item);
+    let types: Vec<_> = item.fields.iter().map(|field| field.ty.to_token_stream()).collect();
+    let members: Vec<_> = item.fields.iter().map(|field| &field.member).collect();
+    let required = || item.args.under(Key::Requires).map(|entry| &entry.ty);
+
+    let parts: Vec<_> = types.iter().map(|ty| checks.probe(ty, "PART")).collect();
+    let needs: Vec<_> = required().map(|ty| checks.probe(ty, "FACTS")).collect();
+    for (at, ty) in types.iter().enumerate() {
+        let spelt = spelling(ty);
+        checks.add(
+            ty,
+            "part",
+            quote!(__FACTS, <#own as #p::Marked>::PARTS, <#own as #p::Marked>::NEEDS, #at, #spelt),
+        );
+    }
+    let items = quote! {
+        type Me<'__a> = ();
+        type Ports<'__a> = ();
+        type Peeks<'__a> = ();
+        const NEEDS: &'static [#p::Facts] = &[#(#needs),*];
+        const PARTS: &'static [#p::Part] = &[#(#parts),*];
+    };
+
+    let tuple = nested_tuple(&types);
+    let bundle = cx.implement(
+        quote!(__W: #p::Schema, __Parts: #p::Bundle<__W>,),
+        quote!(#p::Bundle<__W> for #own),
+        quote!(#tuple: #p::Is<It = __Parts>, #(#types: #p::Bundle<__W>,)*),
+        quote! {
+            type Added<__S: #p::Set> = <__Parts as #p::Bundle<__W>>::Added<__S>;
+            const KIND: ::core::primitive::u64 = #p::kind_of::<Self>();
+            const PLAIN: ::core::primitive::bool = <__Parts as #p::Bundle<__W>>::PLAIN;
+
+            #[inline(always)]
+            fn unpack(self, __sink: &mut impl #p::Sink<__W>) {
+                #(#p::Bundle::<__W>::unpack(self.#members, __sink);)*
+            }
+
+            #[inline(always)]
+            fn inspect(&mut self, __inspect: &mut impl #p::Inspect<__W>) {
+                #(#p::Bundle::<__W>::inspect(&mut self.#members, __inspect);)*
+            }
+        },
+    );
+    let requirements = requirements(cx, required());
+    let fits = cx.implement(
+        quote!(__W: #p::Schema, __S: #p::Set, __P: #p::Purpose,),
+        quote!(#p::Fits<__W, __S, __P> for #own),
+        quote!(#(#types: #p::Fits<__W, __S, __P>,)* #requirements),
+        quote!(),
+    );
+    let whole = nested_tuple(
+        &types.iter().cloned().chain(required().map(ToTokens::to_token_stream)).collect::<Vec<_>>(),
+    );
+    let wired = cx.implement(
+        quote!(__W: #p::Schema,),
+        quote!(#p::Wired<__W> for #own),
+        quote!(#whole: #root::Spawn<__W>,),
+        quote!(fn ports(_: #p::Env<'_, __W>) -> Self::Ports<'_> {}),
+    );
+    (items, quote!(#bundle #fits #wired))
+}

@@ -1,0 +1,249 @@
+//! A world: its typed fields, the way from each type to its field, and its registry.
+
+use super::Context;
+use super::checks::Checks;
+use crate::groups::{Flat, Member};
+use crate::model::Key;
+use crate::names::{last_segment, spelling};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use std::collections::BTreeSet;
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Path, Token};
+
+/// The derives that this macro implements itself.
+const OWN_DERIVES: [&str; 2] = ["Debug", "Default"];
+
+/// Its definition, and its impls.
+pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
+    let (p, input) = (&cx.private, &cx.item.input);
+    let (name, visibility) = (&input.ident, &input.vis);
+    let (attrs, derives) = take_derives(&input.attrs);
+    let definition = quote! {
+        #(#attrs)*
+        #visibility struct #name {
+            __state: #p::State<#name>,
+        }
+    };
+
+    // `ecs-core` relies on this order: Attributes first, Behaviors and Systems last.
+    let mut order: Vec<_> =
+        (0..flat.members.len()).filter(|&at| flat.members[at].key != Key::Needs).collect();
+    order.sort_by_key(|&at| flat.members[at].key);
+    let listed: Vec<_> = order.iter().map(|&at| &flat.members[at]).collect();
+    let mut index_of = vec![0; flat.members.len()];
+    (0..).zip(&order).for_each(|(index, &at)| index_of[at] = index);
+
+    let mut checks = Checks::new(cx);
+    checks.entries();
+    check_schedules(&mut checks, flat);
+    let pieces = [
+        cx.facts(),
+        fields(cx, &listed, &checks),
+        schema(cx, flat, &listed, &index_of, &checks),
+        starts(cx, &listed, &checks),
+        derived(cx, &derives),
+    ];
+    let checks = checks.now;
+    (definition, quote!(#checks #(#pieces)*))
+}
+
+/// Checks that each entry of a schedule does something, and that only Systems come up twice.
+pub fn check_schedules(checks: &mut Checks, flat: &Flat) {
+    let mut checked = BTreeSet::new();
+    for schedule in &flat.schedules {
+        let mut seen = BTreeSet::new();
+        for &(member, _) in schedule {
+            let again = !seen.insert(member);
+            if checked.insert((member, again)) {
+                let ty = &flat.members[member].ty;
+                let [facts, updates, reacts] =
+                    ["FACTS", "UPDATES", "REACTS"].map(|question| checks.probe(ty, question));
+                checks.add(
+                    ty,
+                    "step",
+                    quote!(__FACTS, #facts, #updates | #reacts | #again, #again),
+                );
+            }
+        }
+    }
+}
+
+/// Splits off the derives that are in `OWN_DERIVES`.
+fn take_derives(attrs: &[Attribute]) -> (Vec<TokenStream>, Vec<syn::Ident>) {
+    let (mut kept, mut taken) = (Vec::new(), Vec::new());
+    for attr in attrs {
+        let paths = attr.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated);
+        let (true, Ok(paths)) = (attr.path().is_ident("derive"), paths) else {
+            kept.push(quote!(#attr));
+            continue;
+        };
+        for path in paths {
+            match path.segments.last() {
+                Some(last) if OWN_DERIVES.iter().any(|own| last.ident == own) => {
+                    taken.push(last.ident.clone())
+                }
+                _ => kept.push(quote!(#[derive(#path)])),
+            }
+        }
+    }
+    (kept, taken)
+}
+
+fn derived(cx: &Context, derives: &[syn::Ident]) -> TokenStream {
+    let root = &cx.root;
+    let implement = |derive: &syn::Ident| match &*derive.to_string() {
+        "Debug" => cx.implement_for_own(
+            quote!(::core::fmt::Debug),
+            quote! {
+                fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    ::core::fmt::Debug::fmt(&self.__state, __f)
+                }
+            },
+        ),
+        _ => {
+            let new = super::checks::call_at(derive, quote!(<Self as #root::World>::new), quote!());
+            cx.implement_for_own(
+                quote!(::core::default::Default),
+                quote!(fn default() -> Self { #new }),
+            )
+        }
+    };
+    derives.iter().map(implement).collect()
+}
+
+/// The struct with a field for each type, and each type's `Listed`.
+fn fields(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
+    let (p, root, name) = (&cx.private, &cx.root, &cx.own);
+    let types: Vec<_> = listed.iter().map(|member| &member.ty).collect();
+    let fields: Vec<_> = (0..listed.len()).map(|index| format_ident!("__{index}")).collect();
+    let impls = (0_u32..).zip(types.iter().zip(&fields)).map(|(index, (ty, field))| {
+        let bits = (0..u32::BITS - index.leading_zeros()).rev();
+        let id = bits.fold(quote!(#p::End), |rest, bit| match index >> bit & 1 {
+            0 => quote!(#p::B0<#rest>),
+            _ => quote!(#p::B1<#rest>),
+        });
+        let postponed = checks.probe(ty, "CHECKS");
+        quote! {
+            const _: () = #postponed;
+
+            #[automatically_derived]
+            impl #root::Listed<#name> for #ty {
+                const INDEX: ::core::primitive::u32 = #index;
+                const OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(__Fields<#p::Columns>, #field);
+                type Id = #id;
+
+                #[inline(always)]
+                fn field<__F: #p::Family>(__fields: &__Fields<__F>) -> &__F::Of<Self> {
+                    &__fields.#field
+                }
+
+                #[inline(always)]
+                fn field_mut<__F: #p::Family>(__fields: &mut __Fields<__F>) -> &mut __F::Of<Self> {
+                    &mut __fields.#field
+                }
+            }
+        }
+    });
+    quote! {
+        pub struct __Fields<__F: #p::Family> {
+            #(#fields: __F::Of<#types>,)*
+            __family: ::core::marker::PhantomData<fn() -> __F>,
+        }
+
+        #[automatically_derived]
+        impl #p::Table for #name {
+            type Fields<__F: #p::Family> = __Fields<__F>;
+
+            fn fields<__F: #p::Family>() -> __Fields<__F> {
+                __Fields { #(#fields: __F::make::<#types>(),)* __family: ::core::marker::PhantomData }
+            }
+        }
+
+        #(#impls)*
+    }
+}
+
+fn schema(
+    cx: &Context,
+    flat: &Flat,
+    listed: &[&Member],
+    index_of: &[u32],
+    checks: &Checks,
+) -> TokenStream {
+    let (p, root, name) = (&cx.private, &cx.root, &cx.own);
+    let title = cx.item.input.ident.unraw().to_string();
+    let adds = listed.iter().map(|Member { key, ty, .. }| {
+        let update = checks.probe(ty, "UPDATE");
+        let default = match key {
+            Key::Resources | Key::Schedule => checks.probe(ty, "DEFAULT"),
+            _ => quote!(::core::option::Option::None),
+        };
+        let output = (*key == Key::Outputs).then(|| quote!(__registry.output::<#ty>();));
+        quote!(__registry.add::<#ty, _>(#update, #default); #output)
+    });
+    let needs =
+        flat.members.iter().filter(|member| member.key == Key::Needs).map(|member| &member.ty);
+    let outputs =
+        listed.iter().filter(|member| member.key == Key::Outputs).map(|member| &member.ty);
+    let further = &cx.item.args.schedules;
+    let titles = further.iter().map(|ty| last_segment(ty).map_or_else(|| spelling(ty), spelling));
+    let schedules = std::iter::once("main".to_owned()).chain(titles).zip(&flat.schedules).map(
+        |(title, steps)| {
+            let members = steps.iter().map(|&(member, _)| index_of[member]);
+            quote!(__registry.schedule(#title, &[#(#members),*]);)
+        },
+    );
+    let places = 1..=further.len();
+    quote! {
+        #[automatically_derived]
+        impl #p::Schema for #name {
+            fn __registry() -> &'static #p::Registry<Self> {
+                static __REGISTRY: #p::OnceLock<#p::Registry<#name>> = #p::OnceLock::new();
+                __REGISTRY.get_or_init(|| {
+                    let mut __registry = #p::Registry::<Self>::new(#title);
+                    #(__registry.needs::<#needs>();)*
+                    #(#adds)*
+                    #(#schedules)*
+                    __registry.finish()
+                })
+            }
+
+            #[inline(always)]
+            fn __wrap(__state: #p::State<Self>) -> Self {
+                Self { __state }
+            }
+
+            #[inline(always)]
+            fn __state(&self) -> &#p::State<Self> {
+                &self.__state
+            }
+
+            #[inline(always)]
+            fn __state_mut(&mut self) -> &mut #p::State<Self> {
+                &mut self.__state
+            }
+        }
+
+        #(impl #root::Output<#name> for #outputs {})*
+        #(impl #root::ScheduleOf<#name> for #further { const PLACE: ::core::primitive::usize = #places; })*
+    }
+}
+
+/// The impl that demands, at `new` or `with`, each resource and System that has no default.
+fn starts(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
+    let (p, name) = (&cx.private, &cx.own);
+    let singles =
+        listed.iter().filter(|member| matches!(member.key, Key::Resources | Key::Schedule));
+    let bounds = singles.map(|Member { ty, .. }| {
+        let [facts, unit, default] = ["FACTS", "IS_UNIT", "DEFAULT"].map(|question| checks.probe(ty, question));
+        quote!(#ty: #p::Supplied<#name, #p::CountOf<#name, #ty, __S>, { #facts.starts(#unit | #default.is_some()) }>,)
+    });
+    cx.implement(
+        quote!(__S: #p::Set,),
+        quote!(#p::Starts<__S> for #name),
+        bounds.collect(),
+        quote!(),
+    )
+}

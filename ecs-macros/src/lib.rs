@@ -1,0 +1,151 @@
+//! The procedural macros of `ecs-core`. Depend on that crate, which re-exports them.
+//!
+//! `parse` turns tokens into the `model`, mending what it can. `check` adds the errors that need the
+//! whole item, and `codegen` writes the output and cannot fail. So one mistake gives one error, and
+//! the rest of the item keeps working in an editor.
+
+mod check;
+mod codegen;
+mod expand;
+mod groups;
+mod model;
+mod names;
+mod parse;
+
+use model::Macro;
+use proc_macro::TokenStream;
+
+fn start(which: Macro, args: TokenStream, item: TokenStream) -> TokenStream {
+    expand::Call::new(which, args.into(), item.into()).expand().into()
+}
+
+/// Marks a struct or enum as an Attribute: one category of an entity's data.
+///
+/// | Key | Meaning |
+/// |---|---|
+/// | `guarded` | Every value passes through its `impl Guard`. Needs `Clone`. |
+/// | `watched` | A write that changes it posts `Changed<Self>`. Needs `Clone` and `PartialEq`. |
+/// | `sparse` | Each value gets an allocation of its own. For large values that few entities have. |
+/// | `on = E` | Its `impl On<E>` is called. |
+/// | `posts = E` | Its guard and handlers may post the local event `E`. |
+/// | `name = "..."` | The name that saves and files know it by. The default is the type's own. |
+/// | `crate = path` | Where to find `ecs_core`. |
+///
+/// `#[unchecked]` on a field allows a thread-safe back door, such as a `Mutex`, or a copy of another
+/// Attribute.
+#[proc_macro_attribute]
+pub fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::Attribute, args, item)
+}
+
+/// Marks a struct or enum as a resource: data of the world itself.
+///
+/// It takes the keys `name` and `crate`, as [`macro@attribute`] does.
+#[proc_macro_attribute]
+pub fn resource(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::Resource, args, item)
+}
+
+/// Marks a struct or enum as an event: a local one, which goes to one entity, or with
+/// `#[event(game)]` a game-level one, which goes to every subscriber.
+///
+/// It also takes the keys `name` and `crate`, as [`macro@attribute`] does.
+#[proc_macro_attribute]
+pub fn event(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::Event, args, item)
+}
+
+/// Marks a struct or enum as a Behavior: logic on one entity, with private state.
+///
+/// One type stands bare, and several go in `( )` or `[ ]`.
+///
+/// | Key | Gives |
+/// |---|---|
+/// | `reads = T` | `me.t`, for an Attribute or resource. `Option<T>` makes it optional, and `name: T` names the field. |
+/// | `writes = T` | The same, to change. |
+/// | `peeks = T` | `cx.peek::<T>(entity)` and `cx.others()`. |
+/// | `on = E` | Its `impl On<E>` is called. |
+/// | `intercepts = E` | Its `impl Intercept<E>` is called. |
+/// | `posts = E` | `cx.post`, `cx.send`, `cx.post_after` and `cx.send_after`. |
+/// | `spawns = P` | `cx.spawn` and `cx.apply`, for a prefab. |
+/// | `inserts = T` | `cx.insert` and `cx.remove`, for an Attribute. |
+/// | `despawns` | `cx.despawn`. |
+/// | `parents` | `cx.set_parent` and `cx.remove_parent`. |
+///
+/// It also takes `sparse`, `name` and `crate`, as [`macro@attribute`] does.
+#[proc_macro_attribute]
+pub fn behavior(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::Behavior, args, item)
+}
+
+/// Marks a struct or enum as a System: logic that runs once for the whole world.
+///
+/// It takes the keys of [`macro@behavior`], except `peeks` and `sparse`. Its Attributes are views of
+/// every entity's values.
+#[proc_macro_attribute]
+pub fn system(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::System, args, item)
+}
+
+/// Marks a struct of Attributes, Behaviors and other prefabs as a prefab.
+///
+/// `requires = T` leaves the Attribute `T` to the entity that the prefab is applied to. It also takes
+/// the keys `name` and `crate`, as [`macro@attribute`] does.
+#[proc_macro_attribute]
+pub fn prefab(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::Prefab, args, item)
+}
+
+/// Turns a unit struct into a world, with the methods of the `World` trait.
+///
+/// | Key | Lists |
+/// |---|---|
+/// | `attributes`, `resources`, `events` | The types of each sort. |
+/// | `outputs` | Events that are also kept for `drain`. |
+/// | `schedule` | Behaviors and Systems, in running order. `..Group` includes a group there. |
+/// | `schedules = (Name: (...))` | Further schedules, each named by a type, for `run`. |
+/// | `crate = path` | Where to find `ecs_core`. |
+///
+/// Derives go below this macro.
+#[proc_macro_attribute]
+pub fn world(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::World, args, item)
+}
+
+/// Turns a unit struct into a group: a piece of a world that a library names once.
+///
+/// It takes the keys of [`macro@world`], except `schedules`, for the types that it owns, and `needs`
+/// for those that the world must get from elsewhere. A world or another group includes it with
+/// `..Name` in a schedule. Its types must be as visible as it is.
+#[proc_macro_attribute]
+pub fn group(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::Group, args, item)
+}
+
+/// Goes on with an expansion that had to ask the compiler about a `cfg` or a group.
+#[doc(hidden)]
+#[proc_macro]
+pub fn __resume(input: TokenStream) -> TokenStream {
+    expand::resume(input.into()).into()
+}
+
+macro_rules! misplaced_derives {
+    ($($derive:ident $function:ident $remedy:literal,)*) => {$(
+        #[doc(hidden)]
+        #[proc_macro_derive($derive)]
+        pub fn $function(_: TokenStream) -> TokenStream {
+            let message = concat!("`", stringify!($derive), "` is not derived; put ", $remedy, " on the type instead");
+            syn::Error::new(proc_macro2::Span::call_site(), message).into_compile_error().into()
+        }
+    )*};
+}
+
+misplaced_derives! {
+    Attribute derive_attribute "`#[attribute]`",
+    Behavior derive_behavior "`#[behavior(...)]`",
+    Component derive_component "`#[attribute]` for data, or `#[behavior(...)]` for logic,",
+    Event derive_event "`#[event]`",
+    Prefab derive_prefab "`#[prefab]`",
+    Resource derive_resource "`#[resource]`",
+    System derive_system "`#[system(...)]`",
+}
