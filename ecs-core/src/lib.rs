@@ -10,6 +10,7 @@ mod error;
 mod hash;
 mod logic;
 mod marked;
+mod persist;
 mod random;
 mod roles;
 mod run;
@@ -73,6 +74,8 @@ pub mod __private {
     pub use crate::marked::{
         Checked, Facts, Hooks, Known, Marked, Mut, Part, Plain, Single, Sort, Viewed, ViewedMut,
     };
+    pub use crate::persist::snapshot::{Copier, NoCopier, Snapshot, clone, clone_from};
+    pub use crate::persist::{Ask, Persist, checks as persist_checks};
     pub use crate::run::access::{
         Assemble, ItemsOf, MayRead, MayWrite, Peeks, Reads, ReadsAll, Writes, WritesAll,
     };

@@ -8,7 +8,7 @@ use std::ops::{Range, RangeInclusive};
 /// [`Cx::rng`](crate::Cx::rng) gives one. With the `rand` feature it implements the `rand` traits.
 /// It is not fit for cryptography.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Random(u64);
+pub struct Random(pub(crate) u64);
 
 impl Random {
     /// The stream for `seed`, for host code such as a level generator.

@@ -104,9 +104,12 @@ pub fn prefab(args: TokenStream, item: TokenStream) -> TokenStream {
 /// | `outputs` | Events that are also kept for `drain`. |
 /// | `schedule` | Behaviors and Systems, in running order. `..Group` includes a group there. |
 /// | `schedules = (Name: (...))` | Further schedules, each named by a type, for `run`. |
+/// | `transient` | Listed types that copies, checksums and saves leave out, such as a texture handle. |
 /// | `crate = path` | Where to find `ecs_core`. |
 ///
-/// Derives go below this macro.
+/// Derives go below this macro. `Clone` gives snapshots of the whole state. With the `serde`
+/// feature, `Serialize` gives checksums and saves, and `Deserialize` loads them. Each demands the
+/// same trait of every type that is not `transient`.
 #[proc_macro_attribute]
 pub fn world(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::World, args, item)
@@ -114,7 +117,7 @@ pub fn world(args: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Turns a unit struct into a group: a piece of a world that a library names once.
 ///
-/// It takes the keys of [`macro@world`], except `schedules`, for the types that it owns, and `needs`
+/// It takes the keys of [`macro@world`], except `schedules` and `transient`, for the types that it owns, and `needs`
 /// for those that the world must get from elsewhere. A world or another group includes it with
 /// `..Name` in a schedule. Its types must be as visible as it is.
 #[proc_macro_attribute]

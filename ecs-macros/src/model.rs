@@ -48,7 +48,9 @@ impl Macro {
                 Crate,
             ],
             Self::Prefab => &[Requires, Name, Crate],
-            Self::World => &[Attributes, Resources, Events, Outputs, Schedule, Schedules, Crate],
+            Self::World => {
+                &[Attributes, Resources, Events, Outputs, Schedule, Schedules, Transient, Crate]
+            }
             Self::Group => &[Attributes, Resources, Events, Outputs, Schedule, Needs, Crate],
         }
     }
@@ -73,6 +75,7 @@ pub enum Key {
     Schedule,
     Needs,
     Schedules,
+    Transient,
     Despawns,
     Parents,
     Guarded,
@@ -127,6 +130,8 @@ pub struct Args {
     pub flags: Vec<(Key, Ident)>,
     /// The types that name the further schedules.
     pub schedules: Vec<Type>,
+    /// The types that copies, checksums and saves leave out.
+    pub transient: Vec<Type>,
     pub name: Option<LitStr>,
     pub krate: Option<Path>,
 }

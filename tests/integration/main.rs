@@ -2,3 +2,4 @@
 
 #[allow(dead_code, reason = "the program never reads who cried for help")]
 mod goblin;
+mod saves;

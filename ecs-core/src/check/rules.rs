@@ -6,7 +6,7 @@ use crate::marked::{Facts, Part, Sort};
 
 /// Fails the constant that is being evaluated, with the pieces as its message.
 #[track_caller]
-const fn fail(pieces: &[&str]) -> ! {
+pub(crate) const fn fail(pieces: &[&str]) -> ! {
     let mut buffer = [0; 1024];
     let (mut piece, mut end) = (0, 0);
     while piece < pieces.len() && end + pieces[piece].len() <= buffer.len() {

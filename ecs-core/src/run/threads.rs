@@ -99,6 +99,11 @@ impl<W: Schema> Threads<W> {
         self.paces.clear();
     }
 
+    /// Uses the threads that `other` does.
+    pub(crate) fn share_with(&mut self, other: &Self) {
+        (self.count, self.pool, self.forced) = (other.count, other.pool.clone(), other.forced);
+    }
+
     #[inline(always)]
     pub(crate) fn may_help(&self) -> bool {
         self.count != 1

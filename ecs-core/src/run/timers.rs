@@ -77,6 +77,14 @@ impl Timers {
         self.resume(timer, Running { due, order, request, place });
     }
 
+    /// Becomes equal to `source`, in the memory that it has.
+    pub(crate) fn copy(&mut self, source: &Self) {
+        let Self { running, queue, started } = source;
+        self.running.clone_from(running);
+        self.queue.clone_from(queue);
+        self.started = *started;
+    }
+
     pub(crate) fn resume(&mut self, timer: Timer, running: Running) {
         self.queue.push(Reverse((running.due, running.order, timer)));
         self.running.insert(timer, running);

@@ -98,6 +98,21 @@ impl Allocator {
         }
     }
 
+    /// Becomes equal to `source`, in the memory that it has.
+    pub(crate) fn copy(&mut self, source: &Self) {
+        let Self { kinds, by_key, recent, owners } = source;
+        self.kinds.resize_with(kinds.len(), Kind::default);
+        for (kind, Kind { key, pages, free, summary, first }) in self.kinds.iter_mut().zip(kinds) {
+            (kind.key, kind.first) = (*key, *first);
+            kind.pages.clone_from(pages);
+            kind.free.clone_from(free);
+            kind.summary.clone_from(summary);
+        }
+        self.by_key.clone_from(by_key);
+        self.recent = *recent;
+        self.owners.clone_from(owners);
+    }
+
     /// Frees a slot that `reserve` gave out.
     #[inline]
     pub(crate) fn release(&mut self, slot: u32) {

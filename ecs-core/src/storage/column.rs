@@ -1,6 +1,8 @@
 //! The values of one type.
 #![allow(unsafe_code)]
 
+mod copy;
+
 use super::mask::{PAGE, split};
 use super::presence::Presence;
 use crate::marked::Marked;

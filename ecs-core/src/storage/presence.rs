@@ -94,6 +94,15 @@ impl Presence {
         self.pages.insert(self.pages.partition_point(|&other| other < page), page);
     }
 
+    /// Becomes equal to `source`, in the memory that it has.
+    pub(super) fn copy(&mut self, source: &Self) {
+        let Self { table, masks, pages, len } = source;
+        self.table.clone_from(table);
+        self.masks.clone_from(masks);
+        self.pages.clone_from(pages);
+        self.len = *len;
+    }
+
     pub(super) fn blocks(&self) -> usize {
         self.masks.len()
     }

@@ -25,7 +25,7 @@ pub struct Scene {
     pub(crate) clock: Clock,
     pub(crate) isa: Isa,
     /// The hash of each type's name.
-    name_keys: &'static [u64],
+    pub(crate) name_keys: &'static [u64],
 }
 
 impl Scene {

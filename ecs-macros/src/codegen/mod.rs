@@ -4,6 +4,7 @@ mod checks;
 mod group;
 mod logic;
 mod marked;
+mod persist;
 mod prefab;
 mod world;
 

@@ -13,7 +13,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Path, Token};
 
 /// The derives that this macro implements itself.
-const OWN_DERIVES: [&str; 2] = ["Debug", "Default"];
+const OWN_DERIVES: [&str; 5] = ["Debug", "Default", "Clone", "Serialize", "Deserialize"];
 
 /// Its definition, and its impls.
 pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
@@ -44,6 +44,7 @@ pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
         schema(cx, flat, &listed, &index_of, &checks),
         starts(cx, &listed, &checks),
         derived(cx, &derives),
+        super::persist::generate(cx, &listed, &derives),
     ];
     let checks = checks.now;
     (definition, quote!(#checks #(#pieces)*))
@@ -102,13 +103,14 @@ fn derived(cx: &Context, derives: &[syn::Ident]) -> TokenStream {
                 }
             },
         ),
-        _ => {
+        "Default" => {
             let new = super::checks::call_at(derive, quote!(<Self as #root::World>::new), quote!());
             cx.implement_for_own(
                 quote!(::core::default::Default),
                 quote!(fn default() -> Self { #new }),
             )
         }
+        _ => quote!(),
     };
     derives.iter().map(implement).collect()
 }

@@ -14,6 +14,8 @@ use syn::{Attribute, GenericArgument, PathArguments, Token, Type, token};
 pub fn parse(which: Macro, tokens: TokenStream, cfgs: &mut Cfgs, errors: &mut Errors) -> Args {
     let mut parser = ArgParser { which, args: Args::default(), seen: Vec::new(), cfgs, errors };
     parser.separated(tokens, ArgParser::argument);
+    let transient = parser.args.entries.extract_if(.., |entry| entry.key == Key::Transient);
+    parser.args.transient = transient.map(|entry| entry.ty).collect();
     parser.args
 }
 

@@ -1,0 +1,72 @@
+//! What a world's derives demand of its types, checked in constants.
+
+use crate::check::rules::fail;
+use crate::marked::{Facts, Part, Sort};
+
+const fn lists(transient: &[Facts], facts: Facts) -> bool {
+    let mut at = 0;
+    while at < transient.len() {
+        if transient[at].id == facts.id && !facts.generic {
+            return true;
+        }
+        at += 1;
+    }
+    false
+}
+
+/// Checks that a type which is not transient has the trait that the world derives.
+#[track_caller]
+pub const fn derives(world: Facts, derive: &str, member: Facts, has: bool, transient: bool) {
+    if !has && !transient && !matches!(member.sort, Sort::Unmarked) {
+        fail(&[
+            "the world `",
+            world.name,
+            "` derives `",
+            derive,
+            "`, but `",
+            member.name,
+            "` does not implement it; derive `",
+            derive,
+            "` for `",
+            member.name,
+            "`, or leave it out of copies, checksums and saves with `transient = ",
+            member.name,
+            "` in the `#[world]`",
+        ]);
+    }
+}
+
+/// Checks that a Behavior which is kept requires no transient Attribute.
+#[track_caller]
+pub const fn keeps_whole(member: Part, transient: bool, all: &[Facts]) {
+    let mut at = 0;
+    while at < member.needs.len() && !transient {
+        let needed = member.needs[at];
+        if matches!(needed.sort, Sort::Attribute) && lists(all, needed) {
+            fail(&[
+                "`",
+                member.facts.name,
+                "` requires `",
+                needed.name,
+                "`, which is `transient`, so a copy of the world would have one without the other; list `",
+                member.facts.name,
+                "` under `transient` too, or make it use `Option<",
+                needed.name,
+                ">`",
+            ]);
+        }
+        at += 1;
+    }
+}
+
+/// Checks that a new world can make the transient type that it is not given.
+#[track_caller]
+pub const fn restarts(member: Facts, has_default: bool) {
+    if !member.starts(has_default) {
+        fail(&[
+            "`",
+            member.name,
+            "` is `transient`, so a copy of the world starts it afresh; implement `Default` for it",
+        ]);
+    }
+}

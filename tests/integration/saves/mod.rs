@@ -1,0 +1,3 @@
+//! Snapshots, checksums and saves.
+
+mod snapshots;
