@@ -2,4 +2,8 @@
 
 #[allow(dead_code, reason = "the program never reads who cried for help")]
 mod goblin;
+mod model;
+mod paths;
+mod rules;
 mod saves;
+mod support;
