@@ -1,8 +1,4 @@
-//! An Entity Component System for games, in which illegal coupling is a compile error.
-//!
-//! Mark data with [`#[attribute]`](macro@attribute) and per-entity logic with
-//! [`#[behavior]`](macro@behavior), list both in a [`#[world]`](macro@world), and call the methods
-//! of [`World`]. The [`prelude`] has all that most code needs.
+#![doc = include_str!("../docs/crate.md")]
 
 mod check;
 mod entity;

@@ -33,6 +33,30 @@ fn start(which: Macro, args: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// `#[unchecked]` on a field allows a thread-safe back door, such as a `Mutex`, or a copy of another
 /// Attribute.
+///
+/// # Examples
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[attribute]
+/// struct Name(String);
+///
+/// #[attribute(guarded)]
+/// #[derive(Clone)]
+/// struct Health(i32);
+///
+/// impl Guard for Health {
+///     fn constrain(&mut self) {
+///         self.0 = self.0.clamp(0, 100);
+///     }
+/// }
+/// # #[world(attributes = (Name, Health))]
+/// # struct Game;
+///
+/// let mut game = Game::new();
+/// let orc = game.spawn((Name("Grub".into()), Health(999)));
+/// assert_eq!(game.get::<Health>(orc).unwrap().0, 100);
+/// ```
 #[proc_macro_attribute]
 pub fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::Attribute, args, item)
@@ -41,6 +65,21 @@ pub fn attribute(args: TokenStream, item: TokenStream) -> TokenStream {
 /// Marks a struct or enum as a resource: data of the world itself.
 ///
 /// It takes the keys `name` and `crate`, as [`macro@attribute`] does.
+///
+/// # Examples
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[resource]
+/// #[derive(Default)]
+/// struct Score(u32);
+/// # #[world(resources = Score)]
+/// # struct Game;
+///
+/// let mut game = Game::new();
+/// game.resource_mut::<Score>().0 += 10;
+/// assert_eq!(game.resource::<Score>().0, 10);
+/// ```
 #[proc_macro_attribute]
 pub fn resource(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::Resource, args, item)
@@ -50,6 +89,28 @@ pub fn resource(args: TokenStream, item: TokenStream) -> TokenStream {
 /// `#[event(game)]` a game-level one, which goes to every subscriber.
 ///
 /// It also takes the keys `name` and `crate`, as [`macro@attribute`] does.
+///
+/// # Examples
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[event]
+/// struct Damage(u32);
+///
+/// #[event(game)]
+/// struct Nightfall;
+/// # #[world(outputs = (Damage, Nightfall))]
+/// # struct Game;
+///
+/// let mut game = Game::new();
+/// let orc = game.spawn(());
+/// game.send(orc, Damage(5));
+/// game.post(Nightfall);
+/// game.flush()?;
+/// assert_eq!(game.drain::<Damage>().next().unwrap().0, Some(orc));
+/// assert_eq!(game.drain::<Nightfall>().next().unwrap().0, None);
+/// # Ok::<(), ecs_core::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn event(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::Event, args, item)
@@ -73,6 +134,32 @@ pub fn event(args: TokenStream, item: TokenStream) -> TokenStream {
 /// | `parents` | `cx.set_parent` and `cx.remove_parent`. |
 ///
 /// It also takes `sparse`, `name` and `crate`, as [`macro@attribute`] does.
+///
+/// # Examples
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # #[attribute]
+/// # struct Position(f32);
+/// # #[attribute]
+/// # struct Velocity(f32);
+/// #[behavior(reads = Velocity, writes = Position)]
+/// struct Movement;
+///
+/// impl Update for Movement {
+///     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
+///         me.position.0 += me.velocity.0 * cx.dt();
+///     }
+/// }
+/// # #[world(attributes = (Position, Velocity), schedule = Movement)]
+/// # struct Game;
+///
+/// let mut game = Game::new();
+/// let ball = game.spawn((Position(0.0), Velocity(2.0), Movement));
+/// game.tick(0.5)?;
+/// assert_eq!(game.get::<Position>(ball).unwrap().0, 1.0);
+/// # Ok::<(), ecs_core::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn behavior(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::Behavior, args, item)
@@ -82,6 +169,34 @@ pub fn behavior(args: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// It takes the keys of [`macro@behavior`], except `peeks` and `sparse`. Its Attributes are views of
 /// every entity's values.
+///
+/// # Examples
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # #[attribute]
+/// # struct Position(f32);
+/// # #[attribute]
+/// # struct Velocity(f32);
+/// #[system(reads = Velocity, writes = Position)]
+/// struct MoveAll;
+///
+/// impl Update for MoveAll {
+///     fn update(&mut self, mut me: Me<Self>, cx: &mut Cx<Self>) {
+///         for (_, (position, velocity)) in join((&mut me.position, &me.velocity)) {
+///             position.0 += velocity.0 * cx.dt();
+///         }
+///     }
+/// }
+/// # #[world(attributes = (Position, Velocity), schedule = MoveAll)]
+/// # struct Game;
+///
+/// let mut game = Game::new();
+/// let ball = game.spawn((Position(0.0), Velocity(2.0)));
+/// game.tick(0.5)?;
+/// assert_eq!(game.get::<Position>(ball).unwrap().0, 1.0);
+/// # Ok::<(), ecs_core::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn system(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::System, args, item)
@@ -91,6 +206,39 @@ pub fn system(args: TokenStream, item: TokenStream) -> TokenStream {
 ///
 /// `requires = T` leaves the Attribute `T` to the entity that the prefab is applied to. It also takes
 /// the keys `name` and `crate`, as [`macro@attribute`] does.
+///
+/// # Examples
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # #[attribute]
+/// # struct Position(f32);
+/// # #[attribute]
+/// # struct Velocity(f32);
+/// # #[behavior(reads = Velocity, writes = Position)]
+/// # struct Movement;
+/// # impl Update for Movement {
+/// #     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
+/// #         me.position.0 += me.velocity.0 * cx.dt();
+/// #     }
+/// # }
+/// #[prefab]
+/// struct Ball(Position, Velocity, Movement);
+///
+/// impl Ball {
+///     fn thrown(speed: f32) -> Self {
+///         Self(Position(0.0), Velocity(speed), Movement)
+///     }
+/// }
+/// # #[world(attributes = (Position, Velocity), schedule = Movement)]
+/// # struct Game;
+///
+/// let mut game = Game::new();
+/// let ball = game.spawn(Ball::thrown(2.0));
+/// game.tick(0.5)?;
+/// assert_eq!(game.get::<Position>(ball).unwrap().0, 1.0);
+/// # Ok::<(), ecs_core::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn prefab(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::Prefab, args, item)
@@ -110,6 +258,32 @@ pub fn prefab(args: TokenStream, item: TokenStream) -> TokenStream {
 /// Derives go below this macro. `Clone` gives snapshots of the whole state. With the `serde`
 /// feature, `Serialize` gives checksums and saves, and `Deserialize` loads them. Each demands the
 /// same trait of every type that is not `transient`.
+///
+/// # Examples
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # #[attribute]
+/// # struct Position(f32);
+/// # #[attribute]
+/// # struct Velocity(f32);
+/// # #[behavior(reads = Velocity, writes = Position)]
+/// # struct Movement;
+/// # impl Update for Movement {
+/// #     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
+/// #         me.position.0 += me.velocity.0 * cx.dt();
+/// #     }
+/// # }
+/// #[world(attributes = (Position, Velocity), schedule = Movement)]
+/// #[derive(Debug)]
+/// struct Game;
+///
+/// let mut game = Game::new();
+/// let ball = game.spawn((Position(0.0), Velocity(2.0), Movement));
+/// game.tick(0.5)?;
+/// assert_eq!(game.get::<Position>(ball).unwrap().0, 1.0);
+/// # Ok::<(), ecs_core::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn world(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::World, args, item)
@@ -120,6 +294,34 @@ pub fn world(args: TokenStream, item: TokenStream) -> TokenStream {
 /// It takes the keys of [`macro@world`], except `schedules` and `transient`, for the types that it owns, and `needs`
 /// for those that the world must get from elsewhere. A world or another group includes it with
 /// `..Name` in a schedule. Its types must be as visible as it is.
+///
+/// # Examples
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # #[attribute]
+/// # struct Position(f32);
+/// # #[attribute]
+/// # struct Velocity(f32);
+/// # #[behavior(reads = Velocity, writes = Position)]
+/// # struct Movement;
+/// # impl Update for Movement {
+/// #     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
+/// #         me.position.0 += me.velocity.0 * cx.dt();
+/// #     }
+/// # }
+/// #[group(attributes = Velocity, needs = Position, schedule = Movement)]
+/// struct Physics;
+///
+/// #[world(attributes = Position, schedule = ..Physics)]
+/// struct Game;
+///
+/// let mut game = Game::new();
+/// let ball = game.spawn((Position(0.0), Velocity(2.0), Movement));
+/// game.tick(0.5)?;
+/// assert_eq!(game.get::<Position>(ball).unwrap().0, 1.0);
+/// # Ok::<(), ecs_core::Error>(())
+/// ```
 #[proc_macro_attribute]
 pub fn group(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::Group, args, item)

@@ -144,6 +144,8 @@ impl<'a, B: Marked> Cx<'a, B> {
 
     /// A random stream that depends only on the world's seed, the tick, the entity and the name of
     /// `B`. Each call of a handler gets fresh numbers, and no other type's rolls affect them.
+    ///
+    #[doc = include_str!("../../docs/cx/rng.md")]
     #[inline]
     pub fn rng(&mut self) -> &mut Random
     where
@@ -188,6 +190,8 @@ impl<'a, B: Marked> Cx<'a, B> {
     /// Any entity's `T`. Needs `peeks = T`.
     ///
     /// If `B` also writes `T`, this is the value from before `B`'s turn in this step or event.
+    ///
+    #[doc = include_str!("../../docs/cx/peek.md")]
     #[inline(always)]
     pub fn peek<T: PeekedBy<B>>(&self, entity: Entity) -> Option<&'a T> {
         if !self.outlet.scene.slots.contains(entity) {
@@ -197,6 +201,8 @@ impl<'a, B: Marked> Cx<'a, B> {
     }
 
     /// A query over every entity but the own one. Each Attribute in it needs `peeks`.
+    ///
+    #[doc = include_str!("../../docs/cx/others.md")]
     #[inline(always)]
     pub fn others<Q: PeekQuery<B>>(&self) -> Iter<'a, Q::Source<'a>>
     where
@@ -207,6 +213,8 @@ impl<'a, B: Marked> Cx<'a, B> {
     }
 
     /// Posts a local event to the own entity, or a game-level one to all. Needs `posts = E`.
+    ///
+    #[doc = include_str!("../../docs/cx/post.md")]
     #[inline(always)]
     pub fn post<E>(&mut self, event: E)
     where
@@ -217,6 +225,8 @@ impl<'a, B: Marked> Cx<'a, B> {
     }
 
     /// Sends a local event to `entity`. Needs `posts = E`.
+    ///
+    #[doc = include_str!("../../docs/cx/send.md")]
     #[inline(always)]
     pub fn send<E: PostedBy<B> + LocalEvent>(&mut self, entity: Entity, event: E)
     where
@@ -227,6 +237,8 @@ impl<'a, B: Marked> Cx<'a, B> {
     }
 
     /// Like [`post`](Self::post), but after `seconds` of game time. See [`Timer`].
+    ///
+    #[doc = include_str!("../../docs/cx/post_after.md")]
     pub fn post_after<E>(&mut self, seconds: f32, event: E) -> Timer
     where
         B: Logic,
@@ -255,6 +267,8 @@ impl<'a, B: Marked> Cx<'a, B> {
     /// Spawns `prefab`. Needs `spawns = P`.
     ///
     /// The handle counts as dead until the spawn is carried out, but later requests can aim at it.
+    ///
+    #[doc = include_str!("../../docs/cx/spawn.md")]
     pub fn spawn<P: SpawnedBy<B> + Standalone>(&mut self, prefab: P) -> Entity {
         let stager = P::port(&self.outlet.ports);
         let slot = self.outlet.desk.allocator.borrow_mut().reserve(stager.kind);
@@ -264,11 +278,15 @@ impl<'a, B: Marked> Cx<'a, B> {
     }
 
     /// Puts the parts of `prefab` on `entity`, all or none. Needs `spawns = P`.
+    ///
+    #[doc = include_str!("../../docs/cx/apply.md")]
     pub fn apply<P: SpawnedBy<B>>(&mut self, entity: Entity, prefab: P) {
         self.request(Action::Apply, P::port(&self.outlet.ports).stage(prefab), Some(entity));
     }
 
     /// Puts an Attribute on `entity`, over any that it has. Needs `inserts = T`.
+    ///
+    #[doc = include_str!("../../docs/cx/insert.md")]
     #[inline]
     pub fn insert<T: InsertedBy<B>>(&mut self, entity: Entity, attribute: T) {
         let port = T::port(&self.outlet.ports);
@@ -282,6 +300,8 @@ impl<'a, B: Marked> Cx<'a, B> {
     }
 
     /// Takes this Behavior off its entity.
+    ///
+    #[doc = include_str!("../../docs/cx/detach.md")]
     #[inline]
     pub fn detach(&mut self)
     where
@@ -291,6 +311,8 @@ impl<'a, B: Marked> Cx<'a, B> {
     }
 
     /// Despawns `entity` and its descendants. Needs `despawns`.
+    ///
+    #[doc = include_str!("../../docs/cx/despawn.md")]
     #[inline]
     pub fn despawn(&mut self, entity: Entity)
     where
