@@ -1,0 +1,5 @@
+//! Has the definitions embedded and checked again when a file is added to their folder.
+
+fn main() {
+    println!("cargo::rerun-if-changed=assets");
+}

@@ -1,0 +1,60 @@
+//! The host of the arena game: flags, the window, and headless play.
+
+mod assets;
+mod headless;
+mod options;
+#[cfg(feature = "window")]
+mod window;
+
+use arena::Arena;
+use arena::prelude::*;
+use assets::Assets;
+use options::{Options, Task, USAGE};
+use std::io::{self, Write, stdout};
+use std::process::ExitCode;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    let options = match Options::parse(lexopt::Parser::from_env()) {
+        Ok(options) => options,
+        Err(error) => {
+            eprintln!("error: {error}\n\n{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    let result = match &options.task {
+        Task::Play => play(&options),
+        Task::Check(folder) => assets::check(folder).and_then(print),
+        Task::Blueprint => print(Arena::blueprint()),
+        Task::Mermaid => print(Arena::blueprint().mermaid()),
+        Task::Help => print(USAGE),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    // A reader such as `head` may leave once it has seen enough.
+    if error.downcast_ref::<io::Error>().is_some_and(|io| io.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("{error}");
+    ExitCode::FAILURE
+}
+
+fn print(text: impl std::fmt::Display) -> Outcome {
+    Ok(writeln!(stdout(), "{text}")?)
+}
+
+fn play(options: &Options) -> Outcome {
+    let mut arena = Arena::start(options.seed.unwrap_or(0), options.players);
+    arena.set_threads(options.threads);
+    let mut assets = Assets::open(options.assets.as_deref(), &mut arena)?;
+    if !options.headless {
+        #[cfg(feature = "window")]
+        match window::play(&mut arena, &mut assets, options) {
+            Some(outcome) => return outcome,
+            None => eprintln!("No display was found, so the built-in player plays headless."),
+        }
+        #[cfg(not(feature = "window"))]
+        eprintln!("This build has no `window` feature, so the built-in player plays headless.");
+    }
+    headless::play(&mut arena, &mut assets, options.ticks)
+}
