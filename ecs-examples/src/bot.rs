@@ -26,7 +26,8 @@ pub fn play(arena: &Arena, seat: u8) -> Input {
     let edge = here / FIELD;
     let mut walk = -edge * edge.abs() * edge.abs() * 1.5;
     let mut danger = 0.0;
-    for (position, radius, look, team) in arena.query::<(&Position, &Radius, &Look, Option<&Team>)>()
+    for (position, radius, look, team) in
+        arena.query::<(&Position, &Radius, &Look, Option<&Team>)>()
     {
         let offset = position.0 - here;
         let near = 70.0 / (offset.length() - radius.0).max(10.0);

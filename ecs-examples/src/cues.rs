@@ -59,8 +59,10 @@ pub struct Subject {
 /// Turns events into cues.
 #[system(
     reads = (Position, Radius, Look),
-    on = (Fired, Impact, Damage, Deflected, Killed, Collected, LevelUp),
-    on = (Blast, CryForHelp, Omen, WaveStarted),
+    on = (
+        Fired, Impact, Damage, Deflected, Killed, Collected, LevelUp,
+        Blast, CryForHelp, Omen, WaveStarted,
+    ),
     posts = Cue,
 )]
 #[derive(Clone, Serialize, Deserialize)]

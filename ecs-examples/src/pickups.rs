@@ -28,7 +28,7 @@ pub struct Collected;
     peeks = Player,
     on = Touch,
     posts = (Heal, Empower, Collected),
-    spawns = Definition,
+    spawns = Order,
     despawns,
 )]
 #[derive(Clone, Serialize, Deserialize)]

@@ -59,7 +59,7 @@ impl Update for Menu {
     reads = (Position, Player, Players),
     writes = Phase,
     on = (NewGame, WaveStarted),
-    spawns = Definition,
+    spawns = Order,
     inserts = (Player, Position),
     despawns,
 )]

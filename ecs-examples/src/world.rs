@@ -36,7 +36,7 @@ pub struct Paused;
     attributes = (
         Position, Velocity, Radius, Facing, Heading, Solid, Team, Look, Lifetime,
         Health, Shield, Aflame, Weapon, Trigger, Owner,
-        Player, Stamina, Power, Kills, Mind, Warning, Bounty,
+        Player, Stamina, Power, Kills, Mind, Warning, Bounty, Pending,
     ),
     resources = (Inputs, Players, Phase, Wave, Score),
     events = (
@@ -57,7 +57,6 @@ pub struct Paused;
         Referee, Menu,
     ),
     schedules = (Paused: Menu),
-    definitions = "../assets",
 )]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Arena;
@@ -71,9 +70,6 @@ impl Arena {
     pub fn start(seed: u64, players: u8) -> Self {
         let mut arena = Self::with(Players(players.clamp(1, SEATS as u8)));
         arena.set_seed(seed);
-        if let Err(problems) = arena.load_definitions(Self::embedded_definitions()) {
-            panic!("{problems}");
-        }
         arena.post(NewGame);
         arena
     }
@@ -89,6 +85,7 @@ impl Arena {
             Phase::Paused => self.run::<Paused>(0.0)?,
             Phase::Playing | Phase::Over => self.tick(STEP)?,
         }
+        settle(self);
         Ok(self.drain().map(|(_, cue)| cue).collect())
     }
     // ANCHOR_END: step

@@ -24,7 +24,10 @@ impl On<Touch> for Bite {
         {
             self.ready_at = cx.time() + 0.8;
             let push = (*there - me.position.0).normalize_or_zero() * 900.0;
-            cx.send(other, Damage { amount: self.damage, by: Some(cx.entity()), push, burn: false });
+            cx.send(
+                other,
+                Damage { amount: self.damage, by: Some(cx.entity()), push, burn: false },
+            );
         }
     }
 }

@@ -60,7 +60,9 @@ impl Body<'_> {
             Shape::Pillar | Shape::Turret => return,
             Shape::Pool => (self.radius * 1.9, 0.3),
             Shape::Ship => (150.0, 0.25),
-            Shape::Flame => (self.radius * (4.4 - 6.0 * self.life.min(0.45)), self.life.min(0.3) * 3.0),
+            Shape::Flame => {
+                (self.radius * (4.4 - 6.0 * self.life.min(0.45)), self.life.min(0.3) * 3.0)
+            }
             _ => (self.radius * 2.2 + 18.0, 0.5),
         };
         light.glow(self.at, radius, self.color.with_alpha(alpha));
@@ -70,7 +72,8 @@ impl Body<'_> {
         let Self { at, radius, color, .. } = *self;
         let axis = self.facing * radius;
         let spin = |rate: f32| Vec2::from_angle(time * rate + at.x * 0.01) * radius;
-        let points = |points: &[[f32; 2]]| points.iter().copied().map(Vec2::from).collect::<Vec<_>>();
+        let points =
+            |points: &[[f32; 2]]| points.iter().copied().map(Vec2::from).collect::<Vec<_>>();
         let core = || pen::disc(at, radius * 0.25, mix(color, WHITE, 0.5));
         match self.look.shape {
             Shape::Pool => {
@@ -124,7 +127,8 @@ impl Body<'_> {
                 core();
             }
             Shape::Arrow => {
-                let arrow = [[1.5, 0.0], [-0.3, 1.1], [-1.1, 1.1], [-0.4, 0.0], [-1.1, -1.1], [-0.3, -1.1]];
+                let arrow =
+                    [[1.5, 0.0], [-0.3, 1.1], [-1.1, 1.1], [-0.4, 0.0], [-1.1, -1.1], [-0.3, -1.1]];
                 figure(at, axis, &points(&arrow), color);
             }
             Shape::Hull => {
@@ -132,7 +136,14 @@ impl Body<'_> {
                     let track = points(&[[1.0, 0.2], [-1.0, 0.2], [-1.0, -0.2], [1.0, -0.2]]);
                     figure(at + axis.perp() * side, axis, &track, mix(NIGHT, color, 0.7));
                 }
-                let hull = [[0.95, 0.3], [0.65, 0.6], [-0.85, 0.6], [-0.85, -0.6], [0.65, -0.6], [0.95, -0.3]];
+                let hull = [
+                    [0.95, 0.3],
+                    [0.65, 0.6],
+                    [-0.85, 0.6],
+                    [-0.85, -0.6],
+                    [0.65, -0.6],
+                    [0.95, -0.3],
+                ];
                 figure(at, axis, &points(&hull), color);
             }
             Shape::Turret => {
@@ -164,7 +175,8 @@ impl Body<'_> {
 
     fn status(&self, arena: &Arena) {
         let Self { entity, at, radius, .. } = *self;
-        if let Some(shield) = arena.get::<Shield>(entity).filter(|shield| shield.lost < shield.max) {
+        if let Some(shield) = arena.get::<Shield>(entity).filter(|shield| shield.lost < shield.max)
+        {
             let charge = 1.0 - shield.lost as f32 / shield.max as f32;
             pen::disc(at, radius + 11.0, SKY.with_alpha(0.1 * charge));
             pen::arc(at, radius + 11.0, charge, 2.0, SKY.with_alpha(0.8));
@@ -179,7 +191,12 @@ impl Body<'_> {
             write("!", at - Vec2::Y * (radius + 18.0), 16.0, 0.5, AMBER);
         }
         if let Some(Warning(line)) = arena.get(entity) {
-            pen::line(at + *line * radius * 2.5, at + *line * 400.0, radius * 1.6, self.color.with_alpha(0.14));
+            pen::line(
+                at + *line * radius * 2.5,
+                at + *line * 400.0,
+                radius * 1.6,
+                self.color.with_alpha(0.14),
+            );
         }
     }
 }

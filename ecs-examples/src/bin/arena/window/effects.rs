@@ -47,7 +47,15 @@ fn any_direction() -> Vec2 {
 
 impl Effects {
     fn add(&mut self, kind: Kind, at: Vec2, size: f32, color: Color, seconds: f32) -> &mut Effect {
-        self.all.push_mut(Effect { kind, at, velocity: Vec2::ZERO, size, color, seconds, left: 1.0 })
+        self.all.push_mut(Effect {
+            kind,
+            at,
+            velocity: Vec2::ZERO,
+            size,
+            color,
+            seconds,
+            left: 1.0,
+        })
     }
 
     fn burst(&mut self, at: Vec2, count: u32, speed: f32, color: Color) {
@@ -77,7 +85,12 @@ impl Effects {
             Cue::Killed(it) => {
                 let color = pen::rgb(it.look.color);
                 self.tremor += it.radius * 0.12;
-                self.burst(it.at, (it.radius * 1.5).min(100.0) as u32, 380.0 + it.radius * 9.0, color);
+                self.burst(
+                    it.at,
+                    (it.radius * 1.5).min(100.0) as u32,
+                    380.0 + it.radius * 9.0,
+                    color,
+                );
                 self.add(Kind::Glow, it.at, it.radius * 6.0, color, 0.3);
                 self.add(Kind::Ring, it.at, it.radius * 3.2, color, 0.35);
                 self.add(Kind::Scorch, it.at, it.radius * 1.5, color.with_alpha(0.07), 14.0);
@@ -114,7 +127,8 @@ impl Effects {
             effect.left -= dt / effect.seconds;
             effect.left > 0.0
         });
-        let things = arena.query::<(&Position, &Radius, &Look, Option<&Velocity>, Option<&Aflame>)>();
+        let things =
+            arena.query::<(&Position, &Radius, &Look, Option<&Velocity>, Option<&Aflame>)>();
         for (&Position(at), &Radius(radius), look, velocity, aflame) in things {
             let per_second = |rate: f32| 0..(rate * dt + gen_range(0.0, 1.0)) as u32;
             if aflame.is_some() || look.shape == Shape::Vent {
@@ -170,7 +184,9 @@ impl Effects {
             for (&Effect { ref kind, at, velocity, size, left, .. }, faded) in self.faded() {
                 match kind {
                     Kind::Spark => pen::line(at, at - velocity * 0.04, size, faded),
-                    Kind::Ring => pen::arc(at, size * (1.0 - left * left), 1.0, 1.0 + 4.0 * left, faded),
+                    Kind::Ring => {
+                        pen::arc(at, size * (1.0 - left * left), 1.0, 1.0 + 4.0 * left, faded)
+                    }
                     _ => {}
                 }
             }

@@ -19,6 +19,13 @@ pub fn draw() {
     pen::arc(Vec2::ZERO, 2.0 * TILE, 1.0, 3.0, seam);
     for (margin, alpha) in [(12.0, 0.04), (7.0, 0.08), (2.5, 0.6)] {
         let (corner, size) = (-FIELD - margin, size + 2.0 * margin);
-        draw_rectangle_lines(corner.x, corner.y, size.x, size.y, 2.0 * margin, SKY.with_alpha(alpha));
+        draw_rectangle_lines(
+            corner.x,
+            corner.y,
+            size.x,
+            size.y,
+            2.0 * margin,
+            SKY.with_alpha(alpha),
+        );
     }
 }

@@ -74,8 +74,12 @@ fn cover(heading: &str, color: Color, hint: &str) {
 
 pub fn title() {
     cover("arena", SKY, "click or press Enter");
-    let controls =
-        [("WASD", "move"), ("mouse or arrows", "shoot"), ("Shift or Space", "sprint"), ("P", "pause")];
+    let controls = [
+        ("WASD", "move"),
+        ("mouse or arrows", "shoot"),
+        ("Shift or Space", "sprint"),
+        ("P", "pause"),
+    ];
     for (row, (keys, action)) in controls.into_iter().enumerate() {
         let y = 125.0 + 34.0 * row as f32;
         write(keys, vec2(20.0, y), 15.0, 1.0, AMBER);

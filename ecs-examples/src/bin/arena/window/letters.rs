@@ -59,7 +59,8 @@ pub fn write(text: &str, at: Vec2, height: f32, align: f32, color: Color) {
     for (place, letter) in text.chars().enumerate() {
         let corner = at + vec2(place as f32 * 6.0 * unit - width * align, -height / 2.0);
         for stroke in strokes(letter).split(' ') {
-            let point = |xy: &[u8]| corner + vec2((xy[0] - b'0').into(), (xy[1] - b'0').into()) * unit;
+            let point =
+                |xy: &[u8]| corner + vec2((xy[0] - b'0').into(), (xy[1] - b'0').into()) * unit;
             for ends in stroke.as_bytes().windows(4).step_by(2) {
                 pen::line(point(&ends[..2]), point(&ends[2..]), 1.0 + unit * 0.45, color);
             }

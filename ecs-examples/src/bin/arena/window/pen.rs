@@ -81,7 +81,8 @@ impl Light {
         let params = MaterialParams { pipeline_params, ..MaterialParams::default() };
 
         let pixels = (0..64 * 64).flat_map(|i| {
-            let distance = vec2((i % 64) as f32, (i / 64) as f32).distance(Vec2::splat(31.5)) / 32.0;
+            let distance =
+                vec2((i % 64) as f32, (i / 64) as f32).distance(Vec2::splat(31.5)) / 32.0;
             [255, 255, 255, (255.0 * (1.0 - distance).max(0.0).powi(2)) as u8]
         });
         Ok(Self {
