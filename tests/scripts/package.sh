@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Packages ecs-core and ecs-macros. Then a fresh crate outside the checkout runs the README's first
+# program, once from those packages and once from a git URL. The git URL gives the last commit.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+root=$PWD
+version=$(cargo pkgid -p ecs-core | sed 's/.*[#@]//')
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# One target directory, so that third-party crates are compiled once.
+export CARGO_TARGET_DIR=$root/target
+cargo package --allow-dirty -p ecs-macros -p ecs-core
+for package in ecs-macros ecs-core; do
+    tar -xzf "target/package/$package-$version.crate" -C "$scratch"
+    for file in README.md LICENSE-MIT LICENSE-APACHE; do
+        [[ -f $scratch/$package-$version/$file && ! -L $scratch/$package-$version/$file ]] ||
+            { echo "the package $package has no $file" >&2; exit 1; }
+    done
+    cmp LICENSE-MIT "$scratch/$package-$version/LICENSE-MIT"
+done
+
+program=$(awk '/^```rust/ && !seen { seen = inside = 1; next } /^```/ { inside = 0 } inside' README.md)
+[[ $program == *"fn main"* ]] || { echo "the README's first Rust block has no main" >&2; exit 1; }
+
+# Usage: run_program NAME DEPENDENCY [REST OF THE MANIFEST]
+run_program() (
+    cd "$scratch"
+    cp "$root/rust-toolchain.toml" .
+    cargo new --quiet --vcs none "$1"
+    cd "$1"
+    printf 'ecs-core = { %s }\n%s\n' "$2" "${3-}" >>Cargo.toml
+    printf '\n[profile.dev]\ndebug = "line-tables-only"\n' >>Cargo.toml
+    echo "$program" >src/main.rs
+    cargo run --quiet
+    echo "$1: the README's program ran"
+)
+
+run_program from-packages "version = \"$version\"" "[patch.crates-io]
+ecs-core = { path = \"../ecs-core-$version\" }
+ecs-macros = { path = \"../ecs-macros-$version\" }"
+
+run_program from-git "git = \"file://$root\", rev = \"$(git rev-parse HEAD)\""
