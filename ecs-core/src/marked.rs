@@ -3,7 +3,8 @@
 
 use crate::check::sets::{Count, Truth, Yes};
 use crate::logic::views::{View, ViewMut};
-use crate::{Cx, Guard, Guarded};
+use crate::run::ports::Outlet;
+use crate::{Cx, Entity, Guard, Guarded};
 
 /// A type that the checks have facts about: a marked one, a built-in event, a group or a world.
 pub trait Known {
@@ -159,6 +160,9 @@ mod sealed {
     pub trait Sealed {}
 }
 
+/// Whose value is lent, and where its guard's requests go.
+type Lender<'a, T> = (Entity, Outlet<'a, T>);
+
 /// How a type shows up in `me`.
 pub trait Kind: sealed::Sealed + 'static {
     /// In a Behavior, under `writes`.
@@ -170,7 +174,10 @@ pub trait Kind: sealed::Sealed + 'static {
     /// Whether a Behavior that requires the type has it, if a bundle holds it `C` times.
     type Met<C: Count>: Truth;
 
-    fn lend<'a, T: Marked>(value: &'a mut T, cx: impl FnOnce() -> Cx<'a, T>) -> Self::Mut<'a, T>;
+    fn lend<'a, T: Marked>(
+        value: &'a mut T,
+        lender: impl FnOnce() -> Lender<'a, T>,
+    ) -> Self::Mut<'a, T>;
     fn view<T: Marked>(column: View<'_, T>) -> Option<Self::View<'_, T>>;
     fn view_mut<T: Marked>(column: ViewMut<'_, T>) -> Option<Self::ViewMut<'_, T>>;
 }
@@ -209,7 +216,7 @@ impl Kind for Plain {
     column_views!();
 
     #[inline(always)]
-    fn lend<'a, T: Marked>(value: &'a mut T, _: impl FnOnce() -> Cx<'a, T>) -> &'a mut T {
+    fn lend<'a, T: Marked>(value: &'a mut T, _: impl FnOnce() -> Lender<'a, T>) -> &'a mut T {
         value
     }
 }
@@ -219,8 +226,11 @@ impl Kind for Checked {
     column_views!();
 
     #[inline(always)]
-    fn lend<'a, T: Marked>(value: &'a mut T, cx: impl FnOnce() -> Cx<'a, T>) -> Guarded<'a, T> {
-        Guarded::new(value, cx())
+    fn lend<'a, T: Marked>(
+        value: &'a mut T,
+        lender: impl FnOnce() -> Lender<'a, T>,
+    ) -> Guarded<'a, T> {
+        Guarded::new(value, lender())
     }
 }
 
@@ -231,7 +241,7 @@ impl Kind for Single {
     type Met<C: Count> = Yes;
 
     #[inline(always)]
-    fn lend<'a, T: Marked>(value: &'a mut T, _: impl FnOnce() -> Cx<'a, T>) -> &'a mut T {
+    fn lend<'a, T: Marked>(value: &'a mut T, _: impl FnOnce() -> Lender<'a, T>) -> &'a mut T {
         value
     }
 

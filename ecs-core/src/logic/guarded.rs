@@ -1,7 +1,8 @@
 //! The handle through which a guarded or watched Attribute is written.
 
-use crate::Cx;
 use crate::marked::{Marked, constrain};
+use crate::run::ports::Outlet;
+use crate::{Cx, Entity};
 use std::fmt;
 use std::ops::Deref;
 
@@ -11,19 +12,21 @@ use std::ops::Deref;
 /// and is followed by the guard's `constrain`, its `notify`, and [`Changed<T>`](crate::Changed).
 pub struct Guarded<'a, T: Marked> {
     value: &'a mut T,
-    cx: Cx<'a, T>,
+    entity: Entity,
+    outlet: Outlet<'a, T>,
 }
 
 impl<'a, T: Marked> Guarded<'a, T> {
     #[inline(always)]
-    pub(crate) fn new(value: &'a mut T, cx: Cx<'a, T>) -> Self {
-        Self { value, cx }
+    pub(crate) fn new(value: &'a mut T, (entity, outlet): (Entity, Outlet<'a, T>)) -> Self {
+        Self { value, entity, outlet }
     }
 
     /// Changes the value with `change`, and returns what `change` returns.
     #[inline(always)]
     pub fn modify<R>(&mut self, change: impl FnOnce(&mut T) -> R) -> R {
-        write(self.value, &mut self.cx, |value, _| change(value))
+        let mut cx = Cx::new(self.outlet, None, None, Some(self.entity));
+        write(self.value, &mut cx, |value, _| change(value))
     }
 
     /// Replaces the value.

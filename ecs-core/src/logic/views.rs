@@ -62,7 +62,7 @@ pub struct ViewMut<'a, T: Marked> {
 impl<'a, T: Marked> ViewMut<'a, T> {
     #[inline(always)]
     fn shared(&self) -> View<'_, T> {
-        View { column: self.source.column, scene: self.source.outlet.scene }
+        View { column: self.source.cells.column, scene: self.source.outlet.scene }
     }
 
     /// The `T` of `entity`.
@@ -110,7 +110,7 @@ impl<'a, T: Marked> ViewMut<'a, T> {
     #[inline(always)]
     pub(crate) fn single(self) -> Option<&'a mut T> {
         // SAFETY: the view has the column to itself, and is given up for this one item.
-        unsafe { crate::storage::source::Unique(self.source.column).one(0) }
+        unsafe { self.source.cells.one(0) }
     }
 }
 
@@ -153,7 +153,7 @@ impl<'a, T: Marked> Join<'a> for &'a ViewMut<'_, T> {
 
     #[inline(always)]
     fn split(self, _: Private) -> (Self::Source, &'a Scene) {
-        (Shared(self.source.column), self.source.outlet.scene)
+        (Shared(self.source.cells.column), self.source.outlet.scene)
     }
 }
 

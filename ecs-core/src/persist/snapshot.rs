@@ -49,7 +49,7 @@ impl<W: Schema, T: Listed<W> + Clone> Ask<W, T> {
 fn clone_lane<W: Schema, T: Listed<W> + Clone>(state: &mut State<W>, lanes: &W::Fields<Lanes>) {
     let Lane { queue, kept, parked, vacant } = T::field::<Lanes>(lanes);
     let lane = T::field_mut::<Lanes>(&mut state.mail().lanes);
-    clone_fifo(lane.queue.get_mut(), &queue.borrow());
+    Fifo::copy(lane.queue.get_mut(), &queue.borrow());
     if const { crate::run::deliver::is_event::<T>() } {
         // If a clone panics, no place that is listed as vacant may be missing or taken.
         lane.vacant.clear();
@@ -57,11 +57,6 @@ fn clone_lane<W: Schema, T: Listed<W> + Clone>(state: &mut State<W>, lanes: &W::
         lane.parked.clone_from(parked);
         lane.vacant.clone_from(vacant);
     }
-}
-
-fn clone_fifo<T: Clone>(into: &mut Fifo<T>, Fifo { items, fresh }: &Fifo<T>) {
-    into.items.clone_from(items);
-    into.fresh = *fresh;
 }
 
 /// Implemented for a world that derives `Clone`.
@@ -143,15 +138,23 @@ impl<W: Snapshot> State<W> {
                 copy(self, columns, lanes);
             }
             // A column that was not overwritten whole may have blocks where the source has none.
-            let entry = self.registry.entry(index);
-            let pages = (entry.presence)(&self.columns).pages();
-            if !entry.sort.is_single() && pages != (entry.presence)(columns).pages() {
-                pages.iter().for_each(|&page| self.scene.slots.note_type(slot_at(page, 0), index));
+            if self.presence(index).pages() != source.presence(index).pages() {
+                self.note_blocks(index);
             }
         }
         if !W::TRANSIENT.is_empty() {
             self.drop_transient_requests();
             self.drop_transient_without_requirements();
+        }
+    }
+
+    /// Records each page on which the column `index` has a block.
+    fn note_blocks(&mut self, index: u32) {
+        if !self.registry.entry(index).sort.is_single() {
+            for at in 0..self.presence(index).pages().len() {
+                let page = self.presence(index).pages()[at];
+                self.scene.slots.note_type(slot_at(page, 0), index);
+            }
         }
     }
 
@@ -166,12 +169,12 @@ impl<W: Snapshot> State<W> {
         if entry.sort.is_single() {
             return;
         }
-        for at in 0..(entry.presence)(&self.columns).pages().len() {
-            let presence = (entry.presence)(&self.columns);
+        for at in 0..self.presence(index).pages().len() {
+            let presence = self.presence(index);
             let page = presence.pages()[at];
             for slot in presence.mask(page).places().map(|place| slot_at(page, place)) {
                 if doomed(self, slot) {
-                    (entry.discard)(&mut self.columns, slot);
+                    self.discard(index, slot);
                 }
             }
         }
@@ -209,7 +212,10 @@ impl<W: Snapshot> State<W> {
         let desk = self.desk();
         desk.touched.get_mut().retain(|&index| !is_transient::<W>(index));
         let (requests, words) = (desk.requests.get_mut(), desk.words.get_mut());
-        for _ in 0..requests.items.len() {
+        // Between calls everything that waits is fresh, and pushing makes it so again.
+        requests.commit();
+        words.commit();
+        for _ in 0..requests.len() {
             let request = requests.pop();
             let (action, (operands, values)) = (request.op.action(), request.op.operands());
             let has_parts = matches!(action, Action::Spawn | Action::Apply);
@@ -218,17 +224,15 @@ impl<W: Snapshot> State<W> {
             for _ in 0..operands {
                 let word = words.pop();
                 if !(goes || has_parts && is_transient::<W>(word as u32)) {
-                    words.items.push_back(word);
+                    words.push(word);
                     kept += 1;
                 }
             }
             if !goes {
                 let op = if has_parts { Op::new(action, kept) } else { request.op };
-                requests.items.push_back(Request { op, ..request });
+                requests.push(Request { op, ..request });
             }
         }
-        // Between calls, everything that waits is fresh.
-        (requests.fresh, words.fresh) = (requests.items.len(), words.items.len());
     }
 
     fn drop_transient_without_requirements(&mut self) {
@@ -249,12 +253,7 @@ impl<W: Snapshot> State<W> {
         self.timers = Default::default();
         for index in (0..self.registry.entries.len() as u32).rev() {
             self.discard_where(index, |_, _| true);
-            let entry = self.registry.entry(index);
-            for &page in (entry.presence)(&self.columns).pages() {
-                if !entry.sort.is_single() {
-                    self.scene.slots.note_type(slot_at(page, 0), index);
-                }
-            }
+            self.note_blocks(index);
         }
         self.scene.hierarchy.links.clear();
         for page in 0..self.scene.slots.generations.len() as u32 {
@@ -268,8 +267,8 @@ impl<W: Snapshot> State<W> {
 impl Desk {
     fn copy(&mut self, source: &Self) {
         let Self { requests, words, touched, allocator, rolls, timers_set } = source;
-        clone_fifo(self.requests.get_mut(), &requests.borrow());
-        clone_fifo(self.words.get_mut(), &words.borrow());
+        Fifo::copy(self.requests.get_mut(), &requests.borrow());
+        Fifo::copy(self.words.get_mut(), &words.borrow());
         self.touched.get_mut().clone_from(&touched.borrow());
         self.allocator.get_mut().copy(&allocator.borrow());
         self.rolls.get_mut().clone_from(&rolls.borrow());

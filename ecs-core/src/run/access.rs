@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use super::ports::{Env, Outlet};
+use crate::Entity;
 use crate::logic::views::{Peek, View, ViewMut};
 use crate::marked::{Kind, Marked, Mut, Viewed, ViewedMut};
 use crate::storage::column::{CellPtr, Column};
@@ -12,7 +13,6 @@ use crate::storage::source::{Handles, Optional, Peeked, Shared, Source, Unique};
 use crate::tuples::{copy, for_tuples};
 use crate::world::schema::{Listed, Schema, column, column_mut};
 use crate::world::state::State;
-use crate::{Cx, Entity};
 use std::marker::PhantomData;
 
 /// What one entry borrows.
@@ -303,7 +303,7 @@ for_tuples!(tuple_access);
 
 /// Write access to each slot's `T`, through its guard if it has one.
 pub struct Written<'a, T: Marked> {
-    pub(crate) column: &'a Column<T>,
+    pub(crate) cells: Unique<'a, T>,
     pub(crate) outlet: Outlet<'a, T>,
 }
 copy!([T: Marked] Written<'_, T>);
@@ -314,7 +314,7 @@ impl<'a, T: Marked> Written<'a, T> {
     where
         T: Listed<W>,
     {
-        Self { column: column::<W, T>(env.columns), outlet: env.outlet() }
+        Self { cells: Unique::new(column::<W, T>(env.columns)), outlet: env.outlet() }
     }
 
     /// The same source, with items that live only as long as this borrow.
@@ -322,12 +322,12 @@ impl<'a, T: Marked> Written<'a, T> {
     pub(crate) fn reborrow<'b>(&'b self) -> Written<'b, T> {
         let Outlet { scene, desk, ports, own, dt } = self.outlet;
         let outlet = Outlet { scene, desk, ports: T::shorten(ports), own, dt };
-        Written { column: self.column, outlet }
+        Written { cells: self.cells, outlet }
     }
 
     #[inline(always)]
     fn lend(&self, value: &'a mut T, entity: Entity) -> Mut<'a, T> {
-        T::Kind::lend(value, || Cx::new(self.outlet, None, None, Some(entity)))
+        T::Kind::lend(value, || (entity, self.outlet))
     }
 }
 
@@ -337,12 +337,18 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
 
     #[inline(always)]
     fn narrowest(&self) -> Option<&'a Presence> {
-        Some(self.column.presence())
+        self.cells.narrowest()
+    }
+
+    #[inline(always)]
+    unsafe fn rebase(&mut self, visit: &mut impl FnMut(&mut *mut u8, usize)) {
+        // SAFETY: the caller's promise.
+        unsafe { self.cells.rebase(visit) }
     }
 
     #[inline(always)]
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
-        (Unique(self.column).page(page, mask), Handles(&self.outlet.scene.slots).page(page, mask))
+        (self.cells.page(page, mask), Handles(&self.outlet.scene.slots).page(page, mask))
     }
 
     #[inline(always)]
@@ -350,14 +356,14 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
         // SAFETY: the caller's promise.
         unsafe {
             let entity = Handles(&self.outlet.scene.slots).item(&page.1, place);
-            self.lend(Unique(self.column).item(&page.0, place), entity)
+            self.lend(self.cells.item(&page.0, place), entity)
         }
     }
 
     #[inline(always)]
     unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
         // SAFETY: the caller's promise.
-        let value = unsafe { Unique(self.column).one(slot)? };
+        let value = unsafe { self.cells.one(slot)? };
         Some(self.lend(value, self.outlet.scene.slots.entity(slot)))
     }
 }

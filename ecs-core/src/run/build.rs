@@ -17,7 +17,7 @@ impl<W: Schema> State<W> {
     /// Whether the live `entity` has the type `index`.
     #[inline]
     pub(crate) fn has(&self, index: u32, entity: Entity) -> bool {
-        (self.registry.entry(index).presence)(&self.columns).has(entity.slot())
+        self.presence(index).has(entity.slot())
     }
 
     /// Stores `value` as it is, and returns the value that it replaces.
@@ -106,7 +106,7 @@ impl<W: Schema> State<W> {
     }
 
     #[inline]
-    fn tell_attached(&mut self, index: u32, entity: Entity) {
+    pub(super) fn tell_attached(&mut self, index: u32, entity: Entity) {
         if let Some(hear) = self.registry.entry(index).attached {
             hear(self, &mut Attached, Some(entity));
         }
@@ -120,68 +120,12 @@ impl<W: Schema> State<W> {
     }
 
     /// Calls `tell` with each type that `entity` may have, in order.
-    fn tell_all(&mut self, entity: Entity, tell: impl Fn(&mut Self, u32)) {
+    pub(super) fn tell_all(&mut self, entity: Entity, tell: impl Fn(&mut Self, u32)) {
         let mut at = 0;
         while let Some(&index) = self.scene.slots.types_near(entity.slot()).get(at) {
             tell(self, index);
             at += 1;
         }
-    }
-
-    /// Spawns a bundle that is known to be whole.
-    #[inline(always)]
-    pub(crate) fn spawn<B: Bundle<W>>(&mut self, mut bundle: B) -> Entity {
-        struct Constrain;
-
-        impl<W: Schema> Inspect<W> for Constrain {
-            #[inline(always)]
-            fn part<T: Listed<W>>(&mut self, value: &mut T) {
-                constrain(value);
-            }
-        }
-
-        struct Store<'a, W: Schema>(&'a mut State<W>, u32);
-
-        impl<W: Schema> Sink<W> for Store<'_, W> {
-            #[inline(always)]
-            fn part<T: Listed<W>>(&mut self, value: T) {
-                self.0.store(self.1, value);
-            }
-        }
-
-        // Guards run first, so that no user code can panic while the entity is half built.
-        bundle.inspect(&mut Constrain);
-        let slot = self.desk().allocator.get_mut().reserve(B::KIND);
-        let entity = self.scene.slots.entity(slot);
-        self.scene.slots.activate(entity);
-        bundle.unpack(&mut Store(self, slot));
-        if !B::PLAIN && self.registry.any_attached {
-            self.tell_all(entity, |state, index| state.tell_attached(index, entity));
-        }
-        entity
-    }
-
-    pub(crate) fn spawn_batch<B: Bundle<W>>(
-        &mut self,
-        bundles: impl Iterator<Item = B>,
-    ) -> Vec<Entity> {
-        struct Reserve<'a, W: Schema>(&'a mut State<W>, usize);
-
-        impl<W: Schema> Inspect<W> for Reserve<'_, W> {
-            fn part<T: Listed<W>>(&mut self, _: &mut T) {
-                column_mut::<W, T>(&mut self.0.columns).reserve(self.1);
-            }
-        }
-
-        let mut bundles = bundles;
-        let Some(mut first) = bundles.next() else { return Vec::new() };
-        let count = bundles.size_hint().0.saturating_add(1);
-        let mut entities = Vec::with_capacity(count);
-        let fresh = count.saturating_sub(self.desk().allocator.get_mut().free(B::KIND));
-        first.inspect(&mut Reserve(self, fresh));
-        entities.push(self.spawn(first));
-        entities.extend(bundles.map(|bundle| self.spawn(bundle)));
-        entities
     }
 
     /// Puts a bundle on the live `entity`, all or nothing.
@@ -212,7 +156,7 @@ impl<W: Schema> State<W> {
 
         impl<W: Schema> Sink<W> for PutFirst<'_, W> {
             fn part<T: Listed<W>>(&mut self, value: T) {
-                T::field_mut::<Lanes>(self.0).queue.get_mut().items.push_front(value);
+                T::field_mut::<Lanes>(self.0).queue.get_mut().push_first(value);
             }
         }
 
@@ -269,8 +213,9 @@ impl<W: Schema> State<W> {
 
     #[inline]
     fn dismantle(&mut self, entity: Entity) {
-        for &index in self.scene.slots.types_near(entity.slot()).iter().rev() {
-            (self.registry.entry(index).discard)(&mut self.columns, entity.slot());
+        let slot = entity.slot();
+        for at in (0..self.scene.slots.types_near(slot).len()).rev() {
+            self.discard(self.scene.slots.types_near(slot)[at], slot);
         }
         self.free_slot(entity);
     }

@@ -2,9 +2,10 @@
 
 use super::deliver::Outcome;
 use super::dropped::Refusal;
-use super::request::{Action, Origin, Request};
+use super::mail::Mail;
+use super::request::{Action, Op, Origin, Request};
 use crate::world::registry::LaneOp;
-use crate::world::schema::Schema;
+use crate::world::schema::{Lanes, Schema};
 use crate::world::state::State;
 use crate::{Entity, Link, Runaway, Timer};
 use smallvec::SmallVec;
@@ -68,7 +69,7 @@ impl<W: Schema> State<W> {
     /// Carries out all waiting requests, and all that they set off.
     #[inline(always)]
     pub(crate) fn drain(&mut self) {
-        if !self.desk().requests.get_mut().items.is_empty() {
+        if !self.desk().requests.get_mut().is_empty() {
             self.cascade();
         }
     }
@@ -77,15 +78,15 @@ impl<W: Schema> State<W> {
         self.commit();
         let (mut requests, mut calls) = (Spent::default(), Spent::default());
         loop {
-            let queue = &self.desk().requests.get_mut().items;
-            let (Some(&next), left) = (queue.front(), queue.len()) else { break };
+            let queue = self.desk().requests.get_mut();
+            let (Some(&next), left) = (queue.first(), queue.len()) else { break };
             if super::trace::enabled() {
                 self.leave_frames(left - 1);
                 super::trace::request(self.registry, next, &self.frames);
             }
             let outcome = self.carry_out(next);
             let queue = self.desk().requests.get_mut();
-            let (made, left) = (queue.fresh, queue.items.len() - queue.fresh);
+            let (made, left) = (queue.fresh(), queue.len() - queue.fresh());
             self.leave_frames(left);
             if self.frames.is_empty() {
                 (requests, calls) = Default::default();
@@ -157,7 +158,7 @@ impl<W: Schema> State<W> {
             Action::Remove => {
                 if self.has(subject, target) {
                     self.prepare_removal(subject, target).map_err(Refusal::Requires)?;
-                    (self.registry.entry(subject).discard)(&mut self.columns, target.slot());
+                    self.discard(subject, target.slot());
                 }
             }
             Action::Spawn | Action::Apply => {
@@ -182,7 +183,7 @@ impl<W: Schema> State<W> {
             Action::StartTimer => {
                 let [high, low, due] = self.desk().pop_words();
                 let place = self.on_lane(subject, LaneOp::Park);
-                let op = super::request::Op::new(Action::Event, subject);
+                let op = Op::new(Action::Event, subject);
                 self.timers.start(Timer([high, low]), due, Request { op, ..request }, place);
             }
             Action::CancelTimer => {
@@ -241,7 +242,9 @@ impl<W: Schema> State<W> {
             return self.abandon(request, &parts);
         }
         let (words, values) = request.op.operands();
-        self.desk().words.get_mut().items.drain(..words);
+        for _ in 0..words {
+            self.desk().words.get_mut().pop();
+        }
         for _ in 0..values {
             self.on_lane(subject, LaneOp::DropFirst);
         }
@@ -250,7 +253,7 @@ impl<W: Schema> State<W> {
     fn count_dropped(&mut self, request: Request, refusal: Refusal) {
         super::trace::dropped(self.registry, request, refusal);
         let op = match request.op.action() {
-            action @ (Action::Spawn | Action::Apply) => super::request::Op::new(action, 0),
+            action @ (Action::Spawn | Action::Apply) => Op::new(action, 0),
             _ => request.op,
         };
         *self.dropped.entry((request.origin.sender, op, refusal)).or_default() += 1;
@@ -260,7 +263,7 @@ impl<W: Schema> State<W> {
     #[cold]
     fn cut(&mut self, limit: &'static str, value: u64) {
         let Some(floor) = self.frames.first().map(|root| root.floor) else { return };
-        if self.desk().requests.get_mut().items.len() == floor {
+        if self.desk().requests.get_mut().len() == floor {
             return;
         }
         if self.runaway.is_none() {
@@ -268,7 +271,7 @@ impl<W: Schema> State<W> {
             self.runaway = Some(Box::new(Runaway { limit, value, links, count: 0 }));
         }
         self.runaway.iter_mut().for_each(|runaway| runaway.count += 1);
-        while self.desk().requests.get_mut().items.len() > floor {
+        while self.desk().requests.get_mut().len() > floor {
             self.discard_first(Refusal::Cut);
         }
         self.frames.clear();
@@ -276,7 +279,7 @@ impl<W: Schema> State<W> {
 
     /// The last distinct links of the chain, oldest first. If any repeat, only those that do.
     fn last_links(&mut self) -> Vec<Link> {
-        let next = self.desk().requests.get_mut().items.front().copied();
+        let next = self.desk().requests.get_mut().first().copied();
         let chain = next.into_iter().chain(self.frames.iter().rev().map(|frame| frame.request));
         let chain: Vec<_> =
             chain.take(LINKS_SEARCHED).map(|request| (request.origin.sender, request.op)).collect();
@@ -303,11 +306,12 @@ impl<W: Schema> State<W> {
         self.scene.clock.dt = 0.0;
         #[cfg(feature = "parallel")]
         self.threads.clear_mail();
-        while let Some(request) = self.desk().requests.get_mut().items.pop_front() {
+        self.desk().requests.get_mut().commit();
+        while !self.desk().requests.get_mut().is_empty() {
+            let request = self.desk().requests.get_mut().pop();
             self.release_promise(request);
         }
         let desk = self.desk();
-        desk.requests.get_mut().clear();
         desk.words.get_mut().clear();
         desk.touched.get_mut().clear();
         for index in 0..self.registry.entries.len() {
@@ -321,8 +325,14 @@ impl<W: Schema> State<W> {
     where
         E: crate::Listed<W>,
     {
-        let mail = self.mail();
-        super::ports::Port::of(mail).submit(&mail.desk, Action::Event, event, target, Origin::HOST);
+        let Mail { desk, lanes } = self.mail();
+        let queue = E::field_mut::<Lanes>(lanes).queue.get_mut();
+        if queue.fresh() == 0 {
+            desk.touched.get_mut().push(E::INDEX);
+        }
+        queue.push(event);
+        let op = Op::new(Action::Event, E::INDEX);
+        desk.requests.get_mut().push(Request { op, target, origin: Origin::HOST });
     }
 
     /// Queues the start of a timer from the host.

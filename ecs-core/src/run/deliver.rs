@@ -201,28 +201,24 @@ pub(crate) const fn suits_bulk<C: Cast, L: Channel<C::W>>() -> bool {
 pub(crate) fn in_bulk<C: Cast<B: On<L::Event>>, L: Channel<C::W>>(
     state: &mut State<C::W>,
 ) -> Option<Outcome> {
-    roam::<C, _>(state, |mut turn, env| {
+    roam::<C, _>(state, |turn, env| {
         let mut last = None;
-        loop {
-            let mut requests = env.mail.desk.requests.borrow_mut();
-            let request = match requests.items.front() {
-                Some(&request)
-                    if requests.fresh == 0
-                        && request.op == op::<C::W, L>()
-                        && request
-                            .target
-                            .is_some_and(|target| env.scene.slots.contains(target)) =>
-                {
-                    request
+        turn.serve(
+            #[inline(always)]
+            || {
+                let mut requests = env.mail.desk.requests.borrow_mut();
+                let next = requests.first().filter(|next| next.op == op::<C::W, L>())?;
+                let target = next.target.filter(|&target| env.scene.slots.contains(target))?;
+                if requests.fresh() != 0 {
+                    return None;
                 }
-                _ => return last.map(|request| Outcome { request, calls: 1 }),
-            };
-            requests.pop();
-            drop(requests);
-            let event = L::pop(&env.mail.lanes);
-            turn.one(request.target, |own, me, cx| handle(own, &event, me, cx));
-            last = Some(request);
-        }
+                last = Some(requests.pop());
+                Some((Some(target), L::pop(&env.mail.lanes)))
+            },
+            #[inline(always)]
+            |event, own, me, cx| handle(own, &event, me, cx),
+        );
+        last.map(|request| Outcome { request, calls: 1 })
     })
 }
 

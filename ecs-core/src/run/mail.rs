@@ -11,58 +11,95 @@ use crate::storage::allocator::Allocator;
 use crate::world::schema::{Lanes, Schema};
 use crate::{Entity, Timer};
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 
+/// A queue in two stacks, which costs less per item than a ring.
 #[derive(Clone)]
 pub(crate) struct Fifo<T> {
-    pub(crate) items: VecDeque<T>,
-    /// How many of the last items came after the last commit.
-    pub(crate) fresh: usize,
+    /// The front of the queue, first item last.
+    committed: Vec<T>,
+    /// The back of the queue: what came after the last commit.
+    fresh: Vec<T>,
 }
 
 impl<T> Default for Fifo<T> {
     fn default() -> Self {
-        Self { items: VecDeque::new(), fresh: 0 }
+        Self { committed: Vec::new(), fresh: Vec::new() }
     }
 }
 
 impl<T> Fifo<T> {
     #[inline(always)]
-    pub(crate) fn push(&mut self, item: T) {
-        self.items.push_back(item);
-        self.fresh += 1;
+    pub(crate) fn len(&self) -> usize {
+        self.committed.len() + self.fresh.len()
     }
 
     #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many items came after the last commit.
+    #[inline(always)]
+    pub(crate) fn fresh(&self) -> usize {
+        self.fresh.len()
+    }
+
+    /// The first committed item.
+    #[inline(always)]
+    pub(crate) fn first(&self) -> Option<&T> {
+        self.committed.last()
+    }
+
+    /// The items, front to back.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
+        self.committed.iter().rev().chain(&self.fresh)
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, item: T) {
+        self.fresh.push(item);
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_first(&mut self, item: T) {
+        self.committed.push(item);
+    }
+
+    /// Takes the first committed item.
+    #[inline(always)]
     pub(crate) fn pop(&mut self) -> T {
-        self.items.pop_front().expect("each request has its values in the mail")
+        self.committed.pop().expect("each request has its values in the mail")
     }
 
     #[inline]
     pub(crate) fn commit(&mut self) {
-        match std::mem::take(&mut self.fresh) {
-            0 => {}
-            // Most handlers make one request.
-            1 => {
-                if let Some(item) = self.items.pop_back() {
-                    self.items.push_front(item);
-                }
-            }
-            fresh => self.items.rotate_right(fresh),
+        if self.fresh.len() > 1 && self.committed.is_empty() {
+            self.fresh.reverse();
+            std::mem::swap(&mut self.fresh, &mut self.committed);
+        }
+        while let Some(item) = self.fresh.pop() {
+            self.committed.push(item);
         }
     }
 
     pub(crate) fn clear(&mut self) {
-        self.fresh = 0;
-        self.items.clear();
+        self.committed.clear();
+        self.fresh.clear();
     }
 
-    /// Moves the items of `other` to the back of this queue, as fresh.
+    /// Becomes equal to `source`, in the memory that it has.
+    pub(crate) fn copy(&mut self, source: &Self)
+    where
+        T: Clone,
+    {
+        self.committed.clone_from(&source.committed);
+        self.fresh.clone_from(&source.fresh);
+    }
+
+    /// Moves the fresh items of `other` to the back of this queue.
     #[cfg(feature = "parallel")]
     pub(crate) fn append(&mut self, other: &mut Self) {
-        self.fresh += other.items.len();
-        other.fresh = 0;
-        self.items.append(&mut other.items);
+        self.fresh.append(&mut other.fresh);
     }
 }
 
@@ -99,7 +136,7 @@ impl<T> Lane<T> {
     pub(crate) fn unpark(&mut self, place: usize) {
         let value = self.parked[place].take().expect("each timer has its event parked");
         self.vacant.push(place);
-        self.queue.get_mut().items.push_front(value);
+        self.queue.get_mut().push_first(value);
     }
 }
 

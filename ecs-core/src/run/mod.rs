@@ -9,6 +9,7 @@ pub(crate) mod mail;
 pub(crate) mod ports;
 pub(crate) mod request;
 pub(crate) mod schedule;
+mod spawn;
 #[cfg(feature = "parallel")]
 pub(crate) mod threads;
 pub(crate) mod timers;

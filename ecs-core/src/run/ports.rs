@@ -29,14 +29,15 @@ impl<'a, T> Port<'a, T> {
     #[inline(always)]
     pub(crate) fn push(self, desk: &Desk, value: T) {
         let mut queue = self.lane.queue.borrow_mut();
-        if queue.fresh == 0 {
+        if queue.fresh() == 0 {
             desk.touched.borrow_mut().push(self.index);
         }
         queue.push(value);
     }
 
-    /// Makes a request whose subject is `T`, with `value`.
-    #[inline(always)]
+    /// Makes a request whose subject is `T`, with `value`. It is kept out of line so that a handler
+    /// that rarely posts stays small enough to be inlined itself.
+    #[inline(never)]
     pub(crate) fn submit(
         self,
         desk: &Desk,

@@ -7,18 +7,21 @@ use super::turn::{ALL, Cast, Turn};
 use crate::Update;
 use crate::hash::combine;
 use crate::logic::cx::Pass;
-use crate::storage::presence::Presence;
-use crate::world::schema::{Columns, Listed, Schema, column};
+use crate::world::schema::{Listed, Schema};
 use crate::world::state::State;
 use std::ops::Range;
 
 /// Fused steps take turns on this many slots at a time, so that what one wrote is still in the
 /// cache for the next.
-const BLOCK: u32 = 4096;
+const BLOCK: u32 = 16_384;
+
+/// A longer run of steps is split, so that the state of a batch fits on the stack.
+const MOST_FUSED: usize = 32;
 
 /// With fewer calls than this in a batch, everything is in the cache anyway.
-const FUSE_FROM: usize = 100_000;
+const FUSE_FROM: usize = 200_000;
 
+type Run<W> = unsafe fn(&Env<'_, W>, Pass, Range<u32>, &mut usize) -> u32;
 type Shadows<W> = fn(&mut State<W>, Option<crate::Entity>);
 
 /// The `update` of one type. The flags are derived from the types that `run` was made with, since
@@ -26,8 +29,7 @@ type Shadows<W> = fn(&mut State<W>, Option<crate::Entity>);
 pub(crate) struct Step<W: Schema> {
     pub(crate) index: u32,
     /// Has the safety condition of `Turn::new`, and returns what `Turn::each` does.
-    run: unsafe fn(&Env<'_, W>, Pass, Range<u32>) -> u32,
-    presence: fn(&W::Fields<Columns>) -> &Presence,
+    run: Run<W>,
     /// How to cast them, and how to lift them.
     shadows: Option<(Shadows<W>, Shadows<W>)>,
     /// A call writes only its own entity's values, so calls can run at the same time.
@@ -47,6 +49,7 @@ impl<W: Schema> Step<W> {
             env: &Env<'_, C::W>,
             pass: Pass,
             slots: Range<u32>,
+            done: &mut usize,
         ) -> u32 {
             env.scene.isa.run(
                 #[inline(always)]
@@ -55,6 +58,7 @@ impl<W: Schema> Step<W> {
                     let turn = unsafe { Turn::<C>::new(*env, Some(pass)) };
                     turn.each(
                         slots,
+                        done,
                         #[inline(always)]
                         |own, me, cx| own.update(me, cx),
                     )
@@ -71,7 +75,6 @@ impl<W: Schema> Step<W> {
         Self {
             index: C::B::INDEX,
             run: run::<C>,
-            presence: |columns| column::<W, C::B>(columns).presence(),
             shadows: Turn::<C>::SHADOWED
                 .then_some((C::K::cast_shadows::<C::B, C::A>, C::K::lift_shadows::<C::A>)),
             splittable,
@@ -118,7 +121,9 @@ impl<W: Schema> Schedule<W> {
     ) {
         let fusable = step.local && quiet && !step.hooked;
         match self.batches.last_mut() {
-            Some(last) if last.open && fusable => last.steps.push((step, salt)),
+            Some(last) if last.open && fusable && last.steps.len() < MOST_FUSED => {
+                last.steps.push((step, salt))
+            }
             _ => {
                 let (steps, threadable) = (vec![(step, salt)], step.splittable && !spawns);
                 self.batches.push(Batch { steps, open: fusable, threadable, id: *batches });
@@ -144,25 +149,39 @@ impl<W: Schema> Job<'_, W> {
     /// if its batch is `threadable`.
     #[inline]
     pub(crate) unsafe fn run(&self, env: &Env<'_, W>, slots: Range<u32>) {
+        let run = |at: usize, slots, done: &mut usize| {
+            let (step, salt) = &self.steps[at];
+            let salt = if self.repeat == 0 { *salt } else { combine(*salt, self.repeat) };
+            // SAFETY: the caller's promise. Steps that share a job, or whose job runs on several
+            // threads, write only at the slots that they are given.
+            unsafe { (step.run)(env, Pass { serial: self.serial + at as u64, salt }, slots, done) }
+        };
+        if !self.blockwise {
+            for at in 0..self.steps.len() {
+                run(at, slots.clone(), &mut 0);
+            }
+            return;
+        }
+        // For each step, the next slot that it may have, and the pages that it has done.
+        let mut cursors = [(slots.start, 0); MOST_FUSED];
         let mut from = slots.start;
         while from < slots.end {
-            let to =
-                if self.blockwise { from.saturating_add(BLOCK).min(slots.end) } else { slots.end };
-            let mut next = slots.end;
-            for (serial, (step, salt)) in (self.serial..).zip(self.steps) {
-                let salt = if self.repeat == 0 { *salt } else { combine(*salt, self.repeat) };
-                // SAFETY: the caller's promise. Steps that share a job, or whose job runs on
-                // several threads, write only at the slots that they are given.
-                next = next.min(unsafe { (step.run)(env, Pass { serial, salt }, from..to) });
+            let to = from.saturating_add(BLOCK).min(slots.end);
+            let mut soonest = slots.end;
+            for (at, (next, done)) in cursors[..self.steps.len()].iter_mut().enumerate() {
+                if *next < to {
+                    *next = run(at, from..to, done);
+                }
+                soonest = soonest.min(*next);
             }
-            from = next.max(to);
+            from = soonest.max(to);
         }
     }
 
     /// The pages of the step that has most.
     #[cfg(feature = "parallel")]
-    pub(crate) fn pages<'a>(&self, columns: &'a W::Fields<Columns>) -> &'a [u32] {
-        let pages = self.steps.iter().map(|(step, _)| (step.presence)(columns).pages());
+    pub(crate) fn pages<'a>(&self, state: &'a State<W>) -> &'a [u32] {
+        let pages = self.steps.iter().map(|(step, _)| state.presence(step.index).pages());
         pages.max_by_key(|pages| pages.len()).unwrap_or_default()
     }
 }
@@ -195,7 +214,7 @@ impl<W: Schema> State<W> {
     fn run_steps(&mut self, batch: &Batch<W>, steps: &[(Step<W>, u64)], repeat: u64) {
         let serial = self.scene.clock.passes + 1;
         self.scene.clock.passes += steps.len() as u64;
-        let calls: usize = steps.iter().map(|(step, _)| (step.presence)(&self.columns).len()).sum();
+        let calls: usize = steps.iter().map(|(step, _)| self.presence(step.index).len()).sum();
         if calls == 0 {
             return;
         }
@@ -223,7 +242,7 @@ impl<W: Schema> State<W> {
         let pass = Pass { serial: self.scene.clock.passes, salt };
         step.shadows.inspect(|(cast, _)| cast(self, None));
         // SAFETY: `self` is borrowed exclusively, and shadows are cast.
-        unsafe { (step.run)(&self.env(), pass, slot..slot.saturating_add(1)) };
+        unsafe { (step.run)(&self.env(), pass, slot..slot.saturating_add(1), &mut 0) };
         step.shadows.inspect(|(_, lift)| lift(self, None));
     }
 }

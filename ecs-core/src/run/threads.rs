@@ -138,15 +138,15 @@ impl<W: Schema> State<W> {
     /// # Safety
     /// As for `run_paced`.
     unsafe fn run_shared(&mut self, job: &Job<'_, W>) {
-        let Self { columns, scene, threads, mail, registry, .. } = self;
-        let (columns, scene) = (&**columns, &*scene);
+        let threads = &mut self.threads;
         let workers =
             if threads.count == 0 { rayon_core::current_num_threads() } else { threads.count };
         let chunks = workers * CHUNKS_PER_THREAD;
         threads.mails.resize_with(chunks, || Mutex::new(Mail::new()));
 
         // Chunks divide the pages in use evenly, and together cover every slot.
-        let pages = job.pages(columns);
+        let (columns, scene, threads, pages) =
+            (&*self.columns, &self.scene, &self.threads, job.pages(self));
         let start_of = |chunk: usize| {
             let at = (chunk as u64 * (pages.len() * PAGE) as u64 / chunks as u64) as usize;
             match pages.get(at / PAGE) {
@@ -181,13 +181,13 @@ impl<W: Schema> State<W> {
             None => rayon_core::in_place_scope(|scope| fork(scope, workers, &work)),
         }
 
-        let into = unpoisoned(mail.get_mut());
-        for from in &mut threads.mails {
+        let into = unpoisoned(self.mail.get_mut());
+        for from in &mut self.threads.mails {
             let from = unpoisoned(from.get_mut());
             into.desk.requests.get_mut().append(from.desk.requests.get_mut());
             into.desk.words.get_mut().append(from.desk.words.get_mut());
             for index in from.desk.touched.get_mut().drain(..) {
-                (registry.entry(index).merge)(&mut into.lanes, &mut from.lanes);
+                (self.registry.entry(index).merge)(&mut into.lanes, &mut from.lanes);
                 into.desk.touched.get_mut().push(index);
             }
         }

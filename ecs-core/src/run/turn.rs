@@ -75,34 +75,57 @@ impl<'a, C: Cast> Turn<'a, C> {
             );
             assert!(!(Self::SINGLE && Self::SHADOWED), "a System cannot peek");
         }
-        let own = Unique(column::<C::W, C::B>(env.columns));
+        let own = Unique::new(column::<C::W, C::B>(env.columns));
         // SAFETY: the caller's promise.
         let peeks = C::B::peeks(unsafe { C::K::peeks::<C::A>(env) });
         let cx = Cx::new(env.outlet(), Some(peeks), pass, None);
         Self { sources: (Handles(&env.scene.slots), own, C::A::source(env)), cx }
     }
 
-    /// Calls the type on `target`, or for a System once, about `target`. Returns `None` if it is
-    /// not there.
+    /// Calls the type on each target that `next` gives, if it is there, or for a System about each.
     #[inline(always)]
-    pub(crate) fn one<R>(
-        &mut self,
+    pub(crate) fn serve<X>(
+        self,
+        mut next: impl FnMut() -> Option<(Option<Entity>, X)>,
+        mut call: impl for<'m> FnMut(X, &'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
+    ) {
+        // Apart, `sources` can stay in registers even if `cx` is passed to a function.
+        let Self { sources, mut cx } = self;
+        while let Some((target, extra)) = next() {
+            let slot = if Self::SINGLE { Some(0) } else { target.map(Entity::slot) };
+            // SAFETY: the turn has the right to the item, and `call` cannot keep it.
+            if let Some((_, own, items)) = slot.and_then(|slot| unsafe { sources.one(slot) }) {
+                cx.visit(target);
+                call(extra, own, C::B::me(items), &mut cx);
+            }
+        }
+    }
+
+    /// Calls the type on `target`, if it is there, or for a System once, about `target`.
+    #[inline(always)]
+    fn one(
+        self,
         target: Option<Entity>,
-        call: impl for<'m> FnOnce(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>) -> R,
-    ) -> Option<R> {
-        let slot = if Self::SINGLE { 0 } else { target?.slot() };
-        // SAFETY: the turn has the right to the item, and `call` cannot keep it.
-        let (_, own, items) = unsafe { self.sources.one(slot)? };
-        self.cx.visit(target);
-        Some(call(own, C::B::me(items), &mut self.cx))
+        mut call: impl for<'m> FnMut(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
+    ) {
+        let mut only = Some((target, ()));
+        self.serve(
+            || only.take(),
+            #[inline(always)]
+            |(), own, me, cx| call(own, me, cx),
+        );
     }
 
     /// Calls the type on each of its entities in `slots`, in order, or for a System once. Returns
     /// the first slot at or after the end of `slots` that may have the type.
+    ///
+    /// `done` counts the type's pages that lie before `slots`, or fewer. It is brought up to date, so
+    /// that a call for the following slots need not search.
     #[inline(always)]
     pub(crate) fn each(
-        mut self,
+        self,
         slots: Range<u32>,
+        done: &mut usize,
         mut call: impl for<'m> FnMut(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
     ) -> u32 {
         if Self::SINGLE {
@@ -111,26 +134,28 @@ impl<'a, C: Cast> Turn<'a, C> {
         }
         let Self { sources, mut cx } = self;
         let ((first, start), (last, end)) = (split(slots.start), split(slots.end));
-        let mut pages = sources.1.0.presence().pages();
-        if first != 0 {
-            pages = &pages[pages.partition_point(|&page| page < first)..];
+        let pages = sources.1.column.presence().pages();
+        if pages.get(*done).is_some_and(|&page| page < first) {
+            *done = pages.partition_point(|&page| page < first);
         }
-        for &page in pages {
-            let mut mask = Mask::FULL;
+        let mut at = *done;
+        while at < pages.len() {
+            let (page, mut mask) = (pages[at], Mask::FULL);
             if page >= last {
                 if page > last || end == 0 {
-                    return page * PAGE as u32;
+                    break;
                 }
                 mask = Mask::below(end);
             }
             if start != 0 && page == first {
                 mask = mask.and(Mask::below(start).not());
             }
+            let cells = sources.page(page, &mut mask);
             // SAFETY: the turn has the right to the items, and `call` cannot keep them.
             unsafe {
                 sweep(
                     &sources,
-                    page,
+                    cells,
                     mask,
                     (),
                     #[inline(always)]
@@ -141,10 +166,12 @@ impl<'a, C: Cast> Turn<'a, C> {
                 );
             }
             if page == last {
-                return slots.end;
+                break;
             }
+            at += 1;
         }
-        ALL.end
+        *done = at;
+        pages.get(at).map_or(ALL.end, |&page| slots.end.max(page * PAGE as u32))
     }
 }
 
@@ -176,9 +203,9 @@ pub(crate) fn visit<C: Cast>(
     call: impl for<'m, 'a> FnMut(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
 ) {
     if everyone {
-        take_turn::<C, _>(state, None, |turn| turn.each(ALL, call));
+        take_turn::<C, _>(state, None, |turn| turn.each(ALL, &mut 0, call));
     } else {
-        take_turn::<C, _>(state, target, |mut turn| turn.one(target, call));
+        take_turn::<C, _>(state, target, |turn| turn.one(target, call));
     }
 }
 
@@ -206,6 +233,6 @@ pub(crate) fn lend<W: Schema, T: Listed<W>, R>(
 ) -> Option<R> {
     let env = state.env();
     // SAFETY: `state` is borrowed exclusively, and an outlet gives no access to any column.
-    let value = unsafe { Unique(column::<W, T>(env.columns)).one(entity.slot())? };
+    let value = unsafe { Unique::new(column::<W, T>(env.columns)).one(entity.slot())? };
     Some(work(value, env.outlet()))
 }

@@ -4,7 +4,7 @@
 //! its own, lowest free slot first, which keeps masks dense however spawns are interleaved. The
 //! choice depends only on which pages a kind has and which of their slots are free.
 
-use super::mask::{PAGE, WORDS, slot_at, split};
+use super::mask::{Mask, PAGE, WORDS, slot_at, split};
 use crate::hash::Map;
 
 /// The last page is never used, so that `Entity::DEAD` has a slot that no entity gets.
@@ -50,6 +50,35 @@ impl Allocator {
                 return slot_at(kind.pages[kind.first / WORDS], place);
             }
             self.seek(key);
+        }
+    }
+
+    /// A guess at the place in its page of the slot that `reserve` will give next.
+    #[inline(always)]
+    pub(crate) fn upcoming(&self) -> usize {
+        let Some(kind) = self.kinds.get(self.recent) else { return 0 };
+        let word = kind.free.get(kind.first).copied().unwrap_or(0);
+        kind.first % WORDS * 64 + word.trailing_zeros() as usize
+    }
+
+    /// The lowest free slot of the kind `key`, and how many slots are free from it on in its page.
+    pub(crate) fn free_run(&mut self, key: u64) -> (u32, usize) {
+        self.seek(key);
+        let kind = &self.kinds[self.recent];
+        let page = kind.first / WORDS;
+        let free = Mask(std::array::from_fn(|word| kind.free[page * WORDS + word]));
+        let start = free.places().next().unwrap_or(0);
+        let end = free.not().and(Mask::below(start).not()).places().next().unwrap_or(PAGE);
+        (slot_at(kind.pages[page], start), end - start)
+    }
+
+    /// Takes `count` slots from the start of a run that `free_run` has just given.
+    pub(crate) fn reserve_run(&mut self, slot: u32, count: usize) {
+        let kind = &mut self.kinds[self.recent];
+        let taken = Mask::run(split(slot).1, count);
+        for (at, taken) in (kind.first / WORDS * WORDS..).zip(taken.0) {
+            kind.free[at] &= !taken;
+            kind.summary[at / 64] &= !(u64::from(kind.free[at] == 0) << (at % 64));
         }
     }
 

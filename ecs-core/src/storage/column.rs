@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod copy;
+pub(crate) mod fill;
 
 use super::mask::{PAGE, split};
 use super::presence::Presence;
@@ -28,9 +29,11 @@ impl<T: Marked> Stored for T {
 ///
 /// Invariants: `data` has room for `capacity` blocks of `cell`, `capacity` is at least the number
 /// of blocks in `presence`, and each cell that `presence` marks holds a value that `drop` can drop.
-struct Cells {
+pub(crate) struct Cells {
     presence: Presence,
     data: NonNull<u8>,
+    /// How far into its allocation `data` is.
+    padding: usize,
     capacity: usize,
     cell: Layout,
     drop: Option<unsafe fn(*mut u8)>,
@@ -43,12 +46,27 @@ unsafe impl Sync for Cells {}
 
 impl Cells {
     fn new(cell: Layout, drop: Option<unsafe fn(*mut u8)>) -> Self {
-        Self { presence: Presence::default(), data: cell.dangling_ptr(), capacity: 0, cell, drop }
+        Self {
+            presence: Presence::default(),
+            data: cell.dangling_ptr(),
+            padding: 0,
+            capacity: 0,
+            cell,
+            drop,
+        }
     }
 
+    #[inline(always)]
+    pub(crate) fn presence(&self) -> &Presence {
+        &self.presence
+    }
+
+    /// The allocation for `blocks`. It asks only for the alignment of a cell, and has a cache line
+    /// to spare, because allocators grow in place only at their natural alignment.
     fn layout(&self, blocks: usize) -> Layout {
         let size = blocks.checked_mul(PAGE).and_then(|cells| cells.checked_mul(self.cell.size()));
-        size.and_then(|size| Layout::from_size_align(size, self.cell.align().max(CACHE_LINE)).ok())
+        size.and_then(|size| size.checked_add(if size == 0 { 0 } else { CACHE_LINE }))
+            .and_then(|size| Layout::from_size_align(size, self.cell.align()).ok())
             .expect("a column outgrew the address space")
     }
 
@@ -61,28 +79,45 @@ impl Cells {
         let capacity = needed.max(self.capacity.saturating_mul(2));
         let (old, new) = (self.layout(self.capacity), self.layout(capacity));
         if new.size() != 0 {
-            // SAFETY: the new size is not zero and forms a layout. If the old size is not zero,
-            // `data` was allocated with `old`.
-            let data = unsafe {
-                match old.size() {
+            // SAFETY: the new size is not zero and forms a layout. If the old size is not zero, the
+            // allocation was made with `old`. Both paddings are less than the spare cache line, and
+            // are multiples of the cell's alignment or zero.
+            unsafe {
+                let base = match old.size() {
                     0 => alloc::alloc(new),
-                    _ => alloc::realloc(self.data.as_ptr(), old, new.size()),
+                    _ => alloc::realloc(self.data.as_ptr().sub(self.padding), old, new.size()),
+                };
+                let base = NonNull::new(base).unwrap_or_else(|| alloc::handle_alloc_error(new));
+                let padding = base.addr().get().wrapping_neg() % CACHE_LINE;
+                if padding != self.padding {
+                    let used = self.presence.blocks() * PAGE * self.cell.size();
+                    base.add(self.padding).copy_to(base.add(padding), used);
                 }
-            };
-            self.data = NonNull::new(data).unwrap_or_else(|| alloc::handle_alloc_error(new));
+                (self.data, self.padding) = (base.add(padding), padding);
+            }
         }
         self.capacity = capacity;
     }
 
+    /// The block of `page`. If there is none yet, adds one and calls `opened`.
+    #[inline(always)]
+    fn block_for(&mut self, page: u32, opened: impl FnOnce()) -> usize {
+        self.presence.revisit(page).unwrap_or_else(|| {
+            let block = self.open(page);
+            opened();
+            block
+        })
+    }
+
     #[cold]
-    fn open(&mut self, page: u32) {
+    fn open(&mut self, page: u32) -> usize {
         self.reserve(1);
-        self.presence.add_block(page);
+        self.presence.add_block(page)
     }
 
     /// Drops `slot`'s value, if it has one.
     #[inline]
-    fn discard(&mut self, slot: u32) {
+    pub(crate) fn discard(&mut self, slot: u32) {
         if let (Some(cell), Some(drop)) = (self.presence.vacate(slot), self.drop) {
             // SAFETY: the cell was marked, so it holds a value. It is unmarked now, so a panic in
             // the destructor cannot lead to a second drop.
@@ -112,8 +147,8 @@ impl Drop for Cells {
                 }
                 let layout = self.0.layout(self.0.capacity);
                 if layout.size() != 0 {
-                    // SAFETY: `data` was allocated with this layout and is not used again.
-                    unsafe { alloc::dealloc(self.0.data.as_ptr(), layout) }
+                    // SAFETY: the allocation was made with this layout and is not used again.
+                    unsafe { alloc::dealloc(self.0.data.as_ptr().sub(self.0.padding), layout) }
                 }
             }
         }
@@ -129,6 +164,7 @@ impl Drop for Cells {
 ///
 /// It has no public methods: code that a macro generates, or that imitates one, can hold a column
 /// but cannot look inside.
+#[repr(C)]
 pub struct Column<T> {
     /// Holds `Box<T>` if `T::BOXED`, otherwise `T`.
     cells: Cells,
@@ -220,36 +256,45 @@ impl<T: Stored> Column<T> {
     #[inline(always)]
     pub(crate) fn insert(&mut self, slot: u32, value: T, opened: impl FnOnce()) -> Option<T> {
         let (page, place) = split(slot);
-        if self.presence().block(page).is_none() {
-            self.cells.open(page);
-            opened();
-        }
-        let start = self.start();
-        let (first, mask, len) = self.cells.presence.block_mut(page)?;
-        // SAFETY: the cell is inside a block. It is read only if marked, and otherwise marked once
-        // it is written.
+        let block = self.cells.block_for(page, opened);
+        // SAFETY: the cell is inside a block. It is read only if it was marked, and is otherwise
+        // written before anything can see the new mark.
         unsafe {
-            let cell = start.add(first + place);
-            if mask.has(place) {
+            let cell = self.start().add(block * PAGE + place);
+            if !self.cells.presence.mark(block, place, true) {
                 return Some(ptr::replace(cell.value(), value));
             }
-            mask.set(place);
-            *len += 1;
             cell.write(value);
         }
         None
     }
 
+    /// Starts fetching the cell at `place` of the page that was last changed.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, place: usize) {
+        #[cfg(target_arch = "x86_64")]
+        if !T::BOXED && size_of::<T>() != 0 {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            let cell = self.start().0.wrapping_add(self.presence().recent_block() * PAGE + place);
+            // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(cell.cast()) };
+        }
+        let _ = place;
+    }
+
     #[inline(always)]
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
-        let cell = self.cells.presence.vacate(slot)?;
+        let (page, place) = split(slot);
+        let block = self.cells.presence.revisit(page)?;
+        let start = self.start();
         // SAFETY: the cell was marked and no longer is, so its value is moved out once.
-        Some(unsafe { self.start().add(cell).read() })
+        let take = || unsafe { start.add(block * PAGE + place).read() };
+        self.cells.presence.mark(block, place, false).then(take)
     }
 }
 
 /// A pointer to a cell of a `Column<T>`.
-pub struct CellPtr<T>(*mut T);
+pub struct CellPtr<T>(pub(super) *mut T);
 
 impl<T> Clone for CellPtr<T> {
     #[inline(always)]

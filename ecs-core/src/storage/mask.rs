@@ -33,14 +33,19 @@ impl Mask {
         }))
     }
 
+    /// The `count` places from `start` on.
+    pub(crate) fn run(start: usize, count: usize) -> Self {
+        Self::below(start + count).and(Self::below(start).not())
+    }
+
     #[inline(always)]
     pub(crate) fn has(&self, place: usize) -> bool {
         self.0[place / 64 % WORDS] >> (place % 64) & 1 != 0
     }
 
     #[inline(always)]
-    pub(crate) fn set(&mut self, place: usize) {
-        self.0[place / 64 % WORDS] |= 1 << (place % 64);
+    pub(crate) fn flip(&mut self, place: usize) {
+        self.0[place / 64 % WORDS] ^= 1 << (place % 64);
     }
 
     #[inline(always)]
@@ -64,6 +69,19 @@ impl Mask {
     pub(crate) fn count(self) -> usize {
         let a = self.0;
         (a[0].count_ones() + a[1].count_ones() + a[2].count_ones() + a[3].count_ones()) as usize
+    }
+
+    /// The number of places, if they are the whole page or the first few: the two common cases.
+    #[inline(always)]
+    pub(crate) fn filled_from_start(self) -> Option<usize> {
+        let [a, b, c, d] = self.0;
+        if a & b & c & d == !0 {
+            Some(PAGE)
+        } else if a & a.wrapping_add(1) | b | c | d == 0 {
+            Some(a.trailing_ones() as usize)
+        } else {
+            None
+        }
     }
 
     /// The places that are in the set while the place before is not, or the reverse. The place

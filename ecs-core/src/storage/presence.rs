@@ -15,6 +15,9 @@ pub struct Presence {
     /// The pages that have a block, ascending, which makes slot order the order of every pass.
     pages: Vec<u32>,
     len: usize,
+    /// One more than the page that was last changed, and its block. Spawns come in runs on a page,
+    /// and this shortens the chain of loads before each of their stores.
+    recent: (u32, u32),
 }
 
 impl Presence {
@@ -37,11 +40,37 @@ impl Presence {
         Some((block * PAGE, mask))
     }
 
+    /// The block of `page`, for a change that is likely to be followed by others on that page.
     #[inline(always)]
-    pub(super) fn block_mut(&mut self, page: u32) -> Option<(usize, &mut Mask, &mut usize)> {
-        let block = *self.table.get(page as usize)? as usize;
-        let mask = self.masks.get_mut(block)?;
-        Some((block * PAGE, mask, &mut self.len))
+    pub(super) fn revisit(&mut self, page: u32) -> Option<usize> {
+        if self.recent.0 != page + 1 {
+            self.recent = (page + 1, (self.block(page)?.0 / PAGE) as u32);
+        }
+        Some(self.recent.1 as usize)
+    }
+
+    #[inline(always)]
+    pub(super) fn recent_block(&self) -> usize {
+        self.recent.1 as usize
+    }
+
+    /// Marks a cell of `block` as occupied or empty. Returns whether that is a change.
+    #[inline(always)]
+    pub(super) fn mark(&mut self, block: usize, place: usize, occupied: bool) -> bool {
+        let mask = &mut self.masks[block];
+        if mask.has(place) == occupied {
+            return false;
+        }
+        mask.flip(place);
+        self.len = if occupied { self.len + 1 } else { self.len - 1 };
+        true
+    }
+
+    /// Marks the `cells` of `block` as occupied.
+    pub(super) fn mark_all(&mut self, block: usize, cells: Mask) {
+        let mask = &mut self.masks[block];
+        self.len += cells.and(mask.not()).count();
+        *mask = mask.not().and(cells.not()).not();
     }
 
     #[inline(always)]
@@ -75,34 +104,31 @@ impl Presence {
     #[inline(always)]
     pub(super) fn vacate(&mut self, slot: u32) -> Option<usize> {
         let (page, place) = split(slot);
-        let (first, mask, len) = self.block_mut(page)?;
-        if !mask.has(place) {
-            return None;
-        }
-        mask.clear(place);
-        *len -= 1;
-        Some(first + place)
+        let first = self.block(page)?.0;
+        self.mark(first / PAGE, place, false).then_some(first + place)
     }
 
     /// Gives `page`, which has none, the next block.
-    pub(super) fn add_block(&mut self, page: u32) {
+    pub(super) fn add_block(&mut self, page: u32) -> usize {
         if self.table.len() <= page as usize {
             self.table.resize(page as usize + 1, NO_BLOCK);
         }
         self.masks.push(Mask::EMPTY);
         self.table[page as usize] = self.masks.len() as u32 - 1;
         self.pages.insert(self.pages.partition_point(|&other| other < page), page);
+        self.masks.len() - 1
     }
 
     /// Becomes equal to `source`, in the memory that it has.
     pub(super) fn copy(&mut self, source: &Self) {
-        let Self { table, masks, pages, len } = source;
+        let Self { table, masks, pages, len, recent } = source;
         self.table.clone_from(table);
         self.masks.clone_from(masks);
         self.pages.clone_from(pages);
-        self.len = *len;
+        (self.len, self.recent) = (*len, *recent);
     }
 
+    #[inline(always)]
     pub(super) fn blocks(&self) -> usize {
         self.masks.len()
     }

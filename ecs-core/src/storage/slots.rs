@@ -70,6 +70,19 @@ impl Slots {
         self.len += 1;
     }
 
+    /// Brings the `count` free slots from `slot` on, which are in one page, to life.
+    pub(crate) fn activate_run(&mut self, slot: u32, count: usize, entities: &mut Vec<Entity>) {
+        let (page, place) = split(slot);
+        if self.generations.len() <= page as usize {
+            self.extend_to(page);
+        }
+        let generations = &mut self.generations[page as usize][place..place + count];
+        generations.iter_mut().for_each(|generation| *generation |= 1);
+        let handle = |(at, &generation)| Entity::new(slot + at as u32, generation);
+        entities.extend(generations.iter().enumerate().map(handle));
+        self.len += count;
+    }
+
     /// Makes a live or reserved handle stale. Returns whether its slot can be used again.
     #[inline]
     pub(crate) fn expire(&mut self, entity: Entity) -> bool {

@@ -24,6 +24,14 @@ pub trait Source<'a>: Copy {
         None
     }
 
+    /// Calls `visit` with the start and size of each column that the source writes, and from then
+    /// on reaches that column through the pointer that `visit` leaves.
+    ///
+    /// # Safety
+    /// `visit` leaves the same address, valid for the whole column.
+    #[inline(always)]
+    unsafe fn rebase(&mut self, _visit: &mut impl FnMut(&mut *mut u8, usize)) {}
+
     /// Prepares for `page`, and takes the places without an item out of `mask`.
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page;
 
@@ -43,48 +51,100 @@ pub trait Source<'a>: Copy {
 pub struct Shared<'a, T>(pub(crate) &'a Column<T>);
 copy!([T] Shared<'_, T>);
 
+/// Takes the places that `column` lacks out of `mask`, and returns the first cell of `page`.
+#[inline(always)]
+fn block<T: Stored>(
+    column: &Column<T>,
+    start: CellPtr<T>,
+    page: u32,
+    mask: &mut Mask,
+) -> CellPtr<T> {
+    let (first, present) = match column.presence().block(page) {
+        Some(block) => block,
+        None => (0, &Mask::EMPTY),
+    };
+    *mask = mask.and(*present);
+    // SAFETY: `first` starts a block of this column, or is zero.
+    unsafe { start.add(first) }
+}
+
+impl<'a, T: Stored> Source<'a> for Shared<'a, T> {
+    type Item = &'a T;
+    type Page = CellPtr<T>;
+
+    #[inline(always)]
+    fn narrowest(&self) -> Option<&'a Presence> {
+        Some(self.0.presence())
+    }
+
+    #[inline(always)]
+    fn page(&self, page: u32, mask: &mut Mask) -> CellPtr<T> {
+        block(self.0, self.0.start(), page, mask)
+    }
+
+    #[inline(always)]
+    unsafe fn item(&self, page: &CellPtr<T>, place: usize) -> &'a T {
+        // SAFETY: `place` is in the block's mask, and the caller has the right to it.
+        unsafe { &*page.add(place).value() }
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, slot: u32) -> Option<&'a T> {
+        self.0.get(slot)
+    }
+}
+
 /// Exclusive references into a column.
-pub struct Unique<'a, T>(pub(crate) &'a Column<T>);
+pub struct Unique<'a, T> {
+    pub(crate) column: &'a Column<T>,
+    /// The column's first cell.
+    start: CellPtr<T>,
+}
 copy!([T] Unique<'_, T>);
 
-macro_rules! column_source {
-    ($source:ident, $($mut:tt)?) => {
-        impl<'a, T: Stored> Source<'a> for $source<'a, T> {
-            type Item = &'a $($mut)? T;
-            type Page = CellPtr<T>;
-
-            #[inline(always)]
-            fn narrowest(&self) -> Option<&'a Presence> {
-                Some(self.0.presence())
-            }
-
-            #[inline(always)]
-            fn page(&self, page: u32, mask: &mut Mask) -> CellPtr<T> {
-                let (first, present) = match self.0.presence().block(page) {
-                    Some(block) => block,
-                    None => (0, &Mask::EMPTY),
-                };
-                *mask = mask.and(*present);
-                // SAFETY: `first` starts a block of this column, or is zero.
-                unsafe { self.0.start().add(first) }
-            }
-
-            #[inline(always)]
-            unsafe fn item(&self, page: &CellPtr<T>, place: usize) -> Self::Item {
-                // SAFETY: `place` is in the block's mask, and the caller has the right to it.
-                unsafe { &$($mut)? *page.add(place).value() }
-            }
-
-            #[inline(always)]
-            unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
-                // SAFETY: the pointer is to a value, and the caller has the right to it.
-                Some(unsafe { &$($mut)? *self.0.find(slot)? })
-            }
-        }
-    };
+impl<'a, T: Stored> Unique<'a, T> {
+    #[inline(always)]
+    pub(crate) fn new(column: &'a Column<T>) -> Self {
+        Self { column, start: column.start() }
+    }
 }
-column_source!(Shared,);
-column_source!(Unique, mut);
+
+impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
+    type Item = &'a mut T;
+    type Page = CellPtr<T>;
+
+    #[inline(always)]
+    fn narrowest(&self) -> Option<&'a Presence> {
+        Some(self.column.presence())
+    }
+
+    #[inline(always)]
+    unsafe fn rebase(&mut self, visit: &mut impl FnMut(&mut *mut u8, usize)) {
+        if !T::BOXED && size_of::<T>() != 0 {
+            let mut start = self.start.0.cast();
+            visit(&mut start, self.column.presence().blocks() * PAGE * size_of::<T>());
+            self.start.0 = start.cast();
+        }
+    }
+
+    #[inline(always)]
+    fn page(&self, page: u32, mask: &mut Mask) -> CellPtr<T> {
+        block(self.column, self.start, page, mask)
+    }
+
+    #[inline(always)]
+    unsafe fn item(&self, page: &CellPtr<T>, place: usize) -> &'a mut T {
+        // SAFETY: `place` is in the block's mask, and the caller has the right to it.
+        unsafe { &mut *page.add(place).value() }
+    }
+
+    #[inline(always)]
+    unsafe fn one(&self, slot: u32) -> Option<&'a mut T> {
+        let cell = self.column.presence().cell(slot)?;
+        // SAFETY: the cell is marked, and the caller has the right to it.
+        Some(unsafe { &mut *self.start.add(cell).value() })
+    }
+}
 
 /// Shared references that come from the column's shadow where it has a value.
 pub struct Peeked<'a, T> {
@@ -132,6 +192,12 @@ pub struct Optional<S>(pub(crate) S);
 impl<'a, S: Source<'a>> Source<'a> for Optional<S> {
     type Item = Option<S::Item>;
     type Page = (S::Page, Mask);
+
+    #[inline(always)]
+    unsafe fn rebase(&mut self, visit: &mut impl FnMut(&mut *mut u8, usize)) {
+        // SAFETY: the caller's promise.
+        unsafe { self.0.rebase(visit) }
+    }
 
     #[inline(always)]
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
@@ -242,6 +308,12 @@ macro_rules! tuple_source {
                 let best = None;
                 $(let best = narrower(best, self.$at.narrowest());)*
                 best
+            }
+
+            #[inline(always)]
+            unsafe fn rebase(&mut self, visit: &mut impl FnMut(&mut *mut u8, usize)) {
+                // SAFETY: the caller's promise.
+                unsafe { $(self.$at.rebase(visit);)* }
             }
 
             #[inline(always)]

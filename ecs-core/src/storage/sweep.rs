@@ -5,6 +5,7 @@ use super::mask::{Mask, PAGE, Places, WORDS, split};
 use super::slots::Slots;
 use super::source::Source;
 use std::iter::FusedIterator;
+use std::mem::MaybeUninit;
 
 /// A page with more edges than this is walked bit by bit: its runs are too short to vectorise.
 const MOST_EDGES: usize = 16;
@@ -35,66 +36,89 @@ impl Isa {
     /// Runs a copy of `work`, and of all that is inlined into it, compiled for this set.
     #[inline(always)]
     pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[cfg(target_arch = "x86_64")]
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-        fn wide<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
+        self.run_on(
+            [&mut [], &mut [], &mut []],
+            #[inline(always)]
+            |_| work(),
+        )
+    }
 
-        #[inline(never)]
-        fn baseline<R>(work: impl FnOnce() -> R) -> R {
-            work()
+    /// As `run`. The `columns` reach `work` through `&mut` parameters of a function that is not
+    /// inlined, which is how the optimiser learns that writing to them changes nothing else.
+    #[inline(always)]
+    fn run_on<R>(self, [a, b, c]: [&mut Bytes; 3], work: impl FnOnce([*mut u8; 3]) -> R) -> R {
+        macro_rules! kernel {
+            ($(#[$attribute:meta])* $name:ident) => {
+                $(#[$attribute])*
+                fn $name<R>(a: &mut Bytes, b: &mut Bytes, c: &mut Bytes, work: impl FnOnce([*mut u8; 3]) -> R) -> R {
+                    work([a.as_mut_ptr().cast(), b.as_mut_ptr().cast(), c.as_mut_ptr().cast()])
+                }
+            };
         }
+        kernel!(
+            #[inline(never)]
+            baseline
+        );
+        #[cfg(target_arch = "x86_64")]
+        kernel!(
+            #[inline(never)]
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+            wide
+        );
 
         match self.wide {
             // SAFETY: `wide` is set only by `detect`, which saw these features.
             #[cfg(target_arch = "x86_64")]
-            true => unsafe { wide(work) },
-            _ => baseline(work),
+            true => unsafe { wide(a, b, c, work) },
+            _ => baseline(a, b, c, work),
         }
     }
 }
 
-/// Folds `visit` over the items that `source` has at the places of `mask` in `page`, in order.
+type Bytes = [MaybeUninit<u8>];
+
+/// Folds `visit` over the items at the places of `mask`, in order.
 ///
 /// # Safety
-/// The caller has the right to those items.
+/// `page` and `mask` are what `source.page` gave, and the caller has the right to those items.
 #[inline(always)]
 pub(crate) unsafe fn sweep<'a, S: Source<'a>, A>(
     source: &S,
-    page: u32,
-    mut mask: Mask,
+    page: S::Page,
+    mask: Mask,
     mut folded: A,
     mut visit: impl FnMut(A, S::Item) -> A,
 ) -> A {
-    let page = source.page(page, &mut mask);
-    let edges = mask.edges();
-    if edges.count() > MOST_EDGES {
-        for word in 0..WORDS {
-            let mut bits = mask.0[word];
-            while bits != 0 {
-                let place = word * 64 + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                // SAFETY: `place` is in the mask, and comes up once.
-                folded = visit(folded, unsafe { source.item(&page, place) });
-            }
-        }
-        return folded;
-    }
     // Edges alternate: the end of a run, then the start of the next.
-    let mut edges = edges.places();
+    let mut edges = Mask::EMPTY.places();
+    let mut end = match mask.filled_from_start() {
+        Some(end) => end,
+        None if mask.edges().count() <= MOST_EDGES => {
+            edges = mask.edges().places();
+            edges.next().unwrap_or(PAGE)
+        }
+        None => {
+            for word in 0..WORDS {
+                let mut bits = mask.0[word];
+                while bits != 0 {
+                    let place = word * 64 + bits.trailing_zeros() as usize;
+                    bits &= bits - 1;
+                    // SAFETY: `place` is in the mask, and comes up once.
+                    folded = visit(folded, unsafe { source.item(&page, place) });
+                }
+            }
+            return folded;
+        }
+    };
     let mut place = 0;
     loop {
-        let end = edges.next().unwrap_or(PAGE);
         while place < end {
             // SAFETY: every place of a run is in the mask, and comes up once.
             folded = visit(folded, unsafe { source.item(&page, place) });
             place += 1;
         }
-        match edges.next() {
-            Some(start) => place = start,
-            None => return folded,
-        }
+        let Some(start) = edges.next() else { return folded };
+        (place, end) = (start, edges.next().unwrap_or(PAGE));
     }
 }
 
@@ -110,6 +134,8 @@ pub(crate) struct Items<'a, S: Source<'a>> {
     skip: Option<u32>,
     page: S::Page,
     places: Places,
+    /// Whether `next` has opened a page.
+    started: bool,
 }
 
 impl<'a, S: Source<'a>> Items<'a, S> {
@@ -126,6 +152,7 @@ impl<'a, S: Source<'a>> Items<'a, S> {
             skip,
             page: source.page(0, &mut { Mask::EMPTY }),
             places: Mask::EMPTY.places(),
+            started: false,
         }
     }
 
@@ -160,6 +187,7 @@ impl<'a, S: Source<'a>> Iterator for Items<'a, S> {
             let (page, mut mask) = self.next_page()?;
             self.page = self.source.page(page, &mut mask);
             self.places = mask.places();
+            self.started = true;
         }
     }
 
@@ -169,19 +197,51 @@ impl<'a, S: Source<'a>> Iterator for Items<'a, S> {
     }
 
     #[inline(always)]
-    fn fold<A, F: FnMut(A, S::Item) -> A>(self, first: A, visit: F) -> A {
-        self.isa.run(
-            #[inline(always)]
-            move || {
-                // Moved to locals, which the optimiser can keep in registers.
-                let (mut items, mut visit, mut folded) = (self, visit, first);
-                for place in items.places.clone() {
-                    // SAFETY: as in `next`.
-                    folded = visit(folded, unsafe { items.source.item(&items.page, place) });
+    fn fold<A, F: FnMut(A, S::Item) -> A>(mut self, mut folded: A, mut visit: F) -> A {
+        if self.started {
+            // Items that are already out rule out borrowing whole columns.
+            for item in self {
+                folded = visit(folded, item);
+            }
+            return folded;
+        }
+        let mut columns: [&mut Bytes; 3] = [&mut [], &mut [], &mut []];
+        let mut spare = columns.iter_mut();
+        // SAFETY: the pointers are left as they are. The iterator has the right to every item of a
+        // column that it writes, and has given none out, so it may borrow all the column's cells.
+        unsafe {
+            self.source.rebase(&mut |start, size| {
+                if let Some(column) = spare.next() {
+                    *column = std::slice::from_raw_parts_mut(start.cast(), size);
                 }
-                while let Some((page, mask)) = items.next_page() {
+            });
+        }
+        self.isa.run_on(
+            columns,
+            #[inline(always)]
+            move |[a, b, c]| {
+                // Moved to locals, which the optimiser can keep in registers.
+                let (mut items, mut visit, mut folded) = (self, visit, folded);
+                let (mut a, mut b, mut c) = (Some(a), Some(b), Some(c));
+                // SAFETY: these are the same columns, in the same order.
+                unsafe {
+                    items.source.rebase(&mut |start, _| {
+                        (*start, a, b, c) = (a.unwrap_or(*start), b, c, None)
+                    })
+                };
+                while let Some((page, mut mask)) = items.next_page() {
+                    let page = items.source.page(page, &mut mask);
                     // SAFETY: each page comes up once, and the right was promised to `new`.
-                    folded = unsafe { sweep(&items.source, page, mask, folded, &mut visit) };
+                    folded = unsafe {
+                        sweep(
+                            &items.source,
+                            page,
+                            mask,
+                            folded,
+                            #[inline(always)]
+                            |folded, item| visit(folded, item),
+                        )
+                    };
                 }
                 folded
             },

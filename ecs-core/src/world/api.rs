@@ -50,8 +50,10 @@ pub trait World: Schema {
     /// If the world has used up its four billion slots.
     #[inline]
     fn spawn<B: Spawn<Self>>(&mut self, bundle: B) -> Entity {
-        let state = self.__state_mut();
-        if B::PLAIN { state.spawn(bundle) } else { state.shielded(|state| state.spawn(bundle)) }
+        self.__state_mut().shielded(
+            #[inline(always)]
+            |state| state.spawn(bundle),
+        )
     }
 
     /// Spawns each of `bundles`, and returns the handles in order. The world ends up as it would
@@ -116,7 +118,9 @@ pub trait World: Schema {
     #[inline]
     fn insert<B: Insert<Self>>(&mut self, entity: Entity, bundle: B) -> Result {
         let state = self.__state_mut();
-        state.scene.live_slot(entity).ok_or(Error::Dead { entity })?;
+        if !state.scene.slots.contains(entity) {
+            return Err(Error::Dead { entity });
+        }
         state.shielded(|state| state.insert(entity, bundle)).map_err(|unmet| {
             let (behavior, attribute) = state.registry.names(unmet);
             Error::Missing { entity, behavior, attribute }

@@ -137,7 +137,7 @@ query! {
         = |columns, _| Shared(column::<W, T>(columns));
     [T: PlainAttribute + Listed<W>] &mut T:
         Claims::exclusive::<W, T>(), Added<W, T, S>, for<'a> Unique<'a, T>
-        = |columns, _| Unique(column::<W, T>(columns));
+        = |columns, _| Unique::new(column::<W, T>(columns));
     [Q: Query<W>] Option<Q>: Q::CLAIMS, Q::Added<S>, for<'a> Optional<Q::Source<'a>>
         = |columns, scene| Optional(Q::source(columns, scene));
     [T: Component + Listed<W>] With<T>: Claims::All(&[]), S, for<'a> Filter<'a, true>

@@ -5,7 +5,7 @@
 //! table are typed and each covers a whole pass, a whole run of events, or one structural change.
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
-use super::schema::{Columns, Family, Lanes, Listed, Schema, column, column_mut};
+use super::schema::{Columns, Family, Lanes, Listed, Schema, column};
 use super::wiring::{Declared, Updater};
 use crate::hash::{combine, name_key};
 use crate::marked::{Marked, Sort};
@@ -13,7 +13,6 @@ use crate::run::deliver::{Change, Channel, Direct, Hear, Outcome, Subscribers, d
 use crate::run::dropped::{Refusal, Unmet};
 use crate::run::request::{Action, Op};
 use crate::run::schedule::{Schedule, Step};
-use crate::storage::presence::Presence;
 use crate::world::state::State;
 use crate::{Attached, Changed, Detached, DropReason, Entity};
 use std::marker::PhantomData;
@@ -56,8 +55,9 @@ pub(crate) struct Entry<W: Schema> {
     /// The stable name, with generic arguments.
     pub(crate) name: &'static str,
     pub(crate) sort: Sort,
-    pub(crate) presence: fn(&W::Fields<Columns>) -> &Presence,
-    pub(crate) discard: fn(&mut W::Fields<Columns>, u32),
+    /// Where its column is, and a function that panics unless that is so.
+    pub(super) offset: usize,
+    pub(super) check_offset: fn(&W::Fields<Columns>),
     pub(crate) lane: fn(&mut W::Fields<Lanes>, LaneOp) -> usize,
     /// Moves the second's waiting values to the first.
     #[cfg(feature = "parallel")]
@@ -134,8 +134,8 @@ impl<W: Schema> Registry<W> {
         self.entries.push(Entry {
             name,
             sort: T::FACTS.sort,
-            presence: |columns| column::<W, T>(columns).presence(),
-            discard: |columns, slot| column_mut::<W, T>(columns).discard(slot),
+            offset: T::OFFSET,
+            check_offset: |columns| _ = column::<W, T>(columns),
             lane: lane::<W, T>,
             #[cfg(feature = "parallel")]
             merge: |into, from| {

@@ -8,7 +8,8 @@ use super::wiring::Wired;
 use crate::check::sets::Id;
 use crate::marked::Marked;
 use crate::run::mail::Lane;
-use crate::storage::column::Column;
+use crate::storage::column::{Cells, Column};
+use crate::storage::presence::Presence;
 use std::ptr;
 
 /// Something that a world has one of for each type that it lists.
@@ -137,4 +138,25 @@ pub(crate) fn column_mut<W: Schema, T: Listed<W>>(
     column::<W, T>(columns);
     // SAFETY: `column` has just shown that a `Column<T>` lies there, inside this exclusive borrow.
     unsafe { &mut *ptr::from_mut(columns).byte_add(T::OFFSET).cast() }
+}
+
+/// Columns by index. [`State::empty`] has checked each entry's offset against these very columns.
+impl<W: Schema> State<W> {
+    /// Which slots have the type `index`.
+    #[inline(always)]
+    pub(crate) fn presence(&self, index: u32) -> &Presence {
+        let offset = self.registry.entry(index).offset;
+        // SAFETY: a column lies at `offset`, and a column starts with its cells.
+        unsafe { (*ptr::from_ref(&*self.columns).byte_add(offset).cast::<Cells>()).presence() }
+    }
+
+    /// Drops the value of the type `index` in `slot`, if there is one.
+    #[inline(always)]
+    pub(crate) fn discard(&mut self, index: u32, slot: u32) {
+        let offset = self.registry.entry(index).offset;
+        // SAFETY: as in `presence`, and `self` is borrowed exclusively.
+        unsafe {
+            (*ptr::from_mut(&mut *self.columns).byte_add(offset).cast::<Cells>()).discard(slot)
+        }
+    }
 }

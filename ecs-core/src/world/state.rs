@@ -15,7 +15,7 @@ use crate::storage::sweep::Isa;
 use crate::{Children, Entity, Error, Limits, Result, Runaway};
 use std::collections::BTreeMap;
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{LockResult, Mutex, PoisonError};
 
 /// What all logic can read, whatever the world's types. It does not change while logic runs.
@@ -82,9 +82,11 @@ impl<W: Schema> State<W> {
     /// A world without even its resources and Systems.
     pub(crate) fn empty() -> Self {
         let registry = W::__registry();
+        let columns = Box::new(W::fields());
+        registry.entries.iter().for_each(|entry| (entry.check_offset)(&columns));
         Self {
             registry,
-            columns: Box::new(W::fields()),
+            columns,
             scene: Scene {
                 slots: Slots::default(),
                 hierarchy: Hierarchy::default(),
@@ -127,20 +129,20 @@ impl<W: Schema> State<W> {
     /// Runs `work`, which may call user code. If that panics, the waiting requests are dropped.
     #[inline(always)]
     pub(crate) fn shielded<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
-        match catch_unwind(AssertUnwindSafe(
-            #[inline(always)]
-            || work(self),
-        )) {
-            Ok(result) => result,
-            Err(panic) => self.recover(panic),
-        }
-    }
+        struct Unwinding<'a, W: Schema>(&'a mut State<W>);
 
-    #[cold]
-    fn recover(&mut self, panic: Box<dyn std::any::Any + Send>) -> ! {
-        // A request's destructor may panic too. Each try drops at least that one.
-        while catch_unwind(AssertUnwindSafe(|| self.clear_mail())).is_err() {}
-        resume_unwind(panic)
+        impl<W: Schema> Drop for Unwinding<'_, W> {
+            #[cold]
+            fn drop(&mut self) {
+                // A request's destructor may panic too. Each try drops at least that one.
+                while catch_unwind(AssertUnwindSafe(|| self.0.clear_mail())).is_err() {}
+            }
+        }
+
+        let guard = Unwinding(self);
+        let result = work(guard.0);
+        std::mem::forget(guard);
+        result
     }
 
     /// Runs `work` with `dt` as the time step, and reports any chain that was cut.

@@ -122,10 +122,10 @@ impl<W: Schema> Requests<W> {
     /// The values of `T` that came with requests that `wanted` accepts, each with its target.
     fn values<T: Listed<W>>(&mut self, wanted: &[Action]) -> Vec<(Option<Entity>, &T)> {
         let Mail { desk, lanes } = &mut *self.mail;
-        let mut values = T::field_mut::<Lanes>(lanes).queue.get_mut().items.iter();
-        let mut words = desk.words.get_mut().items.iter();
+        let mut values = T::field_mut::<Lanes>(lanes).queue.get_mut().iter();
+        let mut words = desk.words.get_mut().iter();
         let mut found = Vec::new();
-        for Request { op, target, .. } in &desk.requests.get_mut().items {
+        for Request { op, target, .. } in desk.requests.get_mut().iter() {
             let (word_count, value_count) = op.operands();
             let own = words.by_ref().take(word_count).filter(|&&word| word == u64::from(T::INDEX));
             let own = own.count();
@@ -144,7 +144,7 @@ impl<W: Schema> Requests<W> {
 
     fn targets(&self, wanted: impl Fn(Action, u32) -> bool) -> Vec<Entity> {
         let requests = self.mail.desk.requests.borrow();
-        let found = requests.items.iter().filter(|r| wanted(r.op.action(), r.op.subject()));
+        let found = requests.iter().filter(|r| wanted(r.op.action(), r.op.subject()));
         found.filter_map(|request| request.target).collect()
     }
 
@@ -181,7 +181,7 @@ impl<W: Schema> Requests<W> {
 
     /// How many requests were made, of all sorts.
     pub fn len(&self) -> usize {
-        self.mail.desk.requests.borrow().items.len()
+        self.mail.desk.requests.borrow().len()
     }
 
     /// Whether no request was made.
@@ -194,6 +194,6 @@ impl<W: Schema> fmt::Debug for Requests<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let requests = self.mail.desk.requests.borrow();
         let describe = |request: &Request| (W::__registry().describe(request.op), request.target);
-        f.debug_list().entries(requests.items.iter().map(describe)).finish()
+        f.debug_list().entries(requests.iter().map(describe)).finish()
     }
 }

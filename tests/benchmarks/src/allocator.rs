@@ -59,10 +59,7 @@ pub fn count<T>(work: impl FnOnce() -> T) -> (T, Usage) {
     COUNTING.store(false, Relaxed);
     (
         result,
-        Usage {
-            allocations: ALLOCATIONS.swap(0, Relaxed),
-            live_bytes: BYTES.swap(0, Relaxed),
-        },
+        Usage { allocations: ALLOCATIONS.swap(0, Relaxed), live_bytes: BYTES.swap(0, Relaxed) },
     )
 }
 

@@ -45,38 +45,17 @@ pub fn digest_four((p, v, r, t): (&Position, &Velocity, &Rotation, &Transform)) 
 }
 
 /// An entity of the pipeline.
-pub type Particle = (
-    Position,
-    Velocity,
-    Rotation,
-    Acceleration,
-    Turn,
-    Stamina,
-    Age,
-);
+pub type Particle = (Position, Velocity, Rotation, Acceleration, Turn, Stamina, Age);
 
 pub fn particle(id: usize) -> Particle {
     let (position, velocity, rotation, _) = four(id);
     let acceleration = Acceleration(Vec3::from_array(data::ACCELERATION));
     let turn = Turn(Vec3::from_array(data::TURN));
-    (
-        position,
-        velocity,
-        rotation,
-        acceleration,
-        turn,
-        Stamina(position.0.y),
-        Age(0.0),
-    )
+    (position, velocity, rotation, acceleration, turn, Stamina(position.0.y), Age(0.0))
 }
 
 pub fn digest_particle((p, v, r, s, a): (&Position, &Velocity, &Rotation, &Stamina, &Age)) -> u64 {
-    digest(&[
-        &p.0.to_array(),
-        &v.0.to_array(),
-        &r.0.to_array(),
-        &[s.0, a.0],
-    ])
+    digest(&[&p.0.to_array(), &v.0.to_array(), &r.0.to_array(), &[s.0, a.0]])
 }
 
 pub fn digest_shared(shared: &Shared) -> u64 {

@@ -4,9 +4,7 @@ pub const DT: f32 = 1.0 / 60.0;
 pub const FULL_HEALTH: i32 = 100;
 pub const CRITICAL_HEALTH: i32 = 25;
 pub const HEAT: f32 = 3.0;
-pub const TRANSFORM: [f32; 16] = [
-    1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1.,
-];
+pub const TRANSFORM: [f32; 16] = [1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1., 0., 0., 0., 0., 1.];
 
 // Starting values are cheap to compute, since the spawning rows time them too.
 
@@ -56,9 +54,7 @@ pub fn sample(count: usize, limit: usize, seed: u64) -> Vec<usize> {
 
 /// A random tenth of the handles.
 pub fn tenth<H: Copy>(handles: &[H]) -> impl Iterator<Item = H> {
-    sample(handles.len() / 10, handles.len(), 1)
-        .into_iter()
-        .map(|index| handles[index])
+    sample(handles.len() / 10, handles.len(), 1).into_iter().map(|index| handles[index])
 }
 
 /// The events row's targets and amounts. Half of a volley heals, and the next volley does the
@@ -91,11 +87,7 @@ impl<H: Copy> Volleys<H> {
 
 /// The checksum of one entity's numbers.
 pub fn digest(parts: &[&[f32]]) -> u64 {
-    parts
-        .iter()
-        .copied()
-        .flatten()
-        .fold(0, |hash, value| mix(hash ^ u64::from(value.to_bits())))
+    parts.iter().copied().flatten().fold(0, |hash, value| mix(hash ^ u64::from(value.to_bits())))
 }
 
 /// Combines entities' checksums, whatever their order.

@@ -21,11 +21,7 @@ pub fn build(workload: Workload) -> Vec<Case> {
         }
         Workload::Restore(count) => {
             let columns = Columns::batch(count);
-            Case::new(
-                Columns::empty(),
-                move |copy| copy.restore(&columns),
-                Columns::checksum,
-            )
+            Case::new(Columns::empty(), move |copy| copy.restore(&columns), Columns::checksum)
         }
         _ => return store::build::<Columns>(workload),
     }]
@@ -81,9 +77,7 @@ impl Store for Columns {
 
     fn batch(count: usize) -> Self {
         Self {
-            slots: (0..count as u32)
-                .map(|row| Slot { row, generation: 0 })
-                .collect(),
+            slots: (0..count as u32).map(|row| Slot { row, generation: 0 }).collect(),
             free: Vec::new(),
             owners: (0..count as u32).collect(),
             positions: (0..count).map(|id| four(id).0).collect(),
@@ -96,10 +90,7 @@ impl Store for Columns {
     #[inline]
     fn add(&mut self, id: usize) -> Handle {
         let slot = self.free.pop().unwrap_or_else(|| {
-            self.slots.push(Slot {
-                row: 0,
-                generation: 0,
-            });
+            self.slots.push(Slot { row: 0, generation: 0 });
             self.slots.len() as u32 - 1
         });
         self.slots[slot as usize].row = self.owners.len() as u32;
@@ -109,10 +100,7 @@ impl Store for Columns {
         self.velocities.push(velocity);
         self.rotations.push(rotation);
         self.transforms.push(transform);
-        Handle {
-            slot,
-            generation: self.slots[slot as usize].generation,
-        }
+        Handle { slot, generation: self.slots[slot as usize].generation }
     }
 
     #[inline]
@@ -136,15 +124,12 @@ impl Store for Columns {
 
     fn gather(&mut self, handles: &[Handle]) -> u32 {
         let rows = handles.iter().filter_map(|&handle| self.row(handle));
-        rows.map(|row| self.positions[row].0.to_array())
-            .fold(0, absorb)
+        rows.map(|row| self.positions[row].0.to_array()).fold(0, absorb)
     }
 
     fn checksum(&mut self) -> u64 {
-        let rows = zip(
-            zip(&self.positions, &self.velocities),
-            zip(&self.rotations, &self.transforms),
-        );
+        let rows =
+            zip(zip(&self.positions, &self.velocities), zip(&self.rotations, &self.transforms));
         total(rows.map(|((p, v), (r, t))| digest_four((p, v, r, t))))
     }
 }
@@ -213,18 +198,11 @@ fn events(entities: usize, hits: usize) -> Case {
     let mut volleys = Volleys::new(&handles, hits);
     let (mut damage, mut critical) = (Vec::new(), Vec::new());
     Case::new(
-        (
-            vec![Health(FULL_HEALTH); entities],
-            vec![Scares(0); entities],
-        ),
+        (vec![Health(FULL_HEALTH); entities], vec![Scares(0); entities]),
         move |(healths, scares)| {
             damage.extend_from_slice(volleys.fire());
             for (target, amount) in damage.drain(..) {
-                critical.extend(
-                    columns
-                        .row(target)
-                        .filter(|&row| hurt(&mut healths[row], amount)),
-                );
+                critical.extend(columns.row(target).filter(|&row| hurt(&mut healths[row], amount)));
             }
             critical.drain(..).for_each(|row| scares[row].0 += 1);
         },

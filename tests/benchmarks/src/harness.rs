@@ -45,15 +45,7 @@ impl Case {
         run: impl FnMut(&mut S) + 'static,
         checksum: impl FnMut(&mut S) -> u64 + 'static,
     ) -> Self {
-        Self {
-            way: "",
-            subject: Box::new(Parts {
-                state,
-                reset: |_| {},
-                run,
-                checksum,
-            }),
-        }
+        Self { way: "", subject: Box::new(Parts { state, reset: |_| {}, run, checksum }) }
     }
 
     /// Times `make`, but not the dropping of what it made.
@@ -69,10 +61,7 @@ impl Case {
                 checksum(made.as_mut().expect("the case has run"))
             },
         };
-        Self {
-            way: "",
-            subject: Box::new(parts),
-        }
+        Self { way: "", subject: Box::new(parts) }
     }
 
     /// Labels one of several ways in which a library can do the workload.
@@ -99,11 +88,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn figure(&self, nanoseconds: f64) -> Figure {
-        Figure {
-            name: self.name.to_owned(),
-            way: self.case.way.to_owned(),
-            nanoseconds,
-        }
+        Figure { name: self.name.to_owned(), way: self.case.way.to_owned(), nanoseconds }
     }
 }
 
@@ -125,18 +110,12 @@ pub struct Plan {
 impl Plan {
     /// Repeats short runs until reading the clock costs nothing beside them.
     pub fn repeated(operations: usize) -> Self {
-        Self {
-            operations,
-            runs: (20_000 / operations).max(1),
-        }
+        Self { operations, runs: (20_000 / operations).max(1) }
     }
 
     /// For a [`Case::fresh`], whose result must be dropped between runs.
     pub fn single(operations: usize) -> Self {
-        Self {
-            operations,
-            runs: 1,
-        }
+        Self { operations, runs: 1 }
     }
 }
 
@@ -154,19 +133,12 @@ pub fn measure(entries: &mut [Entry], plan: Plan, rounds: usize) -> Vec<Figure> 
         }
     }
     let operations = (plan.operations * plan.runs) as f64;
-    entries
-        .iter()
-        .zip(best)
-        .map(|(entry, best)| entry.figure(best / operations))
-        .collect()
+    entries.iter().zip(best).map(|(entry, best)| entry.figure(best / operations)).collect()
 }
 
 /// Fails unless all entries computed the same thing.
 pub fn compare_checksums(row: &str, entries: &mut [Entry]) -> Result {
-    let sums: Vec<u64> = entries
-        .iter_mut()
-        .map(|entry| entry.case.subject.checksum())
-        .collect();
+    let sums: Vec<u64> = entries.iter_mut().map(|entry| entry.case.subject.checksum()).collect();
     if sums.iter().all(|&sum| sum == sums[0]) {
         return Ok(());
     }
@@ -174,11 +146,7 @@ pub fn compare_checksums(row: &str, entries: &mut [Entry]) -> Result {
         .iter()
         .zip(sums)
         .map(|(entry, sum)| format!("\n  {sum:016x} {} {}", entry.name, entry.case.way));
-    Err(format!(
-        "the checksums of `{row}` differ:{}",
-        lines.collect::<String>()
-    )
-    .into())
+    Err(format!("the checksums of `{row}` differ:{}", lines.collect::<String>()).into())
 }
 
 #[cfg(test)]
@@ -186,10 +154,7 @@ mod tests {
     use super::*;
 
     fn counter(name: &'static str, step: u64) -> Entry {
-        Entry {
-            name,
-            case: Case::new(0, move |count| *count += step, |count| *count),
-        }
+        Entry { name, case: Case::new(0, move |count| *count += step, |count| *count) }
     }
 
     #[test]

@@ -8,7 +8,7 @@ mod data;
 mod hand;
 mod harness;
 mod options;
-// mod ours;
+mod ours;
 #[cfg(feature = "peers")]
 mod peers;
 mod report;
@@ -28,7 +28,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
     let mut suite = Suite::new();
-    // ours::register(&mut suite);
+    ours::register(&mut suite);
     sections::register(&mut suite);
 
     let options = Options::parse(std::env::args().skip(1))

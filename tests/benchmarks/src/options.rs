@@ -67,11 +67,7 @@ impl Options {
 
     pub fn matches(&self, filter: &str, name: &str) -> bool {
         let name = name.to_lowercase();
-        if self.exact {
-            name == filter
-        } else {
-            name.contains(filter)
-        }
+        if self.exact { name == filter } else { name.contains(filter) }
     }
 
     pub fn selects(&self, name: &str) -> bool {

@@ -17,15 +17,8 @@ pub struct Table {
 impl Table {
     /// A table whose last two columns are the target and the verdict.
     pub fn new(caption: impl Into<String>, columns: &[&str]) -> Self {
-        let header = columns
-            .iter()
-            .chain(&["Target", "Result"])
-            .map(|&name| name.to_owned());
-        Self {
-            caption: caption.into(),
-            header: header.collect(),
-            rows: Vec::new(),
-        }
+        let header = columns.iter().chain(&["Target", "Result"]).map(|&name| name.to_owned());
+        Self { caption: caption.into(), header: header.collect(), rows: Vec::new() }
     }
 
     /// Adds a row. `met` is `None` where there is nothing to judge.
@@ -38,10 +31,7 @@ impl Table {
 
     /// A table with a column for each contestant, filled by [`Table::push_figures`].
     pub fn comparing(caption: impl Into<String>, names: &[&str]) -> Self {
-        Self::new(
-            caption,
-            &[&["Workload"], names, &["Speed against the target's rival"]].concat(),
-        )
+        Self::new(caption, &[&["Workload"], names, &["Speed against the target's rival"]].concat())
     }
 
     pub fn push_figures(&mut self, label: &str, figures: &[Figure], target: Option<Target>) {
@@ -49,24 +39,13 @@ impl Table {
         let mut cells = vec![label.to_owned()];
         cells.extend(names.iter().map(|name| cell(name, figures)));
         // Without the peers, the hand-written loops still give a bearing.
-        let rivals = target
-            .map(Target::rival)
-            .into_iter()
-            .chain([Rival::Named(HAND)]);
+        let rivals = target.map(Target::rival).into_iter().chain([Rival::Named(HAND)]);
         let mut ratios = rivals.filter_map(|rival| {
-            Some(format!(
-                "{:.2}x {}",
-                rival.speedup(figures)?,
-                rival.best(figures)?.name
-            ))
+            Some(format!("{:.2}x {}", rival.speedup(figures)?, rival.best(figures)?.name))
         });
         cells.push(ratios.next().unwrap_or_default());
         let wording = target.map(|target| target.to_string()).unwrap_or_default();
-        self.push(
-            cells,
-            &wording,
-            target.and_then(|target| target.is_met(figures)),
-        );
+        self.push(cells, &wording, target.and_then(|target| target.is_met(figures)));
     }
 }
 
@@ -74,9 +53,7 @@ impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n\n{}", self.caption, line(&self.header))?;
         writeln!(f, "|---|{}---|---|", "--:|".repeat(self.header.len() - 3))?;
-        self.rows
-            .iter()
-            .try_for_each(|row| writeln!(f, "{}", line(row)))
+        self.rows.iter().try_for_each(|row| writeln!(f, "{}", line(row)))
     }
 }
 
@@ -85,23 +62,15 @@ fn line(cells: &[String]) -> String {
 }
 
 fn cell(name: &str, figures: &[Figure]) -> String {
-    let ways = figures
-        .iter()
-        .filter(|figure| figure.name == name)
-        .map(|figure| {
-            format!("{} {}", number(figure.nanoseconds), figure.way)
-                .trim_end()
-                .to_owned()
-        });
+    let ways = figures.iter().filter(|figure| figure.name == name).map(|figure| {
+        format!("{} {}", number(figure.nanoseconds), figure.way).trim_end().to_owned()
+    });
     ways.collect::<Vec<_>>().join(", ")
 }
 
 /// About three significant digits.
 pub fn number(value: f64) -> String {
-    let decimals = [100.0, 10.0, 0.1]
-        .iter()
-        .filter(|&&limit| value < limit)
-        .count();
+    let decimals = [100.0, 10.0, 0.1].iter().filter(|&&limit| value < limit).count();
     format!("{value:.decimals$}")
 }
 
@@ -110,14 +79,8 @@ pub struct RowTable(Table);
 
 impl RowTable {
     pub fn new(contestants: &[Contestant]) -> Self {
-        let names: Vec<_> = contestants
-            .iter()
-            .map(|contestant| contestant.name)
-            .collect();
-        Self(Table::comparing(
-            "Least nanoseconds per entity or operation, on one thread.",
-            &names,
-        ))
+        let names: Vec<_> = contestants.iter().map(|contestant| contestant.name).collect();
+        Self(Table::comparing("Least nanoseconds per entity or operation, on one thread.", &names))
     }
 
     pub fn print(&mut self, row: &Row, figures: &[Figure]) {
@@ -130,12 +93,7 @@ impl RowTable {
 }
 
 pub fn print_raw(row: &Row, figures: &[Figure]) {
-    for Figure {
-        name,
-        way,
-        nanoseconds,
-    } in figures
-    {
+    for Figure { name, way, nanoseconds } in figures {
         println!("{}\t{name}\t{way}\t{nanoseconds}", row.name);
     }
 }
@@ -148,11 +106,7 @@ pub fn parse_raw(output: &str, row: &str) -> Result<Vec<Figure>> {
             return Err(format!("`{line}` is not a line of raw figures").into());
         };
         if label == row {
-            figures.push(Figure {
-                name: name.into(),
-                way: way.into(),
-                nanoseconds: time.parse()?,
-            });
+            figures.push(Figure { name: name.into(), way: way.into(), nanoseconds: time.parse()? });
         }
     }
     Ok(figures)

@@ -79,30 +79,15 @@ pub fn standard() -> Vec<Row> {
         ("pipeline 1M", Pipeline(1_000_000), Faster(1.6, FastestPeer)),
         ("fragmented", Fragmented, Level(Named(HECS))),
         ("spawn batch", SpawnBatch(10_000), Level(FastestPeer)),
-        (
-            "spawn singly",
-            SpawnSingly(10_000),
-            Faster(1.2, FastestPeer),
-        ),
+        ("spawn singly", SpawnSingly(10_000), Faster(1.2, FastestPeer)),
         ("add, remove", AddRemove(10_000), Faster(2.0, FastestPeer)),
         ("random get", RandomGet(100_000), Faster(1.1, FastestPeer)),
         ("churn", Churn(100_000), Faster(1.3, FastestPeer)),
         ("holes", Holes(200_000), Level(Named(HAND))),
         ("status", Status(100_000), Within(2.5, FastestPeer)),
-        (
-            "events",
-            Events {
-                entities: 100_000,
-                hits: 10_000,
-            },
-            Faster(1.8, FastestPeer),
-        ),
+        ("events", Events { entities: 100_000, hits: 10_000 }, Faster(1.8, FastestPeer)),
         ("snapshot", Snapshot(100_000), Within(1.25, Named(HAND))),
-        (
-            "snapshot, reusing memory",
-            Restore(100_000),
-            Within(1.25, Named(HAND)),
-        ),
+        ("snapshot, reusing memory", Restore(100_000), Within(1.25, Named(HAND))),
     ]
     .map(|(name, workload, target)| Row {
         name: name.into(),

@@ -55,22 +55,14 @@ pub fn singly<S: Store>(count: usize) -> S {
 
 fn random_get<S: Store>(count: usize) -> Case {
     let (mut store, handles) = S::populated(count);
-    let shuffled: Vec<_> = sample(count, count, 2)
-        .into_iter()
-        .map(|index| handles[index])
-        .collect();
-    Case::new(
-        0,
-        move |sum| *sum += u64::from(store.gather(&shuffled)),
-        |sum| *sum,
-    )
+    let shuffled: Vec<_> =
+        sample(count, count, 2).into_iter().map(|index| handles[index]).collect();
+    Case::new(0, move |sum| *sum += u64::from(store.gather(&shuffled)), |sum| *sum)
 }
 
 fn churn<S: Store>(count: usize) -> Case {
     let (store, mut handles) = S::populated(count);
-    let victims: Vec<_> = (0..64)
-        .map(|seed| sample(count / 10, count, seed))
-        .collect();
+    let victims: Vec<_> = (0..64).map(|seed| sample(count / 10, count, seed)).collect();
     let mut turn = 0;
     let run = move |store: &mut S| {
         turn += 1;

@@ -40,10 +40,7 @@ pub struct Suite {
 
 impl Suite {
     pub fn new() -> Self {
-        let hand = Contestant {
-            name: HAND,
-            build: crate::hand::build,
-        };
+        let hand = Contestant { name: HAND, build: crate::hand::build };
         #[cfg(feature = "peers")]
         let peers = crate::peers::ALL;
         #[cfg(not(feature = "peers"))]
@@ -58,10 +55,7 @@ impl Suite {
 
     fn names(&self) -> impl Iterator<Item = &str> {
         let sections = self.sections.iter().map(|section| section.name);
-        self.rows
-            .iter()
-            .map(|row| row.name.as_str())
-            .chain(sections)
+        self.rows.iter().map(|row| row.name.as_str()).chain(sections)
     }
 
     pub fn check_filters(&self, options: &Options) -> Result {
@@ -89,9 +83,7 @@ impl Suite {
             Mode::List => self.names().for_each(|name| println!("{name}")),
             Mode::Probe(name) => {
                 let probe = self.probes.iter().find(|probe| probe.name == name);
-                (probe
-                    .ok_or_else(|| format!("there is no probe `{name}`"))?
-                    .run)()?;
+                (probe.ok_or_else(|| format!("there is no probe `{name}`"))?.run)()?;
             }
             Mode::Raw => self.run_rows(options, report::print_raw)?,
             Mode::Tables => {
@@ -112,11 +104,7 @@ impl Suite {
     fn run_rows(&self, options: &Options, mut print: impl FnMut(&Row, &[Figure])) -> Result {
         crate::allocator::retain_freed_memory();
         let every_row = options.filters.iter().any(|filter| filter == EVERY_ROW);
-        for row in self
-            .rows
-            .iter()
-            .filter(|row| every_row || options.selects(&row.name))
-        {
+        for row in self.rows.iter().filter(|row| every_row || options.selects(&row.name)) {
             let mut entries = self.entries(row.workload, row.ours);
             let figures = harness::measure(&mut entries, row.workload.plan(), options.rounds);
             harness::compare_checksums(&row.name, &mut entries)?;

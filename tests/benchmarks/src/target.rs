@@ -82,11 +82,7 @@ mod tests {
     fn targets_are_judged_against_the_right_rival() {
         let figures =
             [(HAND, 1.0), (BEVY, 8.0), (HECS, 2.0), (OURS, 2.1)].map(|(name, nanoseconds)| {
-                Figure {
-                    name: name.into(),
-                    way: String::new(),
-                    nanoseconds,
-                }
+                Figure { name: name.into(), way: String::new(), nanoseconds }
             });
         let met = |target: Target| target.is_met(&figures);
         assert_eq!(met(Target::Level(Rival::FastestPeer)), Some(true));

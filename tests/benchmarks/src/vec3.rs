@@ -31,11 +31,7 @@ impl Mul<f32> for Vec3 {
     type Output = Self;
 
     fn mul(self, factor: f32) -> Self {
-        Self {
-            x: self.x * factor,
-            y: self.y * factor,
-            z: self.z * factor,
-        }
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
     }
 }
 

@@ -37,9 +37,7 @@ pub fn case(population: usize) -> Case {
     };
     let mut schedule = Schedule::default();
     schedule.add_systems((movement, collide, take_damage, burn, respawn).chain());
-    schedule
-        .initialize(&mut world)
-        .expect("the schedule is a plain chain");
+    schedule.initialize(&mut world).expect("the schedule is a plain chain");
     Case::new(
         world,
         move |world| schedule.run(world),
@@ -48,33 +46,14 @@ pub fn case(population: usize) -> Case {
 }
 
 fn spawn(world: &mut World, id: u32) {
-    let Recruit {
-        position,
-        velocity,
-        role,
-    } = recruit(id);
+    let Recruit { position, velocity, role } = recruit(id);
     let body = (Id(id), Position(position), Velocity(velocity));
     match role {
-        Role::Creature {
-            health,
-            armor: None,
-        } => world.spawn((body, Health(health))),
-        Role::Creature {
-            health,
-            armor: Some(armor),
-        } => world.spawn((body, Health(health), Armor(armor))),
-        Role::Bullet {
-            damage,
-            fiery,
-            fuel,
-        } => world.spawn((
-            body,
-            Bullet {
-                damage,
-                fiery,
-                fuel,
-            },
-        )),
+        Role::Creature { health, armor: None } => world.spawn((body, Health(health))),
+        Role::Creature { health, armor: Some(armor) } => {
+            world.spawn((body, Health(health), Armor(armor)))
+        }
+        Role::Bullet { damage, fiery, fuel } => world.spawn((body, Bullet { damage, fiery, fuel })),
     };
 }
 
@@ -95,9 +74,7 @@ fn collide(
 ) {
     let grid = &mut *grid;
     grid.clear();
-    bullets
-        .iter()
-        .for_each(|(_, _, position, _)| grid.add_shot(position.0));
+    bullets.iter().for_each(|(_, _, position, _)| grid.add_shot(position.0));
     for (entities, ids, positions) in creatures.contiguous_iter().expect("all are in tables") {
         for (&entity, (id, position)) in zip(entities, zip(ids, positions)) {
             grid.offer(entity, id.0, position.0);
@@ -108,11 +85,7 @@ fn collide(
         let bullet = bullet.bypass_change_detection();
         bullet.fuel -= 1;
         if let Some(target) = targets.next().flatten() {
-            damage.write(Damage {
-                target,
-                amount: bullet.damage,
-                fiery: bullet.fiery,
-            });
+            damage.write(Damage { target, amount: bullet.damage, fiery: bullet.fiery });
             bullet.fuel = 0;
         }
         if bullet.fuel == 0 {
@@ -127,19 +100,11 @@ fn take_damage(
     mut died: MessageWriter<Died>,
     mut commands: Commands,
 ) {
-    for Damage {
-        target,
-        amount,
-        fiery,
-    } in damage.drain()
-    {
+    for Damage { target, amount, fiery } in damage.drain() {
         let Ok((id, mut health, armor)) = victims.get_mut(target) else {
             continue;
         };
-        if health
-            .bypass_change_detection()
-            .lose(after_armor(amount, armor.map(|armor| armor.0)))
-        {
+        if health.bypass_change_detection().lose(after_armor(amount, armor.map(|armor| armor.0))) {
             died.write(Died(target, id.0));
         } else if fiery {
             commands.entity(target).insert(Burning(BURN_TICKS));
@@ -152,14 +117,12 @@ fn burn(
     mut died: MessageWriter<Died>,
     mut commands: Commands,
 ) {
-    burning
-        .iter_mut()
-        .for_each(|(entity, id, mut health, mut burning)| {
-            burning.bypass_change_detection().0 -= 1;
-            if health.bypass_change_detection().lose(BURN_DAMAGE) {
-                died.write(Died(entity, id.0));
-            } else if burning.0 == 0 {
-                commands.entity(entity).remove::<Burning>();
-            }
-        });
+    burning.iter_mut().for_each(|(entity, id, mut health, mut burning)| {
+        burning.bypass_change_detection().0 -= 1;
+        if health.bypass_change_detection().lose(BURN_DAMAGE) {
+            died.write(Died(entity, id.0));
+        } else if burning.0 == 0 {
+            commands.entity(entity).remove::<Burning>();
+        }
+    });
 }

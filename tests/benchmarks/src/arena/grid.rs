@@ -54,27 +54,16 @@ impl<H: Copy> Grid<H> {
 
     #[inline]
     fn head(&self, cell: usize) -> u32 {
-        if self.occupied[cell / 64] >> (cell % 64) & 1 == 1 {
-            self.heads[cell]
-        } else {
-            END
-        }
+        if self.occupied[cell / 64] >> (cell % 64) & 1 == 1 { self.heads[cell] } else { END }
     }
 
     pub fn add_shot(&mut self, position: Vec2) {
         let shot = self.shots.len() as u32;
-        self.shots.push(Shot {
-            position,
-            rank: (REACH * REACH, 0),
-            target: None,
-        });
+        self.shots.push(Shot { position, rank: (REACH * REACH, 0), target: None });
         for row in lane(position.y - REACH)..lane(position.y + REACH) + 1 {
             for column in lane(position.x - REACH)..lane(position.x + REACH) + 1 {
                 let cell = row * CELLS + column;
-                self.links.push(Link {
-                    shot,
-                    next: self.head(cell),
-                });
+                self.links.push(Link { shot, next: self.head(cell) });
                 self.heads[cell] = self.links.len() as u32 - 1;
                 self.occupied[cell / 64] |= 1 << (cell % 64);
             }
@@ -115,9 +104,7 @@ mod tests {
         grid.add_shot(place(300));
         grid.clear();
         shots.clone().for_each(|id| grid.add_shot(place(id)));
-        creatures
-            .clone()
-            .for_each(|id| grid.offer(id, id, place(id)));
+        creatures.clone().for_each(|id| grid.offer(id, id, place(id)));
         let expected: Vec<_> = shots
             .map(|shot| {
                 let distance = |id| place(id).distance_squared(place(shot));

@@ -42,18 +42,8 @@ pub struct Bullet {
     pub fuel: u32,
 }
 
-pub type State<'a> = (
-    &'a Id,
-    &'a Position,
-    Option<&'a Health>,
-    Option<&'a Burning>,
-);
+pub type State<'a> = (&'a Id, &'a Position, Option<&'a Health>, Option<&'a Burning>);
 
 pub fn digest((id, position, health, burning): State) -> u64 {
-    digest_entity(
-        id.0,
-        position.0,
-        health.map(|health| health.0),
-        burning.map(|burning| burning.0),
-    )
+    digest_entity(id.0, position.0, health.map(|health| health.0), burning.map(|burning| burning.0))
 }

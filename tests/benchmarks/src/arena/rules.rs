@@ -29,23 +29,10 @@ pub fn recruit(id: u32) -> Recruit {
     let roll = |shift: u32, limit: u16| (traits >> shift) as u16 % limit;
     let (speed, role) = if id.is_multiple_of(10) {
         let (damage, fuel) = (10 + i32::from(roll(0, 40)), 10 + u32::from(roll(16, 50)));
-        (
-            120.0,
-            Role::Bullet {
-                damage,
-                fiery: roll(32, 4) == 0,
-                fuel,
-            },
-        )
+        (120.0, Role::Bullet { damage, fiery: roll(32, 4) == 0, fuel })
     } else {
         let armor = (roll(16, 3) == 0).then(|| 5 + i32::from(roll(32, 10)));
-        (
-            10.0,
-            Role::Creature {
-                health: 40 + i32::from(roll(0, 60)),
-                armor,
-            },
-        )
+        (10.0, Role::Creature { health: 40 + i32::from(roll(0, 60)), armor })
     };
     Recruit {
         position: Vec2::new(unit(0), unit(16)) * SIDE,
@@ -68,9 +55,7 @@ pub fn after_armor(damage: i32, armor: Option<i32>) -> i32 {
 }
 
 pub fn digest_entity(id: u32, position: Vec2, health: Option<i32>, burning: Option<u32>) -> u64 {
-    let state = [
-        health.map_or(-1.0, |health| health as f32),
-        burning.map_or(-1.0, |ticks| ticks as f32),
-    ];
+    let state =
+        [health.map_or(-1.0, |health| health as f32), burning.map_or(-1.0, |ticks| ticks as f32)];
     mix(u64::from(id) ^ digest(&[&position.to_array(), &state]))
 }

@@ -83,13 +83,7 @@ impl Update for Collision {
         let mut targets = self.grid.targets();
         join((&me.position, &me.bullet)).for_each(|(entity, (_, bullet))| {
             if let Some(target) = targets.next().flatten() {
-                cx.send(
-                    target,
-                    Damage {
-                        amount: bullet.damage,
-                        fiery: bullet.fiery,
-                    },
-                );
+                cx.send(target, Damage { amount: bullet.damage, fiery: bullet.fiery });
                 cx.send(entity, Died);
             }
         });
@@ -155,9 +149,7 @@ struct OnFire {
 
 impl OnFire {
     fn lit() -> Self {
-        Self {
-            burning: Burning { ticks: BURN_TICKS },
-        }
+        Self { burning: Burning { ticks: BURN_TICKS } }
     }
 }
 
@@ -193,39 +185,18 @@ struct Shot {
 /// Spawns an entity through the world or through a `Cx`.
 macro_rules! enlist {
     ($spawner:expr, $id:expr) => {{
-        let Recruit {
-            position,
-            velocity,
-            role,
-        } = rules::recruit($id);
+        let Recruit { position, velocity, role } = rules::recruit($id);
         let (id, position, velocity) = (Id($id), Position(position), Velocity(velocity));
-        let body = Body {
-            id,
-            position,
-            velocity,
-            movement: Movement,
-            mortal: Mortal,
-        };
+        let body = Body { id, position, velocity, movement: Movement, mortal: Mortal };
         match role {
             Role::Creature { health, armor } => {
-                let creature = Creature {
-                    body,
-                    health: Health(health),
-                    take_damage: TakeDamage,
-                };
+                let creature = Creature { body, health: Health(health), take_damage: TakeDamage };
                 match armor {
-                    Some(armor) => $spawner.spawn(Knight {
-                        creature,
-                        armor: Armor(armor),
-                    }),
+                    Some(armor) => $spawner.spawn(Knight { creature, armor: Armor(armor) }),
                     None => $spawner.spawn(creature),
                 }
             }
-            Role::Bullet {
-                damage,
-                fiery,
-                fuel,
-            } => {
+            Role::Bullet { damage, fiery, fuel } => {
                 let (bullet, fuel) = (Bullet { damage, fiery }, Fuel { ticks: fuel });
                 $spawner.spawn(Shot { body, bullet, fuel })
             }

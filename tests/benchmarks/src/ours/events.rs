@@ -57,10 +57,7 @@ pub fn victim() -> (Health, Scares, TakeDamage, TakeFright) {
 
 pub fn case(entities: usize, hits: usize) -> Case {
     let mut game = one_thread!(Game);
-    let victims: Vec<_> = game
-        .spawn_batch((0..entities).map(|_| victim()))
-        .into_iter()
-        .collect();
+    let victims: Vec<_> = game.spawn_batch((0..entities).map(|_| victim())).into_iter().collect();
     let mut volleys = Volleys::new(&victims, hits);
     let run = move |game: &mut Game| {
         for &(entity, amount) in volleys.fire() {

@@ -19,37 +19,17 @@ const SERIES: [Series; 6] = [
     ("spawn singly", Workload::SpawnSingly, 400),
     ("add, remove", Workload::AddRemove, 2_000),
     ("churn", Workload::Churn, 400),
-    (
-        "events",
-        |hits| Workload::Events {
-            entities: 5_000,
-            hits,
-        },
-        1_000,
-    ),
+    ("events", |hits| Workload::Events { entities: 5_000, hits }, 1_000),
 ];
 
 pub fn run(_: &Suite, options: &Options) -> Result<Table> {
     let mut table = Table::new(
         "Microseconds for a run, on one thread.",
-        &[
-            "Workload",
-            "Size",
-            "At that size",
-            "At ten times the size",
-            "Ratio",
-        ],
+        &["Workload", "Size", "At that size", "At ten times the size", "Ratio"],
     );
     for (name, workload, size) in SERIES {
         let mut sides = [size, 10 * size].map(workload).map(|workload| {
-            (
-                [Entry {
-                    name: OURS,
-                    case: super::case(workload),
-                }],
-                workload.plan(),
-                f64::INFINITY,
-            )
+            ([Entry { name: OURS, case: super::case(workload) }], workload.plan(), f64::INFINITY)
         });
         for _ in 0..options.rounds {
             for (entry, plan, best) in &mut sides {
@@ -58,18 +38,9 @@ pub fn run(_: &Suite, options: &Options) -> Result<Table> {
             }
         }
         let [small, large] = sides.map(|(.., best)| best);
-        let cells = [
-            name.into(),
-            size.to_string(),
-            number(small),
-            number(large),
-            number(large / small),
-        ];
-        table.push(
-            cells,
-            &format!("at most {LIMIT}x"),
-            Some(large / small <= LIMIT),
-        );
+        let cells =
+            [name.into(), size.to_string(), number(small), number(large), number(large / small)];
+        table.push(cells, &format!("at most {LIMIT}x"), Some(large / small <= LIMIT));
     }
     Ok(table)
 }

@@ -47,11 +47,7 @@ fn entry(listeners: usize) -> Entry {
 
 /// A tick of a large world that has no entities.
 pub fn empty_tick() -> Case {
-    Case::new(
-        wide::Game::empty(),
-        wide::Game::advance,
-        wide::Game::checksum,
-    )
+    Case::new(wide::Game::empty(), wide::Game::advance, wide::Game::checksum)
 }
 
 pub fn run(_: &Suite, options: &Options) -> Result<Table> {
@@ -62,51 +58,25 @@ pub fn run(_: &Suite, options: &Options) -> Result<Table> {
         &["Measurement", "Figure"],
     );
     let mut entries = [entry(0), entry(LISTENERS)];
-    let figures = measure(
-        &mut entries,
-        Plan {
-            operations: 1,
-            runs: 100,
-        },
-        options.rounds,
-    );
+    let figures = measure(&mut entries, Plan { operations: 1, runs: 100 }, options.rounds);
     compare_checksums("idle", &mut entries)?;
     let (alone, crowded) = (figures[0].nanoseconds, figures[1].nanoseconds);
+    table.push([format!("ns for a tick of {MOVERS} moving entities"), number(alone)], "", None);
     table.push(
-        [
-            format!("ns for a tick of {MOVERS} moving entities"),
-            number(alone),
-        ],
-        "",
-        None,
-    );
-    table.push(
-        [
-            format!("the same, beside {LISTENERS} that only handle events"),
-            number(crowded),
-        ],
+        [format!("the same, beside {LISTENERS} that only handle events"), number(crowded)],
         &format!("within {NOISE}x"),
         Some(crowded / alone <= NOISE),
     );
 
     for (name, workload) in [
         ("pipeline", Workload::Pipeline(10_000)),
-        (
-            "events",
-            Workload::Events {
-                entities: 100_000,
-                hits: 10_000,
-            },
-        ),
+        ("events", Workload::Events { entities: 100_000, hits: 10_000 }),
         ("whole game", Workload::Arena(100_000)),
     ] {
         let mut case = super::case(workload);
         case.time(SETTLING_TICKS);
         let (_, usage) = allocator::count(|| case.time(COUNTED_TICKS));
-        let cells = [
-            format!("allocations, {name}"),
-            usage.allocations.to_string(),
-        ];
+        let cells = [format!("allocations, {name}"), usage.allocations.to_string()];
         table.push(cells, "none", Some(usage.allocations == 0));
     }
     Ok(table)

@@ -33,8 +33,7 @@ fn cases(workload: Workload, run: impl FnMut(&mut Game) + 'static) -> Vec<Case> 
 
 pub fn through_query(workload: Workload) -> Vec<Case> {
     cases(workload, |game| {
-        game.query_mut::<(&mut Position, &Velocity)>()
-            .for_each(|(p, v)| p.0 += v.0 * DT);
+        game.query_mut::<(&mut Position, &Velocity)>().for_each(|(p, v)| p.0 += v.0 * DT);
     })
 }
 

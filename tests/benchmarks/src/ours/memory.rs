@@ -20,14 +20,8 @@ use crate::{Result, allocator};
 const ENTITIES: usize = 1_000_000;
 const HOLDERS: usize = ENTITIES / 100;
 
-const KINDS: Probe = Probe {
-    name: "1M entities of 50 kinds, interleaved",
-    run: many_kinds,
-};
-const RARE: Probe = Probe {
-    name: "1 KB on a random 1% of 1M",
-    run: rare_attribute,
-};
+const KINDS: Probe = Probe { name: "1M entities of 50 kinds, interleaved", run: many_kinds };
+const RARE: Probe = Probe { name: "1 KB on a random 1% of 1M", run: rare_attribute };
 pub const PROBES: [Probe; 2] = [KINDS, RARE];
 
 #[attribute(sparse)]
@@ -51,14 +45,12 @@ fn many_kinds() -> Result {
 fn rare_attribute() -> Result {
     let mut game = one_thread!(Game);
     let chosen = sample(HOLDERS, ENTITIES, 4);
-    let movers = (0..ENTITIES)
-        .map(four)
-        .map(|(position, velocity, ..)| (position, velocity, Movement));
+    let movers =
+        (0..ENTITIES).map(four).map(|(position, velocity, ..)| (position, velocity, Movement));
     let entities: Vec<_> = game.spawn_batch(movers).into_iter().collect();
     print_growth(|| {
         for &index in &chosen {
-            game.insert(entities[index], Inventory([1; 1024]))
-                .expect("the entity is alive");
+            game.insert(entities[index], Inventory([1; 1024])).expect("the entity is alive");
         }
         black_box(&game);
     })
@@ -95,13 +87,7 @@ pub fn run(_: &Suite, _: &Options) -> Result<Table> {
             ENTITIES * 16,
             "1.25x the payload, and 16 bytes each",
         ),
-        (
-            RARE,
-            HOLDERS * size_of::<Inventory>(),
-            2.0,
-            0,
-            "2x the payload",
-        ),
+        (RARE, HOLDERS * size_of::<Inventory>(), 2.0, 0, "2x the payload"),
     ] {
         let printed = output(Command::new(std::env::current_exe()?).args(["--probe", probe.name]))?;
         let mut lines = printed.lines().map(str::parse::<f64>);

@@ -6,9 +6,7 @@
 /// Ticks a world of any type.
 macro_rules! tick {
     ($game:expr) => {
-        $game
-            .tick($crate::data::DT)
-            .expect("no workload has an endless cascade")
+        $game.tick($crate::data::DT).expect("no workload has an endless cascade")
     };
 }
 
@@ -55,16 +53,8 @@ pub fn register(suite: &mut Suite) {
     ];
     for (variant, bases, build) in variants {
         for base in bases {
-            let row = suite
-                .rows
-                .iter()
-                .find(|row| row.name == *base)
-                .expect("a standard row");
-            suite.rows.push(Row {
-                name: format!("{base}, {variant}"),
-                ours: Some(build),
-                ..*row
-            });
+            let row = suite.rows.iter().find(|row| row.name == *base).expect("a standard row");
+            suite.rows.push(Row { name: format!("{base}, {variant}"), ours: Some(build), ..*row });
         }
     }
     suite.rows.push(Row {
@@ -74,11 +64,7 @@ pub fn register(suite: &mut Suite) {
         ours: Some(|_| vec![idle::empty_tick()]),
     });
 
-    let section = |name, run| Section {
-        name,
-        runs_compiler: false,
-        run,
-    };
+    let section = |name, run| Section { name, runs_compiler: false, run };
     suite.sections.extend([
         section("threads", threads::run),
         section("idle", idle::run),

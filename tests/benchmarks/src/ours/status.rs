@@ -33,13 +33,11 @@ pub fn add_remove(count: usize) -> Case {
     let (mut game, entities) = populated(count);
     let run = move |removed: &mut u64| {
         for &entity in &entities {
-            game.insert(entity, Burning(HEAT))
-                .expect("the entity is alive");
+            game.insert(entity, Burning(HEAT)).expect("the entity is alive");
         }
-        *removed += entities
-            .iter()
-            .filter(|&&entity| game.remove::<Burning>(entity).is_ok())
-            .count() as u64;
+        *removed +=
+            entities.iter().filter(|&&entity| game.remove::<Burning>(entity).is_ok()).count()
+                as u64;
     };
     Case::new(0, run, |removed| *removed)
 }
@@ -47,8 +45,7 @@ pub fn add_remove(count: usize) -> Case {
 pub fn burning(count: usize) -> Case {
     let (mut game, entities) = populated(count);
     for entity in tenth(&entities) {
-        game.insert(entity, (Burning(HEAT), Burn))
-            .expect("the entity is alive");
+        game.insert(entity, (Burning(HEAT), Burn)).expect("the entity is alive");
     }
     Case::new(
         game,

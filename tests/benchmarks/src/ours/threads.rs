@@ -58,13 +58,7 @@ pub fn run(_: &Suite, options: &Options) -> Result<Table> {
     let cores = std::thread::available_parallelism()?;
     let mut table = Table::new(
         format!("Nanoseconds per entity for a tick, with {cores} cores."),
-        &[
-            "Behavior",
-            "Entities",
-            "One thread",
-            "All cores",
-            "Speed-up",
-        ],
+        &["Behavior", "Entities", "One thread", "All cores", "Speed-up"],
     );
     for (name, heavy, largest) in [("light", false, 1_000_000), ("heavy", true, 100_000)] {
         let sizes = (1..=6).flat_map(|power| [1, 3].map(|step| step * 10_usize.pow(power)));
@@ -76,18 +70,10 @@ pub fn run(_: &Suite, options: &Options) -> Result<Table> {
             let (target, met) = if heavy && count == largest {
                 (format!("{SPEEDUP}x"), one / all >= SPEEDUP)
             } else {
-                (
-                    format!("within {OVERHEAD}x of one thread"),
-                    all / one <= OVERHEAD,
-                )
+                (format!("within {OVERHEAD}x of one thread"), all / one <= OVERHEAD)
             };
-            let cells = [
-                name.into(),
-                count.to_string(),
-                number(one),
-                number(all),
-                number(one / all),
-            ];
+            let cells =
+                [name.into(), count.to_string(), number(one), number(all), number(one / all)];
             table.push(cells, &target, Some(met));
         }
     }

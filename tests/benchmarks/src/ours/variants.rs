@@ -3,13 +3,11 @@
 /// Checksums the four in any world that has them.
 macro_rules! checksum_four {
     ($game:expr) => {
-        $crate::data::total(
-            $game
-                .query::<(&Position, &Velocity, &Rotation, &Transform)>()
-                .map(|(p, v, r, t)| {
-                    $crate::data::digest(&[&p.0.to_array(), &v.0.to_array(), &r.0.to_array(), &t.0])
-                }),
-        )
+        $crate::data::total($game.query::<(&Position, &Velocity, &Rotation, &Transform)>().map(
+            |(p, v, r, t)| {
+                $crate::data::digest(&[&p.0.to_array(), &v.0.to_array(), &r.0.to_array(), &t.0])
+            },
+        ))
     };
 }
 pub(super) use checksum_four;

@@ -15,16 +15,10 @@ use crate::store::{self, Store};
 pub fn build(workload: Workload) -> Vec<Case> {
     match workload {
         Workload::Pipeline(count) => {
-            vec![
-                pipeline::<true>(count).way("slices"),
-                pipeline::<false>(count).way("for_each"),
-            ]
+            vec![pipeline::<true>(count).way("slices"), pipeline::<false>(count).way("for_each")]
         }
         Workload::Fragmented => {
-            vec![
-                fragmented::<true>().way("slices"),
-                fragmented::<false>().way("for_each"),
-            ]
+            vec![fragmented::<true>().way("slices"), fragmented::<false>().way("for_each")]
         }
         Workload::AddRemove(count) => vec![add_remove(count)],
         Workload::Status(count) => vec![status(count)],
@@ -56,9 +50,7 @@ fn each<const SLICES: bool, A: Written>(
                 table.bypass_change_detection().iter_mut().for_each(step);
             }
         } else {
-            query
-                .iter_mut(world)
-                .for_each(|mut a| step(a.bypass_change_detection()));
+            query.iter_mut(world).for_each(|mut a| step(a.bypass_change_detection()));
         }
     })
 }
@@ -122,18 +114,13 @@ impl Store for Bevy {
     }
 
     fn gather(&mut self, entities: &[Entity]) -> u32 {
-        let query = self
-            .positions
-            .get_or_insert_with(|| self.world.query())
-            .query(&self.world);
+        let query = self.positions.get_or_insert_with(|| self.world.query()).query(&self.world);
         let found = entities.iter().filter_map(|&entity| query.get(entity).ok());
         found.map(|position| position.0.to_array()).fold(0, absorb)
     }
 
     fn checksum(&mut self) -> u64 {
-        let mut query = self
-            .world
-            .query::<(&Position, &Velocity, &Rotation, &Transform)>();
+        let mut query = self.world.query::<(&Position, &Velocity, &Rotation, &Transform)>();
         total(query.iter(&self.world).map(digest_four))
     }
 }
@@ -168,9 +155,7 @@ fn fragmented<const SLICES: bool>() -> Case {
     }
     with_kinds!(spawn);
     let pass = each::<SLICES, _>(&mut world, count_up);
-    Case::new(world, pass, |world| {
-        total(world.query::<&Shared>().iter(world).map(digest_shared))
-    })
+    Case::new(world, pass, |world| total(world.query::<&Shared>().iter(world).map(digest_shared)))
 }
 
 #[derive(Component)]
@@ -190,8 +175,7 @@ fn add_remove(count: usize) -> Case {
 
 fn status(count: usize) -> Case {
     let (mut bevy, entities) = Bevy::populated(count);
-    bevy.world
-        .insert_batch(tenth(&entities).map(|entity| (entity, Burning(HEAT))));
+    bevy.world.insert_batch(tenth(&entities).map(|entity| (entity, Burning(HEAT))));
     let mut pass = pairs::<true, _, _>(&mut bevy.world, |p, b| burn(p, b));
     Case::new(bevy, move |bevy| pass(&mut bevy.world), Bevy::checksum)
 }
@@ -215,20 +199,14 @@ fn victims(entities: usize, hits: usize) -> (World, Volleys<Entity>) {
 }
 
 fn victims_checksum(world: &mut World) -> u64 {
-    total(
-        world
-            .query::<(&Health, &Scares)>()
-            .iter(world)
-            .map(digest_victim),
-    )
+    total(world.query::<(&Health, &Scares)>().iter(world).map(digest_victim))
 }
 
 #[inline]
 fn take_damage(damage: &Damage, healths: &mut Query<&mut Health>) -> Option<Critical> {
     let mut health = healths.get_mut(damage.entity).ok()?;
-    hurt(health.bypass_change_detection(), damage.amount).then_some(Critical {
-        entity: damage.entity,
-    })
+    hurt(health.bypass_change_detection(), damage.amount)
+        .then_some(Critical { entity: damage.entity })
 }
 
 #[inline]
@@ -246,24 +224,15 @@ fn messages(entities: usize, hits: usize) -> Case {
     let first = |mut damage: MessageReader<Damage>,
                  mut critical: MessageWriter<Critical>,
                  mut healths: Query<&mut Health>| {
-        critical.write_batch(
-            damage
-                .read()
-                .filter_map(|damage| take_damage(damage, &mut healths)),
-        );
+        critical.write_batch(damage.read().filter_map(|damage| take_damage(damage, &mut healths)));
     };
     let second = |mut critical: MessageReader<Critical>, mut scares: Query<&mut Scares>| {
-        critical
-            .read()
-            .for_each(|critical| take_fright(critical, &mut scares));
+        critical.read().for_each(|critical| take_fright(critical, &mut scares));
     };
     schedule.add_systems((first, second).chain());
     let run = move |world: &mut World| {
         world.write_message_batch(
-            volleys
-                .fire()
-                .iter()
-                .map(|&(entity, amount)| Damage { entity, amount }),
+            volleys.fire().iter().map(|&(entity, amount)| Damage { entity, amount }),
         );
         schedule.run(world);
         world.resource_mut::<Messages<Damage>>().update();

@@ -71,19 +71,10 @@ impl Store for World {
 
     fn empty() -> Self {
         let mut world = Self::new();
-        pass!(world, Tick, (&mut Position, &Velocity), |(p, v)| movement(
-            p, v
-        ));
+        pass!(world, Tick, (&mut Position, &Velocity), |(p, v)| movement(p, v));
         world.add_handler(|gather: Receiver<Gather>, positions: Fetcher<&Position>| {
-            let found = gather
-                .event
-                .0
-                .iter()
-                .filter_map(|&entity| positions.get(entity).ok());
-            gather
-                .event
-                .1
-                .set(found.map(|position| position.0.to_array()).fold(0, absorb));
+            let found = gather.event.0.iter().filter_map(|&entity| positions.get(entity).ok());
+            gather.event.1.set(found.map(|position| position.0.to_array()).fold(0, absorb));
         });
         world
     }
@@ -115,11 +106,7 @@ impl Store for World {
     }
 
     fn checksum(&mut self) -> u64 {
-        checksum!(
-            self,
-            (&Position, &Velocity, &Rotation, &Transform),
-            digest_four
-        )
+        checksum!(self, (&Position, &Velocity, &Rotation, &Transform), digest_four)
     }
 }
 
@@ -127,40 +114,18 @@ fn pipeline(count: usize) -> Case {
     let mut world = World::new();
     for (position, velocity, rotation, acceleration, turn, stamina, age) in (0..count).map(particle)
     {
-        spawn!(
-            world,
-            position,
-            velocity,
-            rotation,
-            acceleration,
-            turn,
-            stamina,
-            age
-        );
+        spawn!(world, position, velocity, rotation, acceleration, turn, stamina, age);
     }
     pass!(world, Tick, &mut Velocity, gravity);
-    pass!(world, Tick, (&mut Velocity, &Acceleration), |(v, a)| {
-        accelerate(v, a)
-    });
+    pass!(world, Tick, (&mut Velocity, &Acceleration), |(v, a)| { accelerate(v, a) });
     pass!(world, Tick, &mut Velocity, drag);
-    pass!(world, Tick, (&mut Position, &Velocity), |(p, v)| movement(
-        p, v
-    ));
-    pass!(
-        world,
-        Tick,
-        (&mut Position, &mut Velocity),
-        |(p, v)| bounce(p, v)
-    );
+    pass!(world, Tick, (&mut Position, &Velocity), |(p, v)| movement(p, v));
+    pass!(world, Tick, (&mut Position, &mut Velocity), |(p, v)| bounce(p, v));
     pass!(world, Tick, (&mut Rotation, &Turn), |(r, t)| spin(r, t));
     pass!(world, Tick, &mut Stamina, regenerate);
     pass!(world, Tick, &mut Age, grow_old);
     Case::new(world, World::advance, |world| {
-        checksum!(
-            world,
-            (&Position, &Velocity, &Rotation, &Stamina, &Age),
-            digest_particle
-        )
+        checksum!(world, (&Position, &Velocity, &Rotation, &Stamina, &Age), digest_particle)
     })
 }
 
@@ -173,33 +138,19 @@ fn fragmented() -> Case {
         with_kinds!(populate);
     }
     pass!(world, Tick, &mut Shared, count_up);
-    Case::new(world, World::advance, |world| {
-        checksum!(world, &Shared, digest_shared)
-    })
+    Case::new(world, World::advance, |world| checksum!(world, &Shared, digest_shared))
 }
 
 fn add_remove(count: usize) -> Case {
     let (mut world, entities) = World::populated(count);
     let run = move |removed: &mut u64| {
-        entities
-            .iter()
-            .for_each(|&entity| world.insert(entity, Burning(HEAT)));
+        entities.iter().for_each(|&entity| world.insert(entity, Burning(HEAT)));
         // Removing returns nothing, so the holders are counted by archetype.
-        let last = world
-            .entities()
-            .get(entities[0])
-            .expect("the entity is alive")
-            .archetype;
-        let holders = |world: &World| {
-            world
-                .archetypes()
-                .get(last)
-                .map_or(0, |kind| kind.entity_count())
-        };
+        let last = world.entities().get(entities[0]).expect("the entity is alive").archetype;
+        let holders =
+            |world: &World| world.archetypes().get(last).map_or(0, |kind| kind.entity_count());
         let before = holders(&world);
-        entities
-            .iter()
-            .for_each(|&entity| world.remove::<Burning>(entity));
+        entities.iter().for_each(|&entity| world.remove::<Burning>(entity));
         *removed += u64::from(before - holders(&world));
     };
     Case::new(0, run, |removed| *removed)
@@ -208,9 +159,7 @@ fn add_remove(count: usize) -> Case {
 fn status(count: usize) -> Case {
     let (mut world, entities) = World::populated(count);
     tenth(&entities).for_each(|entity| world.insert(entity, Burning(HEAT)));
-    pass!(world, Smoulder, (&mut Position, &Burning), |(p, b)| burn(
-        p, b
-    ));
+    pass!(world, Smoulder, (&mut Position, &Burning), |(p, b)| burn(p, b));
     Case::new(world, |world| world.send(Smoulder), World::checksum)
 }
 
@@ -222,9 +171,8 @@ struct Critical;
 
 fn events(entities: usize, hits: usize) -> Case {
     let mut world = World::new();
-    let victims: Vec<_> = (0..entities)
-        .map(|_| spawn!(world, Health(FULL_HEALTH), Scares(0)))
-        .collect();
+    let victims: Vec<_> =
+        (0..entities).map(|_| spawn!(world, Health(FULL_HEALTH), Scares(0))).collect();
     let mut volleys = Volleys::new(&victims, hits);
     world.add_handler(
         |damage: Receiver<Damage, (EntityId, &mut Health)>, mut sender: Sender<Critical>| {
@@ -236,12 +184,7 @@ fn events(entities: usize, hits: usize) -> Case {
     );
     world.add_handler(|critical: Receiver<Critical, &mut Scares>| critical.query.0 += 1);
     let run = move |world: &mut World| {
-        volleys
-            .fire()
-            .iter()
-            .for_each(|&(entity, amount)| world.send_to(entity, Damage(amount)));
+        volleys.fire().iter().for_each(|&(entity, amount)| world.send_to(entity, Damage(amount)));
     };
-    Case::new(world, run, |world| {
-        checksum!(world, (&Health, &Scares), digest_victim)
-    })
+    Case::new(world, run, |world| checksum!(world, (&Health, &Scares), digest_victim))
 }

@@ -59,10 +59,7 @@ impl Store for Bodies {
 
     fn checksum(&mut self) -> u64 {
         let mut digests = Vec::new();
-        ecs_iter!(self, |p: &Position,
-                         v: &Velocity,
-                         r: &Rotation,
-                         t: &Transform| {
+        ecs_iter!(self, |p: &Position, v: &Velocity, r: &Rotation, t: &Transform| {
             digests.push(digest_four((p, v, r, t)));
         });
         total(digests.into_iter())
@@ -98,11 +95,7 @@ mod particles {
         };
         Case::new(world, run, |world| {
             let mut digests = Vec::new();
-            ecs_iter!(world, |p: &Position,
-                              v: &Velocity,
-                              r: &Rotation,
-                              s: &Stamina,
-                              a: &Age| {
+            ecs_iter!(world, |p: &Position, v: &Velocity, r: &Rotation, s: &Stamina, a: &Age| {
                 digests.push(digest_particle((p, v, r, s, a)));
             });
             total(digests.into_iter())
@@ -110,10 +103,7 @@ mod particles {
     }
 }
 
-#[expect(
-    clippy::too_many_arguments,
-    reason = "gecs takes a capacity for each archetype"
-)]
+#[expect(clippy::too_many_arguments, reason = "gecs takes a capacity for each archetype")]
 mod kinds {
     use gecs::prelude::*;
 

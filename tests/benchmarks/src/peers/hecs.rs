@@ -42,27 +42,16 @@ impl Hecs {
         let batch = columns.into_batch(count);
         write(&batch);
         let mut hecs = Self::default();
-        hecs.world
-            .spawn_column_batch(batch.build().expect("every column is full"));
+        hecs.world.spawn_column_batch(batch.build().expect("every column is full"));
         hecs
     }
 
     fn copy(&self) -> Self {
         fn column<T: Component + Copy>(batch: &ColumnBatchBuilder, source: &hecs::Archetype) {
-            fill(
-                batch,
-                source
-                    .get::<&T>()
-                    .expect("entities have the four")
-                    .iter()
-                    .copied(),
-            );
+            fill(batch, source.get::<&T>().expect("entities have the four").iter().copied());
         }
-        let source = self
-            .world
-            .archetypes()
-            .find(|kind| !kind.is_empty())
-            .expect("there are entities");
+        let source =
+            self.world.archetypes().find(|kind| !kind.is_empty()).expect("there are entities");
         Self::from_columns(source.len(), |batch| {
             column::<Position>(batch, source);
             column::<Velocity>(batch, source);
@@ -99,9 +88,7 @@ impl Store for Hecs {
     }
 
     fn advance(&mut self) {
-        self.movement
-            .query_mut(&mut self.world)
-            .for_each(|(p, v)| movement(p, v));
+        self.movement.query_mut(&mut self.world).for_each(|(p, v)| movement(p, v));
     }
 
     fn gather(&mut self, entities: &[Entity]) -> u32 {
@@ -111,9 +98,7 @@ impl Store for Hecs {
     }
 
     fn checksum(&mut self) -> u64 {
-        let query = self
-            .world
-            .query_mut::<(&Position, &Velocity, &Rotation, &Transform)>();
+        let query = self.world.query_mut::<(&Position, &Velocity, &Rotation, &Transform)>();
         total(query.into_iter().map(digest_four))
     }
 }
@@ -163,9 +148,7 @@ fn add_remove(count: usize) -> Case {
     let (Hecs { mut world, .. }, entities) = Hecs::populated(count);
     let run = move |removed: &mut u64| {
         for &entity in &entities {
-            world
-                .insert_one(entity, Burning(HEAT))
-                .expect("the entity is alive");
+            world.insert_one(entity, Burning(HEAT)).expect("the entity is alive");
         }
         for &entity in &entities {
             *removed += u64::from(world.remove_one::<Burning>(entity).is_ok());
@@ -177,9 +160,7 @@ fn add_remove(count: usize) -> Case {
 fn status(count: usize) -> Case {
     let (mut hecs, entities) = Hecs::populated(count);
     for entity in tenth(&entities) {
-        hecs.world
-            .insert_one(entity, Burning(HEAT))
-            .expect("the entity is alive");
+        hecs.world.insert_one(entity, Burning(HEAT)).expect("the entity is alive");
     }
     let mut pass = pass::<(&mut Position, &Burning)>(|(p, b)| burn(p, b));
     Case::new(hecs, move |hecs| pass(&mut hecs.world), Hecs::checksum)

@@ -11,30 +11,12 @@ use crate::suite::Contestant;
 use crate::target::{BEVY, HECS};
 
 pub const ALL: [Contestant; 6] = [
-    Contestant {
-        name: BEVY,
-        build: bevy::build,
-    },
-    Contestant {
-        name: HECS,
-        build: hecs::build,
-    },
-    Contestant {
-        name: "shipyard",
-        build: shipyard::build,
-    },
-    Contestant {
-        name: "sparsey",
-        build: sparsey::build,
-    },
-    Contestant {
-        name: "gecs",
-        build: gecs::build,
-    },
-    Contestant {
-        name: "evenio",
-        build: evenio::build,
-    },
+    Contestant { name: BEVY, build: bevy::build },
+    Contestant { name: HECS, build: hecs::build },
+    Contestant { name: "shipyard", build: shipyard::build },
+    Contestant { name: "sparsey", build: sparsey::build },
+    Contestant { name: "gecs", build: gecs::build },
+    Contestant { name: "evenio", build: evenio::build },
 ];
 
 /// What sets the fragmented row's kinds apart.

@@ -52,19 +52,15 @@ impl Store for World {
 
     fn gather(&mut self, entities: &[EntityId]) -> u32 {
         self.run(|positions: View<Position>| {
-            let found = entities
-                .iter()
-                .filter_map(|&entity| positions.get(entity).ok());
+            let found = entities.iter().filter_map(|&entity| positions.get(entity).ok());
             found.map(|position| position.0.to_array()).fold(0, absorb)
         })
     }
 
     fn checksum(&mut self) -> u64 {
-        self.run(
-            |p: View<Position>, v: View<Velocity>, r: View<Rotation>, t: View<Transform>| {
-                total((&p, &v, &r, &t).iter().map(digest_four))
-            },
-        )
+        self.run(|p: View<Position>, v: View<Velocity>, r: View<Rotation>, t: View<Transform>| {
+            total((&p, &v, &r, &t).iter().map(digest_four))
+        })
     }
 }
 
@@ -113,10 +109,7 @@ fn add_remove(count: usize) -> Case {
             for &entity in &entities {
                 alive.add_component(entity, &mut burning, Burning(HEAT));
             }
-            *removed += entities
-                .iter()
-                .filter_map(|&entity| burning.remove(entity))
-                .count() as u64;
+            *removed += entities.iter().filter_map(|&entity| burning.remove(entity)).count() as u64;
         });
     };
     Case::new(0, run, |removed| *removed)

@@ -61,8 +61,7 @@ impl<const GROUPED: bool> Store for Sparsey<GROUPED> {
     }
 
     fn advance(&mut self) {
-        self.0
-            .for_each::<(&mut Position, &Velocity)>(|(p, v)| movement(p, v));
+        self.0.for_each::<(&mut Position, &Velocity)>(|(p, v)| movement(p, v));
     }
 
     fn gather(&mut self, entities: &[Entity]) -> u32 {
@@ -72,9 +71,7 @@ impl<const GROUPED: bool> Store for Sparsey<GROUPED> {
     }
 
     fn checksum(&mut self) -> u64 {
-        let mut query = self
-            .0
-            .query_all::<(&Position, &Velocity, &Rotation, &Transform)>();
+        let mut query = self.0.query_all::<(&Position, &Velocity, &Rotation, &Transform)>();
         total(query.iter().map(digest_four))
     }
 }
@@ -92,9 +89,7 @@ fn pipeline(count: usize) -> Case {
         world.for_each::<&mut Velocity>(gravity);
         // A query is dense only if it names a whole group.
         let accelerated = world.query_all::<(&mut Velocity, &Acceleration)>();
-        accelerated
-            .include::<&Position>()
-            .for_each(|(v, a)| accelerate(v, a));
+        accelerated.include::<&Position>().for_each(|(v, a)| accelerate(v, a));
         world.for_each::<&mut Velocity>(drag);
         world.for_each::<(&mut Position, &Velocity)>(|(p, v)| movement(p, v));
         world.for_each::<(&mut Position, &mut Velocity)>(|(p, v)| bounce(p, v));
@@ -146,11 +141,7 @@ fn status(count: usize) -> Case {
     }
     Case::new(
         Sparsey(world),
-        |sparsey| {
-            sparsey
-                .0
-                .for_each::<(&mut Position, &Burning)>(|(p, b)| burn(p, b))
-        },
+        |sparsey| sparsey.0.for_each::<(&mut Position, &Burning)>(|(p, b)| burn(p, b)),
         Grouped::checksum,
     )
 }

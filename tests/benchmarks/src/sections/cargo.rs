@@ -18,24 +18,17 @@ pub fn scratch(name: &str) -> PathBuf {
 pub fn cargo(package: &Path, target: &Path) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(package).env("CARGO_TARGET_DIR", target);
-    command
-        .env("RUSTC_WRAPPER", "")
-        .env("RUSTFLAGS", "")
-        .env_remove("CARGO_ENCODED_RUSTFLAGS");
+    command.env("RUSTC_WRAPPER", "").env("RUSTFLAGS", "").env_remove("CARGO_ENCODED_RUSTFLAGS");
     command
 }
 
 /// Runs a command and returns what it printed.
 pub fn output(command: &mut Command) -> Result<String> {
-    let output = command
-        .output()
-        .map_err(|error| format!("cannot run {command:?}: {error}"))?;
+    let output = command.output().map_err(|error| format!("cannot run {command:?}: {error}"))?;
     if !output.status.success() {
-        return Err(format!(
-            "{command:?} failed:\n{}",
-            String::from_utf8_lossy(&output.stderr)
-        )
-        .into());
+        return Err(
+            format!("{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr)).into()
+        );
     }
     Ok(String::from_utf8(output.stdout)?)
 }
@@ -47,10 +40,7 @@ pub fn seconds(command: &mut Command) -> Result<f64> {
 }
 
 pub fn ecs_core_dependency() -> String {
-    format!(
-        "ecs-core = {{ path = {:?} }}",
-        format!("{PACKAGE}/../../ecs-core")
-    )
+    format!("ecs-core = {{ path = {:?} }}", format!("{PACKAGE}/../../ecs-core"))
 }
 
 /// Writes a program with one dependency into an emptied directory, and downloads what it needs.
@@ -65,10 +55,7 @@ pub fn generate(name: &str, dependency: &str, source: &str) -> Result<PathBuf> {
     );
     fs::write(root.join("Cargo.toml"), manifest)?;
     fs::write(root.join("src/main.rs"), source)?;
-    fs::copy(
-        Path::new(PACKAGE).join("Cargo.lock"),
-        root.join("Cargo.lock"),
-    )?;
+    fs::copy(Path::new(PACKAGE).join("Cargo.lock"), root.join("Cargo.lock"))?;
     output(cargo(&root, &root.join("target")).arg("fetch"))?;
     Ok(root)
 }

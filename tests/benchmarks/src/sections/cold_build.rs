@@ -15,19 +15,10 @@ fn build(name: &str, dependency: &str, source: &str) -> Result<f64> {
 }
 
 pub fn run(_: &Suite, _: &Options) -> Result<Table> {
-    let ours = build(
-        "cold-ecs-core",
-        &ecs_core_dependency(),
-        include_str!("programs/ecs_core.rs"),
-    )?;
+    let ours =
+        build("cold-ecs-core", &ecs_core_dependency(), include_str!("programs/ecs_core.rs"))?;
     let bevy = cfg!(feature = "peers")
-        .then(|| {
-            build(
-                "cold-bevy",
-                "bevy_ecs = \"=0.20.1\"",
-                include_str!("programs/bevy_ecs.rs"),
-            )
-        })
+        .then(|| build("cold-bevy", "bevy_ecs = \"=0.20.1\"", include_str!("programs/bevy_ecs.rs")))
         .transpose()?;
     let ratio = bevy.map(|bevy| ours / bevy);
 

@@ -19,12 +19,7 @@ pub fn run(_: &Suite, options: &Options) -> Result<Table> {
         &["Program", "50, 50, 25", "200, 200, 100", "Ratio"],
     );
     table.push(
-        [
-            "generated".into(),
-            number(small),
-            number(large),
-            number(large / small),
-        ],
+        ["generated".into(), number(small), number(large), number(large / small)],
         &format!("at most {LIMIT}x"),
         Some(large / small <= LIMIT),
     );
@@ -83,17 +78,10 @@ impl On<Event{heard}> for Logic{n} {{
         spawns +=
             &format!("    game.spawn((Value{n}(0.0), Value{a}(1.0), Value{b}(2.0), Logic{n}));\n");
     }
-    let list = |stem: &str, count| {
-        (0..count)
-            .map(|n| format!("{stem}{n}"))
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    let (attributes, events, schedule) = (
-        list("Value", size),
-        list("Event", events),
-        list("Logic", size),
-    );
+    let list =
+        |stem: &str, count| (0..count).map(|n| format!("{stem}{n}")).collect::<Vec<_>>().join(", ");
+    let (attributes, events, schedule) =
+        (list("Value", size), list("Event", events), list("Logic", size));
     format!(
         "{items}
 #[world(attributes = ({attributes}), events = ({events}), schedule = ({schedule}))]

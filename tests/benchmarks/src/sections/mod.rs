@@ -12,17 +12,9 @@ pub use cargo::output;
 use crate::suite::{Section, Suite};
 
 pub fn register(suite: &mut Suite) {
-    let game = Section {
-        name: "whole game",
-        runs_compiler: false,
-        run: whole_game::run,
-    };
+    let game = Section { name: "whole game", runs_compiler: false, run: whole_game::run };
     suite.sections.insert(0, game);
-    let building = |name, run| Section {
-        name,
-        runs_compiler: true,
-        run,
-    };
+    let building = |name, run| Section { name, runs_compiler: true, run };
     suite.sections.extend([
         building("zero cost", rebuilt::zero_cost),
         building("debug build", rebuilt::debug_build),

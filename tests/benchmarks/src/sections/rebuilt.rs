@@ -43,26 +43,14 @@ pub fn debug_build(suite: &Suite, options: &Options) -> Result<Table> {
 impl Build {
     fn run(&self, suite: &Suite, options: &Options) -> Result<Table> {
         let mut command = cargo(Path::new(PACKAGE), &scratch("rebuilt"));
-        command
-            .env("RUSTFLAGS", self.rustflags)
-            .args(["run", "--profile", self.profile]);
+        command.env("RUSTFLAGS", self.rustflags).args(["run", "--profile", self.profile]);
         if !cfg!(feature = "peers") {
             command.arg("--no-default-features");
         }
-        command.args([
-            "--",
-            "--raw",
-            "--exact",
-            "--rounds",
-            &options.rounds.to_string(),
-        ]);
+        command.args(["--", "--raw", "--exact", "--rounds", &options.rounds.to_string()]);
         let raw = output(command.args(self.rows))?;
 
-        let names: Vec<_> = suite
-            .contestants
-            .iter()
-            .map(|contestant| contestant.name)
-            .collect();
+        let names: Vec<_> = suite.contestants.iter().map(|contestant| contestant.name).collect();
         let mut table = Table::comparing(self.caption, &names);
         for row in self.rows {
             table.push_figures(row, &parse_raw(&raw, row)?, Some(self.target));

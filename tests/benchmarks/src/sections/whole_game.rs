@@ -23,20 +23,14 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Table> {
         entries.extend(suite.entries(Workload::Arena(POPULATION), None));
         times.resize(entries.len(), [f64::INFINITY; TICKS]);
         for (entry, ticks) in entries.iter_mut().zip(&mut times) {
-            ticks
-                .iter_mut()
-                .for_each(|tick| *tick = tick.min(entry.case.time(1)));
+            ticks.iter_mut().for_each(|tick| *tick = tick.min(entry.case.time(1)));
         }
         compare_checksums("whole game", &mut entries)?;
     }
 
     let figures = |summary: fn(&[f64]) -> f64| -> Vec<_> {
         let per_entity = times.iter().map(|ticks| summary(ticks) / POPULATION as f64);
-        entries
-            .iter()
-            .zip(per_entity)
-            .map(|(entry, time)| entry.figure(time))
-            .collect()
+        entries.iter().zip(per_entity).map(|(entry, time)| entry.figure(time)).collect()
     };
     let mean = figures(|ticks| ticks.iter().sum::<f64>() / TICKS as f64);
     let worst = figures(|ticks| ticks.iter().copied().fold(0.0, f64::max));
