@@ -229,6 +229,7 @@ impl<'a, S: Source<'a>> Iterator for Items<'a, S> {
                         (*start, a, b, c) = (a.unwrap_or(*start), b, c, None)
                     })
                 };
+                #[expect(clippy::redundant_closure, reason = "`&mut visit` is inlined too late")]
                 while let Some((page, mut mask)) = items.next_page() {
                     let page = items.source.page(page, &mut mask);
                     // SAFETY: each page comes up once, and the right was promised to `new`.
