@@ -22,6 +22,8 @@ use crate::{
 /// requires. Waiting requests are dropped, and the values of Attributes are unspecified.
 pub trait World: Schema {
     /// An empty world, whose resources and Systems start from `Default`.
+    ///
+    #[doc = include_str!("../../docs/world/new.md")]
     fn new() -> Self
     where
         Self: Starts<Empty>,
@@ -30,6 +32,8 @@ pub trait World: Schema {
     }
 
     /// An empty world with the given resources and Systems. The others start from `Default`.
+    ///
+    #[doc = include_str!("../../docs/world/with.md")]
     fn with(values: impl Supply<Self>) -> Self {
         struct Store<W: Schema>(State<W>);
 
@@ -48,6 +52,8 @@ pub trait World: Schema {
     ///
     /// # Panics
     /// If the world has used up its four billion slots.
+    ///
+    #[doc = include_str!("../../docs/world/spawn.md")]
     #[inline]
     fn spawn<B: Spawn<Self>>(&mut self, bundle: B) -> Entity {
         self.__state_mut().shielded(
@@ -58,11 +64,15 @@ pub trait World: Schema {
 
     /// Spawns each of `bundles`, and returns the handles in order. The world ends up as it would
     /// after that many calls of [`spawn`](Self::spawn).
+    ///
+    #[doc = include_str!("../../docs/world/spawn_batch.md")]
     fn spawn_batch<B: Spawn<Self>>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
         self.__state_mut().shielded(|state| state.spawn_batch(bundles.into_iter()))
     }
 
     /// Despawns `entity` and its descendants. Returns whether it was alive.
+    ///
+    #[doc = include_str!("../../docs/world/despawn.md")]
     #[inline]
     fn despawn(&mut self, entity: Entity) -> bool {
         let alive = self.contains(entity);
@@ -91,6 +101,8 @@ pub trait World: Schema {
     }
 
     /// The Attribute or Behavior `T` of `entity`.
+    ///
+    #[doc = include_str!("../../docs/world/get.md")]
     #[inline]
     fn get<T: Component + Listed<Self>>(&self, entity: Entity) -> Option<&T> {
         let state = self.__state();
@@ -99,6 +111,8 @@ pub trait World: Schema {
 
     /// Changes the `T` of `entity`, through its guard if it has one. Returns what `change` returns,
     /// or `None` if there is no such value.
+    ///
+    #[doc = include_str!("../../docs/world/modify.md")]
     #[inline]
     fn modify<T: Component + Listed<Self>, R>(
         &mut self,
@@ -115,6 +129,8 @@ pub trait World: Schema {
     ///
     /// # Errors
     /// [`Error::Dead`], or [`Error::Missing`] if a Behavior would lack an Attribute that it requires.
+    ///
+    #[doc = include_str!("../../docs/world/insert.md")]
     #[inline]
     fn insert<B: Insert<Self>>(&mut self, entity: Entity, bundle: B) -> Result {
         let state = self.__state_mut();
@@ -131,6 +147,8 @@ pub trait World: Schema {
     ///
     /// # Errors
     /// [`Error::Dead`], [`Error::Absent`], or [`Error::Required`] if a Behavior there requires `T`.
+    ///
+    #[doc = include_str!("../../docs/world/remove.md")]
     #[inline]
     fn remove<T: Component + Listed<Self>>(&mut self, entity: Entity) -> Result<T> {
         let state = self.__state_mut();
@@ -145,6 +163,8 @@ pub trait World: Schema {
 
     /// Iterates over the entities that match `Q`, which is made of [`Entity`], `&T`, `Option<_>`,
     /// [`With<T>`](crate::With), [`Without<T>`](crate::Without) and tuples.
+    ///
+    #[doc = include_str!("../../docs/world/query.md")]
     #[inline]
     fn query<Q: Query<Self> + ReadOnly>(&self) -> Iter<'_, Q::Source<'_>> {
         self.__state().query::<Q>()
@@ -152,6 +172,8 @@ pub trait World: Schema {
 
     /// As [`query`](Self::query), but `Q` may also have `&mut T` for a
     /// [plain Attribute](crate::PlainAttribute).
+    ///
+    #[doc = include_str!("../../docs/world/query_mut.md")]
     #[inline]
     fn query_mut<Q: Query<Self> + Disjoint<Self>>(&mut self) -> Iter<'_, Q::Source<'_>> {
         self.__state_mut().query_mut::<Q>()
@@ -164,12 +186,16 @@ pub trait World: Schema {
     }
 
     /// The resource `R`, to change.
+    ///
+    #[doc = include_str!("../../docs/world/resource_mut.md")]
     #[inline]
     fn resource_mut<R: Resource + Listed<Self>>(&mut self) -> &mut R {
         column_mut::<Self, R>(&mut self.__state_mut().columns).get_mut(0).expect(HAS_RESOURCES)
     }
 
     /// Queues a local event for `entity`.
+    ///
+    #[doc = include_str!("../../docs/world/send.md")]
     #[inline]
     fn send<E: LocalEvent + Listed<Self>>(&mut self, entity: Entity, event: E) {
         self.__state_mut().queue(event, Some(entity));
@@ -190,6 +216,8 @@ pub trait World: Schema {
     }
 
     /// Posts a game-level event after `seconds` of game time. See [`Timer`].
+    ///
+    #[doc = include_str!("../../docs/world/post_after.md")]
     fn post_after<E: GameEvent + Listed<Self>>(&mut self, seconds: f32, event: E) -> Timer {
         self.__state_mut().queue_after(seconds, event, None)
     }
@@ -201,6 +229,8 @@ pub trait World: Schema {
 
     /// Hands over the output events `E` since the last call, in order, each with its target (`None`
     /// for a game-level event). They pile up until they are drained.
+    ///
+    #[doc = include_str!("../../docs/world/drain.md")]
     fn drain<E: Output<Self> + Listed<Self>>(
         &mut self,
     ) -> std::vec::Drain<'_, (Option<Entity>, E)> {
@@ -221,6 +251,8 @@ pub trait World: Schema {
     /// # Errors
     /// [`Error::Runaway`] if a chain of requests was cut; the rest of the tick has run.
     /// [`Error::InvalidDt`] if `dt` is negative or not finite; nothing has run.
+    ///
+    #[doc = include_str!("../../docs/world/tick.md")]
     fn tick(&mut self, dt: f32) -> Result {
         self.__state_mut().tick(dt)
     }
@@ -230,6 +262,8 @@ pub trait World: Schema {
     ///
     /// # Errors
     /// As for [`tick`](Self::tick).
+    ///
+    #[doc = include_str!("../../docs/world/run.md")]
     fn run<S: ScheduleOf<Self>>(&mut self, dt: f32) -> Result {
         self.__state_mut().advance(dt, |state| {
             state.drain();
@@ -256,6 +290,8 @@ pub trait World: Schema {
     ///
     /// # Errors
     /// [`Error::Dead`], or [`Error::Cycle`] if `parent` is `child` or one of its descendants.
+    ///
+    #[doc = include_str!("../../docs/world/set_parent.md")]
     fn set_parent(&mut self, child: Entity, parent: Entity) -> Result {
         let state = self.__state_mut();
         state.scene.live_slot(child).ok_or(Error::Dead { entity: child })?;
