@@ -58,13 +58,13 @@ pub mod __private {
     pub use crate::check::probe::{Holds, Otherwise, OtherwiseSized, Probe};
     pub use crate::check::rules;
     pub use crate::check::sets::{
-        Added, B0, B1, CountOf, End, Fits, Is, Met, OnEntity, OnWorld, Purpose, RequiredBy, Set,
-        StandsOnce, Supplied,
+        Added, Alone, B0, B1, Beside, End, Fits, Is, OnEntity, OnWorld, Passed, Purpose, Set,
+        Supplied,
     };
     pub use crate::hash::name_key;
     pub use crate::logic::declared::{
-        Despawns, HasEntity, InsertedBy, Intercepts, IsGuarded, Parents, PeekedBy, PostedBy,
-        SpawnedBy, Standalone, Subscribes,
+        Despawns, HasEntity, InsertedBy, Inserts, Intercepts, IsGuarded, Parents, PeekedBy,
+        PeeksAt, PostedBy, Posts, SpawnedBy, Spawns, Standalone, Subscribes,
     };
     pub use crate::logic::views::Peek;
     pub use crate::marked::{
@@ -82,7 +82,7 @@ pub mod __private {
     pub use crate::world::registry::Registry;
     pub use crate::world::schema::{Columns, Family, Schema, Table};
     pub use crate::world::state::State;
-    pub use crate::world::wiring::{Audible, Member, Queued, Spawnable, Updater, Wired};
+    pub use crate::world::wiring::{Audible, Member, Queued, Spawnable, Updater, Wired, make};
     pub use ecs_macros::__resume as resume;
     pub use std::sync::OnceLock;
 }

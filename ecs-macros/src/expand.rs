@@ -63,6 +63,14 @@ impl Call {
     }
 }
 
+/// The error for a derive that stands in for `which`, and the impls that keep it the only error.
+pub fn misplaced_derive(which: Macro, message: &str, item: &TokenStream) -> TokenStream {
+    let error = syn::Error::new(Span::call_site(), message).into_compile_error();
+    let item = parse::item(which, &quote!(), item, &mut Cfgs::new(&[]), &mut Errors::default());
+    let impls = item.as_ref().map(codegen::impls);
+    quote!(#error #impls)
+}
+
 pub fn resume(input: TokenStream) -> TokenStream {
     fn braced(input: ParseStream) -> syn::Result<TokenStream> {
         match input.parse()? {

@@ -5,12 +5,11 @@
 //! through the `Member` trait.
 
 use crate::model::{Args, Entry, Item, Key};
-use crate::names::{hash, near, spelling};
+use crate::names::{ends, hash, spelling};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use std::collections::{BTreeMap, BTreeSet};
 use syn::parse::{Parse, ParseStream};
-use syn::spanned::Spanned;
 use syn::{LitInt, braced, bracketed};
 
 /// The entries that include a group.
@@ -62,23 +61,27 @@ impl Parse for Manifest {
 }
 
 /// One type of a world or group.
-pub struct Member {
+pub struct Member<'a> {
     pub key: Key,
     pub ty: TokenStream,
+    /// The entry that lists it, or that includes its group.
+    pub entry: &'a Entry,
+    /// Its place in that group.
+    pub place: Option<usize>,
     origin: u64,
 }
 
-pub struct Flat {
+pub struct Flat<'a> {
     /// Each type once. Those of the schedules are in the order of their first places.
-    pub members: Vec<Member>,
+    pub members: Vec<Member<'a>>,
     /// For each schedule, the member and origin of each entry.
     pub schedules: Vec<Vec<(usize, u64)>>,
     /// What tells this item from all others.
     pub origin: u64,
 }
 
-impl Flat {
-    pub fn of(item: &Item, manifests: &[Manifest]) -> Self {
+impl<'a> Flat<'a> {
+    pub fn of(item: &'a Item, manifests: &[Manifest]) -> Self {
         let (owner, root) = (&item.input.ident, item.args.root());
         let spellings: Vec<_> = item.args.entries.iter().map(Entry::spelling).collect();
         let origin = hash(&format!("{owner} {} {spellings:?}", location(owner)));
@@ -88,7 +91,7 @@ impl Flat {
             origin,
         };
         let mut places = BTreeMap::new();
-        let mut add = |members: &mut Vec<Member>, member: Member| {
+        let mut add = |members: &mut Vec<Member<'a>>, member: Member<'a>| {
             *places.entry(member.origin).or_insert_with(|| {
                 members.push(member);
                 members.len() - 1
@@ -107,9 +110,12 @@ impl Flat {
         for (at, (entry, manifest)) in entries.into_iter().enumerate() {
             let (ty, mut steps) = (&entry.ty, Vec::new());
             if let Some(manifest) = manifest {
+                // An error about one of its types marks the group's name.
+                let (first, last) = ends(ty);
+                let (open, name) = (quote_spanned!(first=> <), Ident::new("Type", last));
                 let members = manifest.members.iter().enumerate().map(|(place, &(key, origin))| {
-                    let ty = quote_spanned!(near(ty.span())=> <#ty as #root::__private::Member<#owner, #place>>::Type);
-                    add(&mut flat.members, Member { key, ty, origin })
+                    let ty = quote!(#open #ty as #root::__private::Member<#owner, #place>>::#name);
+                    add(&mut flat.members, Member { key, ty, entry, place: Some(place), origin })
                 });
                 let members: Vec<_> = members.collect();
                 steps.extend(
@@ -119,7 +125,7 @@ impl Flat {
                 let origin = hash(&format!("{origin} {}", spelling(ty)));
                 let member = add(
                     &mut flat.members,
-                    Member { key: entry.key, ty: ty.to_token_stream(), origin },
+                    Member { key: entry.key, ty: ty.to_token_stream(), entry, place: None, origin },
                 );
                 steps.extend(
                     (entry.key == Key::Schedule).then(|| (member, hash(&format!("{origin} {at}")))),

@@ -335,22 +335,22 @@ pub fn __resume(input: TokenStream) -> TokenStream {
 }
 
 macro_rules! misplaced_derives {
-    ($($derive:ident $function:ident $remedy:literal,)*) => {$(
+    ($($derive:ident $function:ident $which:ident $remedy:literal,)*) => {$(
         #[doc(hidden)]
-        #[proc_macro_derive($derive)]
-        pub fn $function(_: TokenStream) -> TokenStream {
+        #[proc_macro_derive($derive, attributes(unchecked))]
+        pub fn $function(item: TokenStream) -> TokenStream {
             let message = concat!("`", stringify!($derive), "` is not derived; put ", $remedy, " on the type instead");
-            syn::Error::new(proc_macro2::Span::call_site(), message).into_compile_error().into()
+            expand::misplaced_derive(Macro::$which, message, &item.into()).into()
         }
     )*};
 }
 
 misplaced_derives! {
-    Attribute derive_attribute "`#[attribute]`",
-    Behavior derive_behavior "`#[behavior(...)]`",
-    Component derive_component "`#[attribute]` for data, or `#[behavior(...)]` for logic,",
-    Event derive_event "`#[event]`",
-    Prefab derive_prefab "`#[prefab]`",
-    Resource derive_resource "`#[resource]`",
-    System derive_system "`#[system(...)]`",
+    Attribute derive_attribute Attribute "`#[attribute]`",
+    Behavior derive_behavior Behavior "`#[behavior(...)]`",
+    Component derive_component Attribute "`#[attribute]` for data, or `#[behavior(...)]` for logic,",
+    Event derive_event Event "`#[event]`",
+    Prefab derive_prefab Prefab "`#[prefab]`",
+    Resource derive_resource Resource "`#[resource]`",
+    System derive_system System "`#[system(...)]`",
 }

@@ -115,6 +115,8 @@ pub struct Entry {
     pub spread: bool,
     /// For an entry of a schedule: 0 for the main one, otherwise 1 more than the place of its name.
     pub schedule: usize,
+    /// Tells it from the other entries of its item.
+    pub place: usize,
 }
 
 impl Entry {

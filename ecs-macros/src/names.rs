@@ -1,7 +1,7 @@
 //! Names: those that are generated, and those that users may have meant.
 
 use crate::model::Entry;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Type;
 use syn::ext::IdentExt;
@@ -79,6 +79,17 @@ pub fn field_name(entry: &Entry) -> Ident {
 /// A span that points at the user's token but counts as generated, so that lints leave it alone.
 pub fn near(span: Span) -> Span {
     Span::call_site().located_at(span)
+}
+
+/// The spans of the first and last of `tokens`, inside any invisible groups.
+pub fn ends(tokens: &impl ToTokens) -> (Span, Span) {
+    let span = |token: TokenTree| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => ends(&group.stream()),
+        other => (other.span(), other.span()),
+    };
+    let spans = tokens.to_token_stream().into_iter().map(span);
+    let ends = spans.reduce(|(first, _), (_, last)| (first, last));
+    ends.unwrap_or_else(|| (Span::call_site(), Span::call_site()))
 }
 
 /// Whether any identifier in `tokens` satisfies `wanted`.

@@ -6,7 +6,9 @@
 
 use super::sets::{No, Yes};
 use crate::marked::{Facts, Known, Marked, Part, Sort};
-use crate::{Attached, Changed, Detached, Update};
+use crate::world::schema::Schema;
+use crate::world::wiring::Wired;
+use crate::{Attached, Changed, Detached, Logic, Update};
 use std::cell::{Cell, LazyCell, OnceCell, RefCell, UnsafeCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::marker::PhantomData;
@@ -29,6 +31,7 @@ pub trait Otherwise<T: ?Sized> {
     const UPDATES: bool = false;
     const REACTS: bool = false;
     const IS_UNIT: bool = false;
+    const IS_LOGIC: bool = false;
     const SAME: bool = false;
     const CHECKS: () = ();
 }
@@ -51,7 +54,14 @@ impl<T: Marked> Probe<T> {
     pub const PART: Part = Part::of::<T>();
     pub const IS_UNIT: bool = T::UNIT.is_some();
     pub const REACTS: bool = T::REACTS;
-    pub const CHECKS: () = T::CHECKS;
+}
+
+impl<W: Schema, T: Wired<W>> Probe<(W, T)> {
+    pub const CHECKS: () = <T as Wired<W>>::CHECKS;
+}
+
+impl<T: Logic> Probe<T> {
+    pub const IS_LOGIC: bool = true;
 }
 
 impl<T: Update> Probe<T> {
@@ -84,7 +94,10 @@ impl Known for Detached {
 }
 
 impl<T: Marked> Known for Changed<T> {
-    const FACTS: Facts = Facts::foreign(T::FACTS.name, Sort::Changed(T::HOOKS.equal.is_some()));
+    const FACTS: Facts = Facts {
+        id: T::FACTS.id,
+        ..Facts::foreign(T::FACTS.name, Sort::Changed(T::HOOKS.equal.is_some()))
+    };
 }
 
 /// Finds a marked type or a back door inside standard containers, which an alias may hide from the

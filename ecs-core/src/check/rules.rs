@@ -21,6 +21,27 @@ pub(crate) const fn fail(pieces: &[&str]) -> ! {
     }
 }
 
+/// Fails with a message in which each `{}` stands for one of the arguments.
+macro_rules! refuse {
+    ($template:expr $(, $argument:expr)* $(,)?) => { fill_and_fail($template, &[$($argument),*]) };
+}
+
+#[track_caller]
+const fn fill_and_fail(mut template: &str, arguments: &[&str]) -> ! {
+    let (mut pieces, mut filled, mut at) = ([""; 17], 0, 0);
+    while filled < arguments.len() {
+        if template.as_bytes()[at] == b'{' {
+            pieces[2 * filled] = template.split_at(at).0;
+            pieces[2 * filled + 1] = arguments[filled];
+            (template, filled, at) = (template.split_at(at + 2).1, filled + 1, 0);
+        } else {
+            at += 1;
+        }
+    }
+    pieces[2 * filled] = template;
+    fail(&pieces)
+}
+
 const fn noun(sort: Sort) -> &'static str {
     match sort {
         Sort::Attribute => "Attribute",
@@ -64,11 +85,11 @@ pub enum Key {
 }
 
 impl Key {
-    /// Its spelling, and what it takes.
+    /// Its spelling, and the macros of the types that it takes.
     const fn words(self) -> (&'static str, &'static str) {
-        const DATA: &str = "types marked `#[attribute]` or `#[resource]`";
-        const ATTRIBUTES: &str = "types marked `#[attribute]`";
-        const EVENTS: &str = "types marked `#[event]`";
+        const DATA: &str = "`#[attribute]` or `#[resource]`";
+        const ATTRIBUTES: &str = "`#[attribute]`";
+        const EVENTS: &str = "`#[event]`";
         match self {
             Self::Reads => ("reads", DATA),
             Self::Writes => ("writes", DATA),
@@ -76,15 +97,15 @@ impl Key {
             Self::On => ("on", EVENTS),
             Self::Intercepts => ("intercepts", EVENTS),
             Self::Posts => ("posts", EVENTS),
-            Self::Spawns => ("spawns", "types marked `#[prefab]`"),
+            Self::Spawns => ("spawns", "`#[prefab]`"),
             Self::Inserts => ("inserts", ATTRIBUTES),
             Self::Requires => ("requires", ATTRIBUTES),
             Self::Attributes => ("attributes", ATTRIBUTES),
-            Self::Resources => ("resources", "types marked `#[resource]`"),
+            Self::Resources => ("resources", "`#[resource]`"),
             Self::Events => ("events", EVENTS),
             Self::Outputs => ("outputs", EVENTS),
-            Self::Schedule => ("schedule", "types marked `#[behavior]` or `#[system]`"),
-            Self::Needs => ("needs", "Attributes, resources and events"),
+            Self::Schedule => ("schedule", "`#[behavior]` or `#[system]`"),
+            Self::Needs => ("needs", "`#[attribute]`, `#[resource]` or `#[event]`"),
         }
     }
 
@@ -107,10 +128,15 @@ impl Key {
     }
 }
 
+const fn is_logic(facts: Facts) -> bool {
+    matches!(facts.sort, Sort::Behavior | Sort::System)
+}
+
 #[track_caller]
 const fn refuse_logic(owner: Facts, key: Key, entry: Facts) {
-    let is_logic = matches!(entry.sort, Sort::Behavior | Sort::System);
-    if is_logic && matches!(owner.sort, Sort::Behavior | Sort::System | Sort::Attribute) {
+    let lists_logic =
+        matches!(owner.sort, Sort::World | Sort::Group | Sort::Prefab | Sort::Unmarked);
+    if is_logic(entry) && !lists_logic {
         let remedy = match (key, entry.sort) {
             (Key::Spawns | Key::Inserts, Sort::Behavior) => {
                 "put it in a prefab, and name that in `spawns`"
@@ -118,18 +144,7 @@ const fn refuse_logic(owner: Facts, key: Key, entry: Facts) {
             _ => "share an Attribute or post an event instead",
         };
         let (noun, key) = (noun(entry.sort), key.words().0);
-        fail(&[
-            "`",
-            owner.name,
-            "` names the ",
-            noun,
-            " `",
-            entry.name,
-            "` in `",
-            key,
-            "`; ",
-            remedy,
-        ]);
+        refuse!("`{}` names the {} `{}` in `{}`; {}", owner.name, noun, entry.name, key, remedy);
     }
 }
 
@@ -137,8 +152,16 @@ const fn refuse_logic(owner: Facts, key: Key, entry: Facts) {
 #[track_caller]
 pub const fn entry(owner: Facts, key: Key, entry: Facts, spelt: &'static str, optional: bool) {
     refuse_logic(owner, key, entry);
-    let (name, (key_name, takes)) = (name_of(entry, spelt), key.words());
+    let (name, (key_name, marks)) = (name_of(entry, spelt), key.words());
+    let lists = matches!(owner.sort, Sort::World | Sort::Group) && !matches!(key, Key::Needs);
     let remedy = match (owner.sort, key, entry.sort) {
+        (_, _, Sort::Unmarked) => refuse!(
+            "`{}` names `{}` in `{}`, but that type is not marked; put {} on its definition",
+            owner.name,
+            name,
+            key_name,
+            marks,
+        ),
         (Sort::World | Sort::Group, Key::Schedule, Sort::Group) => {
             "include a group with `..` before its name"
         }
@@ -152,10 +175,26 @@ pub const fn entry(owner: Facts, key: Key, entry: Facts, spelt: &'static str, op
             "only the world posts built-in events"
         }
         (_, Key::Peeks, Sort::Resource) => "list a resource under `reads`",
-        _ if !key.takes(entry.sort) => "",
+        _ if !key.takes(entry.sort) => match entry.sort {
+            Sort::Attribute if lists => "move it to `attributes`",
+            Sort::Resource if lists => "move it to `resources`",
+            Sort::LocalEvent | Sort::GameEvent if lists => "move it to `events`",
+            Sort::Behavior | Sort::System if lists => "move it to `schedule`",
+            _ => refuse!(
+                "`{}` names the {} `{}` in `{}`, which takes types marked {}",
+                owner.name,
+                noun(entry.sort),
+                name,
+                key_name,
+                marks,
+            ),
+        },
+        (Sort::Attribute, _, Sort::Changed(_)) if entry.id != owner.id => {
+            "an Attribute depends on no other, so move this handler into a `#[behavior]`"
+        }
         (_, _, Sort::Resource) if optional => "a resource is always there, so drop the `Option`",
         (_, _, Sort::Changed(false)) => {
-            "that Attribute is not `watched`, so add `watched` to its `#[attribute]`"
+            "only a `watched` Attribute announces changes, so mark it `#[attribute(watched)]`"
         }
         (Sort::Attribute | Sort::System, _, Sort::Lifecycle) => {
             "only a Behavior is attached and detached"
@@ -165,36 +204,60 @@ pub const fn entry(owner: Facts, key: Key, entry: Facts, spelt: &'static str, op
         }
         _ => return,
     };
-    let (which, remedy) =
-        if remedy.is_empty() { (", which takes ", takes) } else { ("; ", remedy) };
-    fail(&[
-        "`",
+    refuse!(
+        "`{}` names the {} `{}` in `{}`; {}",
         owner.name,
-        "` names the ",
         noun(entry.sort),
-        " `",
         name,
-        "` in `",
         key_name,
-        "`",
-        which,
-        remedy,
-    ]);
+        remedy
+    );
 }
 
-/// Checks a generic argument of an entry under `key`.
+/// Checks what was found in a generic argument of an entry under `key`.
 #[track_caller]
-pub const fn argument(owner: Facts, key: Key, argument: Facts) {
-    if argument.id != owner.id {
-        refuse_logic(owner, key, argument);
+pub const fn argument(owner: Facts, key: Key, mut found: &[Facts]) {
+    while let [first, rest @ ..] = found {
+        if first.id != owner.id {
+            refuse_logic(owner, key, *first);
+        }
+        found = rest;
     }
 }
 
-/// Checks that two entries are not the `same` type.
+/// Checks a type that is only data.
 #[track_caller]
-pub const fn distinct(owner: Facts, same: bool, entry: Facts, places: &'static str) {
+pub const fn data(owner: Facts, is_logic: bool) {
+    if is_logic {
+        refuse!(
+            "the {} `{}` has an `impl Logic`, which only the macros may write; take it out, and move the logic into a `#[behavior]`",
+            noun(owner.sort),
+            owner.name,
+        );
+    }
+}
+
+/// Checks that an entry of `reads` or `writes` is not the `same` type as another that is written.
+#[track_caller]
+pub const fn distinct(owner: Facts, same: bool, entry: Facts) {
     if same {
-        fail(&["`", owner.name, "` has `", entry.name, "` twice, ", places]);
+        refuse!(
+            "`{}` has `{}` twice among its `reads` and `writes`; list it once, under `writes`, which also reads",
+            owner.name,
+            entry.name,
+        );
+    }
+}
+
+/// Checks that a field of a prefab is not the `same` instance of a generic type as another.
+#[track_caller]
+pub const fn instance(owner: Facts, same: bool, part: Facts) {
+    if same && part.generic && !matches!(part.sort, Sort::Unmarked) {
+        refuse!(
+            "the prefab `{}` has the same instance of `{}` twice; take one out",
+            owner.name,
+            part.name
+        );
     }
 }
 
@@ -202,37 +265,37 @@ pub const fn distinct(owner: Facts, same: bool, entry: Facts, places: &'static s
 #[track_caller]
 pub const fn peeked_and_written(owner: Facts, same: bool, entry: Facts, is_clone: bool) {
     if same && !is_clone {
-        fail(&[
-            "`",
+        refuse!(
+            "`{}` peeks at `{}` and also writes it, so it needs a copy of the old values; derive `Clone` for `{}`",
             owner.name,
-            "` peeks at `",
             entry.name,
-            "` and also writes it, so it needs a copy of the ",
-            "old values; derive `Clone` for `",
-            entry.name,
-            "`",
-        ]);
+            entry.name
+        );
     }
 }
 
-/// Checks what was found in the type of a field: the type itself, or any type that it names.
+/// Checks what was found in the type of a field: what it holds, and what the signature of a function
+/// pointer or trait object in it mentions.
 #[track_caller]
 pub const fn field(
     owner: Facts,
     field: &'static str,
     unchecked: bool,
     found: &[Facts],
+    mentioned: &[Facts],
     thread_safe: bool,
 ) {
     let mut at = 0;
-    while at < found.len() {
-        let held = found[at];
+    while at < found.len() + mentioned.len() {
+        let is_held = at < found.len();
+        let held = if is_held { found[at] } else { mentioned[at - found.len()] };
         let remedy = match (owner.sort, held.sort) {
-            _ if held.id == owner.id => "",
+            _ if held.id == owner.id || !(is_held || is_logic(held)) => "",
             (_, Sort::Behavior | Sort::System | Sort::Prefab | Sort::World) => {
                 "keep an `Entity` or plain data instead, and share an Attribute or post an event"
             }
-            (_, Sort::Door(false)) => {
+            // A lock can make one thread-safe, as in `Mutex<Receiver<T>>`.
+            (_, Sort::Door(false)) if !(unchecked && thread_safe) => {
                 "it hides changes from the world and is not thread-safe, so keep plain data"
             }
             _ if unchecked => "",
@@ -246,33 +309,25 @@ pub const fn field(
         };
         if !remedy.is_empty() {
             let what = if let Sort::Door(_) = held.sort { "back door" } else { noun(held.sort) };
-            fail(&[
-                "the ",
+            refuse!(
+                "the {} `{}` has the {} `{}` in {}; {}",
                 noun(owner.sort),
-                " `",
                 owner.name,
-                "` has the ",
                 what,
-                " `",
                 held.name,
-                "` in ",
                 field,
-                "; ",
-                remedy,
-            ]);
+                remedy
+            );
         }
         at += 1;
     }
     if !thread_safe {
-        fail(&[
-            "the ",
+        refuse!(
+            "the {} `{}` has a type that is not `Send + Sync` in {}; keep it in the host, and store plain data or an index here",
             noun(owner.sort),
-            " `",
             owner.name,
-            "` has a type that is not `Send + Sync` in ",
-            field,
-            "; keep it in the host, and store plain data or an index here",
-        ]);
+            field
+        );
     }
 }
 
@@ -281,28 +336,20 @@ pub const fn field(
 pub const fn step(owner: Facts, step: Facts, does_something: bool, again: bool) {
     let noun = noun(step.sort);
     if matches!(step.sort, Sort::Behavior | Sort::System) && !does_something {
-        fail(&[
-            "`",
+        refuse!(
+            "`{}` schedules the {} `{}`, which would never run; write `impl Update for {}`, or give it `on` or `intercepts`",
             owner.name,
-            "` schedules the ",
             noun,
-            " `",
             step.name,
-            "`, which would never run; ",
-            "write `impl Update for ",
-            step.name,
-            "`, or give it `on` or `intercepts`",
-        ]);
+            step.name
+        );
     }
     if matches!(step.sort, Sort::Behavior) && again {
-        fail(&[
-            "`",
+        refuse!(
+            "`{}` lists the Behavior `{}` twice in one schedule; take one out, since only a System may run twice",
             owner.name,
-            "` lists the Behavior `",
-            step.name,
-            "` twice in one schedule; ",
-            "take one out, since only a System may run twice",
-        ]);
+            step.name
+        );
     }
 }
 
@@ -330,22 +377,14 @@ const fn refuse_repeats(owner: Facts, part: &Part, earlier: &[Part], required: &
     // Instances of one generic type share an id. Spawning the prefab tells those apart.
     if !part.facts.generic && part.parts.is_empty() {
         if count(earlier, part.facts.id) != 0 {
-            fail(&[
-                "the prefab `",
-                owner.name,
-                "` has `",
-                part.facts.name,
-                "` twice; take one out",
-            ]);
+            refuse!("the prefab `{}` has `{}` twice; take one out", owner.name, part.facts.name);
         }
         if lists(required, part.facts.id) {
-            fail(&[
-                "the prefab `",
+            refuse!(
+                "the prefab `{}` has `{}` and also `requires` it; take one out",
                 owner.name,
-                "` has `",
-                part.facts.name,
-                "` and also `requires` it; take one out",
-            ]);
+                part.facts.name
+            );
         }
     }
     let mut at = 0;
@@ -366,33 +405,25 @@ pub const fn part(
 ) {
     let part = &parts[at];
     if !matches!(part.facts.sort, Sort::Attribute | Sort::Behavior | Sort::Prefab) {
-        fail(&[
-            "the prefab `",
+        refuse!(
+            "the prefab `{}` has the {} `{}` in a field; its fields are Attributes, Behaviors and other prefabs",
             owner.name,
-            "` has the ",
             noun(part.facts.sort),
-            " `",
-            name_of(part.facts, spelt),
-            "` in a field; its fields are Attributes, Behaviors and other prefabs",
-        ]);
+            name_of(part.facts, spelt)
+        );
     }
     refuse_repeats(owner, part, parts.split_at(at).0, required);
     let mut need = 0;
     while need < part.needs.len() {
         let Facts { name, id, sort, .. } = part.needs[need];
         if matches!(sort, Sort::Attribute) && count(parts, id) == 0 && !lists(required, id) {
-            fail(&[
-                "`",
+            refuse!(
+                "`{}` requires `{}`, which the prefab `{}` lacks; add a field for it, or leave it to the target with `#[prefab(requires = {})]`",
                 part.facts.name,
-                "` requires `",
                 name,
-                "`, which the prefab `",
                 owner.name,
-                "` lacks; ",
-                "add a field for it, or leave it to the target with `#[prefab(requires = ",
-                name,
-                ")]`",
-            ]);
+                name
+            );
         }
         need += 1;
     }

@@ -136,6 +136,11 @@ pub trait StandsOnce<C> {}
 #[diagnostic::do_not_recommend]
 impl<T> StandsOnce<Once> for T {}
 
+/// The only one of its type in a bundle whose types are `S`.
+pub trait Alone<W, S> {}
+
+impl<T: Listed<W> + StandsOnce<CountOf<W, T, S>>, W: Schema, S: Set> Alone<W, S> for T {}
+
 #[diagnostic::on_unimplemented(
     message = "`{B}` requires `{Self}`, which this entity would lack",
     label = "needs `{Self}`",
@@ -145,6 +150,14 @@ pub trait RequiredBy<B, M> {}
 
 #[diagnostic::do_not_recommend]
 impl<T, B> RequiredBy<B, Yes> for T {}
+
+/// `B` requires this type, and has it in a bundle whose types are `S`.
+pub trait Beside<B, W, S, P> {}
+
+impl<T, B, W: Schema, S: Set, P: Purpose> Beside<B, W, S, P> for T where
+    T: Listed<W> + RequiredBy<B, Met<W, T, S, P>>
+{
+}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` belongs to an entity, so a world cannot start `with` one",
@@ -173,14 +186,16 @@ impl<T> OnWorld<Singles> for T {}
     label = "needs a `{Self}`",
     note = "derive `Default` for `{Self}`, or make the world with `{W}::with(...)` and pass one"
 )]
-pub trait Supplied<W, C, const HAS_DEFAULT: bool> {}
+pub trait Supplied<W, S, const HAS_DEFAULT: bool> {}
 
 #[diagnostic::do_not_recommend]
-impl<T, W, C> Supplied<W, C, true> for T {}
+impl<T, W, S> Supplied<W, S, true> for T {}
 #[diagnostic::do_not_recommend]
-impl<T, W> Supplied<W, Once, false> for T {}
-#[diagnostic::do_not_recommend]
-impl<T, W> Supplied<W, Twice, false> for T {}
+impl<T: Listed<W>, W: Schema, S: Set> Supplied<W, S, false> for T where CountOf<W, T, S>: Present {}
+
+pub trait Present {}
+impl Present for Once {}
+impl Present for Twice {}
 
 #[diagnostic::on_unimplemented(
     message = "this query borrows `{Self}` as `&mut` and also a second time",
@@ -195,8 +210,22 @@ impl<T> Unaliased<Once> for T {}
 /// The identity, through which an impl can use a private type without naming it in its items.
 pub trait Is {
     type It;
+    /// The same again, for a bound that must mention `W`.
+    type Within<W>;
 }
 
 impl<T> Is for T {
+    type It = T;
+    type Within<W> = T;
+}
+
+/// `T`, once the constant has been evaluated.
+pub type Passed<T, const CHECKS: usize> = <[(); CHECKS] as Gate<T>>::It;
+
+pub trait Gate<T> {
+    type It;
+}
+
+impl<T, const CHECKS: usize> Gate<T> for [(); CHECKS] {
     type It = T;
 }

@@ -5,6 +5,7 @@
 use super::views::Peek;
 use crate::marked::{Checked, Marked, Plain, Single};
 use crate::run::ports::{Port, Stager};
+use crate::tuples::for_tuples;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has an `impl On<{E}>` but does not subscribe to `{E}`",
@@ -63,6 +64,32 @@ pub trait PeekedBy<B: Marked>: Marked {
     fn peek<'a>(peeks: &B::Peeks<'a>) -> Peek<'a, Self>;
 }
 
+/// The macros implement the trait on the left, which coherence allows even for a bare type
+/// parameter. Bounds use the one on the right: rustc would infer the argument of the left one from
+/// a sole impl, and report a missing declaration as mismatched types.
+macro_rules! declarations {
+    ($($declares:ident => $declared:ident: fn $method:ident($all:ident) -> $holder:ident;)*) => {$(
+        pub trait $declares<T>: Marked {
+            fn $method<'a>(all: &Self::$all<'a>) -> $holder<'a, T>;
+        }
+
+        #[diagnostic::do_not_recommend]
+        impl<T: Marked, B: $declares<T>> $declared<B> for T {
+            #[inline(always)]
+            fn $method<'a>(all: &B::$all<'a>) -> $holder<'a, T> {
+                <B as $declares<T>>::$method(all)
+            }
+        }
+    )*};
+}
+
+declarations! {
+    Posts => PostedBy: fn port(Ports) -> Port;
+    Inserts => InsertedBy: fn port(Ports) -> Port;
+    Spawns => SpawnedBy: fn port(Ports) -> Stager;
+    PeeksAt => PeekedBy: fn peek(Peeks) -> Peek;
+}
+
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not declare that it despawns",
     label = "undeclared request",
@@ -90,6 +117,15 @@ pub trait HasEntity {}
     note = "`apply` it to an entity, or nest it in a prefab that has what it requires"
 )]
 pub trait Standalone {}
+
+// A tuple already fails `SpawnedBy`, and this spares it a second error.
+macro_rules! tuple_standalone {
+    ($($ty:ident $name:ident $at:tt),*) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($ty),*> Standalone for ($($ty,)*) {}
+    };
+}
+for_tuples!(tuple_standalone);
 
 /// An event of kind `E` has somewhere to go when `B`, of kind `K`, posts it.
 #[diagnostic::on_unimplemented(

@@ -34,12 +34,20 @@ pub trait Bundle<W: Schema>: Sized {
 
 /// What [`World::spawn`](crate::World::spawn) takes: an Attribute, a Behavior, a prefab or a tuple
 /// of these, in which each Behavior has the Attributes that it requires and no type stands twice.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be spawned in the world `{W}`",
+    note = "an entity is made of Attributes and Behaviors that the `#[world]` on `{W}` lists; a resource or System goes to `with`"
+)]
 pub trait Spawn<W: Schema>: Bundle<W> {}
 
 impl<W: Schema, B: Bundle<W> + Fits<W, B::Added<Empty>, Whole>> Spawn<W> for B {}
 
 /// What [`World::insert`](crate::World::insert) takes: as [`Spawn`], but the entity may provide
 /// what the Behaviors require.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be put on an entity of the world `{W}`",
+    note = "an entity is made of Attributes and Behaviors that the `#[world]` on `{W}` lists"
+)]
 pub trait Insert<W: Schema>: Bundle<W> {}
 
 impl<W: Schema, B: Bundle<W> + Fits<W, B::Added<Empty>, Partial>> Insert<W> for B {}
@@ -50,6 +58,10 @@ pub trait Starts<S: Set> {}
 
 /// What [`World::with`](crate::World::with) takes: a resource, a System or a tuple of these, which
 /// includes all that have no default.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a resource or a System of the world `{W}`",
+    note = "`with` takes resources and Systems that the `#[world]` on `{W}` lists; `spawn` takes the rest"
+)]
 pub trait Supply<W: Schema>: Bundle<W> {}
 
 impl<W, B> Supply<W> for B

@@ -3,7 +3,7 @@
 
 use super::bundle::Bundle;
 use super::registry::{Entry, Registry, Routes, stable_name};
-use super::schema::{Listed, Schema};
+use super::schema::{Family, Listed, Schema};
 use crate::check::sets::{No, Yes};
 use crate::marked::{Marked, Sort};
 use crate::run::access::{Access, Assemble, Claim, Peeking};
@@ -16,7 +16,14 @@ use crate::{Attached, Changed, Detached, Event, Intercept, On, Prefab, Update};
 use std::marker::PhantomData;
 
 /// Implemented for each world that lists everything that the type uses.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` cannot hold `{Self}`",
+    label = "not an Attribute, a resource, an event, a Behavior or a System"
+)]
 pub trait Wired<W: Schema>: Marked {
+    /// The checks that had to wait for generic arguments. A world that lists the type runs them.
+    const CHECKS: () = ();
+
     fn ports(env: Env<'_, W>) -> Self::Ports<'_>;
 
     fn wire<U: Updater<Self>>(_: &mut Registry<W>)
@@ -24,6 +31,13 @@ pub trait Wired<W: Schema>: Marked {
         Self: Listed<W>,
     {
     }
+}
+
+/// The field for `T` in a new world. `Listed` is its one bound, so that a type which cannot be listed
+/// fails only there.
+#[inline(always)]
+pub fn make<W: Schema, T: Listed<W>, F: Family>() -> F::Of<T> {
+    F::make::<T>()
 }
 
 /// What a type declared, by index.

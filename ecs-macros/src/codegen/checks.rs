@@ -1,18 +1,18 @@
 //! Calls of `ecs-core`'s rules, which rustc evaluates once it knows what each name stands for.
 
 use super::Context;
+use super::named::{Named, named_types};
 use crate::model::{Entry, Key, Macro};
-use crate::names::{bare, last_segment, near};
+use crate::names::{ends, last_segment, near};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{GenericArgument, PathArguments, Type};
 
 /// The checks of one item.
 pub struct Checks<'a> {
     cx: &'a Context<'a>,
     /// Items that fail where they stand.
     pub now: TokenStream,
-    /// Statements that use generic parameters, for `Marked::CHECKS`.
+    /// Statements that use generic parameters, for `Wired::CHECKS`.
     pub later: TokenStream,
 }
 
@@ -22,13 +22,18 @@ pub fn call_at(
     function: TokenStream,
     arguments: TokenStream,
 ) -> TokenStream {
-    let mut spans = culprit.to_token_stream().into_iter().map(|token| near(token.span()));
-    let first = spans.next().unwrap_or_else(Span::call_site);
+    let (first, last) = ends(culprit);
     let mut arguments = Group::new(Delimiter::Parenthesis, arguments);
-    arguments.set_span(spans.last().unwrap_or(first));
+    // With the user's own spans at both ends, rustc adds no notes about macros.
+    let is_absolute = matches!(function.clone().into_iter().next(), Some(TokenTree::Punct(colon)) if colon.as_char() == ':');
+    arguments.set_span(if is_absolute { last } else { near(last) });
     let function = function.into_iter().map(|mut token| {
-        // Hygiene is kept, since the path may start with `$crate`.
-        token.set_span(token.span().located_at(first));
+        // Hygiene is otherwise kept, since the path may start with `$crate`.
+        token.set_span(if is_absolute && matches!(token, TokenTree::Punct(_)) {
+            first
+        } else {
+            token.span().located_at(first)
+        });
         token
     });
     function.chain([TokenTree::Group(arguments)]).collect()
@@ -39,12 +44,16 @@ impl<'a> Checks<'a> {
         Self { cx, now: quote!(), later: quote!() }
     }
 
+    /// A call of `rule`, whose failure points at `culprit`.
+    fn call(&self, culprit: &impl ToTokens, rule: &str, arguments: TokenStream) -> TokenStream {
+        let (p, rule) = (&self.cx.private, Ident::new(rule, Span::call_site()));
+        call_at(culprit, quote!(#p::rules::#rule), arguments)
+    }
+
     /// Adds a call of `rule`, whose failure points at `culprit`.
     pub fn add(&mut self, culprit: &impl ToTokens, rule: &str, arguments: TokenStream) {
-        let (p, rule) = (&self.cx.private, Ident::new(rule, Span::call_site()));
-        let generic = self.cx.depends_on_generics(&arguments);
-        let call = call_at(culprit, quote!(#p::rules::#rule), arguments);
-        if generic {
+        let call = self.call(culprit, rule, arguments);
+        if self.cx.depends_on_generics(&call) {
             self.later.extend(quote!(#call;));
         } else {
             // An array length is evaluated before any impl is checked, so this error comes first.
@@ -57,7 +66,33 @@ impl<'a> Checks<'a> {
         quote!(#p::Probe::<#ty>::#question)
     }
 
-    /// Checks that each entry is the right sort of type for its key.
+    /// The `Facts` of whatever marked types and back doors are in `named`, each before a comma.
+    fn found(&self, named: &Named) -> TokenStream {
+        let ask =
+            |ty: &dyn ToTokens| ["FIRST", "LAST", "INNERMOST"].map(|way| self.probe(&ty, way));
+        let ty = named.ty;
+        if !named.may_be_constant {
+            let found = ask(ty);
+            quote!(#(#found,)*)
+        } else if self.cx.depends_on_generics(ty) {
+            quote!()
+        } else {
+            // The import hides the enum only if the name is a type's.
+            let found = ask(&quote!(__Argument));
+            quote!(#({
+                #[allow(dead_code)]
+                enum __Argument {}
+                {
+                    #[allow(unused_imports)]
+                    use #ty as __Argument;
+                    #found
+                }
+            },)*)
+        }
+    }
+
+    /// Checks that each entry is the right sort of type for its key, and defines the aliases that
+    /// [`Context::checked`] names.
     pub fn entries(&mut self) {
         let (cx, p) = (self.cx, &self.cx.private);
         let is_container = matches!(cx.item.which, Macro::World | Macro::Group);
@@ -66,12 +101,31 @@ impl<'a> Checks<'a> {
             let key = Ident::new(&format!("{:?}", entry.key), Span::call_site());
             let (key, facts, spelt) =
                 (quote!(#p::rules::Key::#key), self.probe(ty, "FACTS"), entry.spelling());
-            self.add(ty, "entry", quote!(__FACTS, #key, #facts, #spelt, #optional));
-            let owner = if is_container { facts } else { quote!(__FACTS) };
-            for argument in named_types(ty).into_iter().skip(1) {
-                let facts = self.probe(argument, "FACTS");
-                self.add(argument, "argument", quote!(#owner, #key, #facts));
+            let owner = if is_container { facts.clone() } else { quote!(__FACTS) };
+            let mut calls = quote!();
+            for argument in named_types(ty).iter().skip(1) {
+                let found = self.found(argument);
+                let call = self.call(argument.ty, "argument", quote!(#owner, #key, &[#found]));
+                calls.extend(quote!(#call;));
             }
+            let call = self.call(ty, "entry", quote!(__FACTS, #key, #facts, #spelt, #optional));
+            if cx.depends_on_generics(ty) {
+                self.later.extend(quote!(#calls #call;));
+            } else {
+                let alias = cx.checked(entry);
+                self.now.extend(quote! {
+                    type #alias = #p::Passed<#ty, { #calls #call; 0 }>;
+                    const _: ::core::marker::PhantomData<#alias> = ::core::marker::PhantomData;
+                });
+            }
+        }
+    }
+
+    /// Checks that the trait `Logic` was not implemented by hand for a type that is only data.
+    pub fn role(&mut self) {
+        if matches!(self.cx.item.which, Macro::Attribute | Macro::Resource | Macro::Event) {
+            let is_logic = self.probe(&self.cx.own, "IS_LOGIC");
+            self.add(&self.cx.item.input.ident, "data", quote!(__FACTS, #is_logic));
         }
     }
 
@@ -85,8 +139,7 @@ impl<'a> Checks<'a> {
                 .filter(|other| entry.key == Key::Writes || other.key == Key::Writes);
             if let Some(same) = self.same_as_any(entry, rivals.copied()) {
                 let facts = self.probe(&entry.ty, "FACTS");
-                let places = "among its `reads` and `writes`; list it once, under `writes`, which also reads";
-                self.add(&entry.ty, "distinct", quote!(__FACTS, #same, #facts, #places));
+                self.add(&entry.ty, "distinct", quote!(__FACTS, #same  , #facts));
             }
         }
         for entry in args.under(Key::Peeks) {
@@ -107,8 +160,14 @@ impl<'a> Checks<'a> {
         entry: &Entry,
         others: impl Iterator<Item = &'e Entry>,
     ) -> Option<TokenStream> {
-        let a = &entry.ty;
-        let same = others.map(|Entry { ty: b, .. }| self.probe(&quote!((#a, #b)), "SAME"));
+        let (a, root) = (&entry.ty, &self.cx.root);
+        let same = others.map(|Entry { ty: b, .. }| {
+            if self.cx.depends_on_generics(&quote!(#a #b)) {
+                quote!((<#a as #root::Listed<__W>>::INDEX == <#b as #root::Listed<__W>>::INDEX))
+            } else {
+                self.probe(&quote!((#a, #b)), "SAME")
+            }
+        });
         same.reduce(|earlier, next| quote!(#earlier | #next))
     }
 
@@ -118,58 +177,38 @@ impl<'a> Checks<'a> {
             let types = named_types(&field.ty);
             // A type that is free of generic parameters is checked now, even inside one that is not.
             let (later, now): (Vec<_>, Vec<_>) =
-                types.into_iter().partition(|ty| self.cx.depends_on_generics(ty));
+                types.into_iter().partition(|named| self.cx.depends_on_generics(named.ty));
+            let is_generic = self.cx.depends_on_generics(&field.ty);
             for types in [now, later].into_iter().filter(|types| !types.is_empty()) {
-                let found = types
-                    .iter()
-                    .flat_map(|ty| ["FIRST", "LAST", "INNERMOST"].map(|way| self.probe(ty, way)));
-                let thread_safe = match self.cx.depends_on_generics(&field.ty) {
-                    true => quote!(true),
-                    false => self.probe(&field.ty, "THREAD_SAFE"),
-                };
+                let [held, mentioned] = [false, true].map(|in_signature| {
+                    let types = types.iter().filter(|named| named.in_signature == in_signature);
+                    types.map(|named| self.found(named)).collect::<TokenStream>()
+                });
+                // A world demands it of each instance of a generic type.
+                let thread_safe =
+                    if is_generic { quote!(true) } else { self.probe(&field.ty, "THREAD_SAFE") };
                 let (place, unchecked) = (&field.place, field.unchecked);
-                let arguments = quote!(__FACTS, #place, #unchecked, &[#(#found),*], #thread_safe);
+                let arguments =
+                    quote!(__FACTS, #place, #unchecked, &[#held], &[#mentioned], #thread_safe);
                 self.add(&field.ty, "field", arguments);
             }
         }
     }
-}
 
-/// The named types that `ty` is made of, outermost first. Primitives are left out.
-fn named_types(ty: &Type) -> Vec<&Type> {
-    const PRIMITIVES: [&str; 17] = [
-        "bool", "char", "str", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "u8",
-        "u16", "u32", "u64", "u128", "usize",
-    ];
-    match bare(ty) {
-        Type::Path(path) if PRIMITIVES.iter().any(|name| path.path.is_ident(name)) => Vec::new(),
-        Type::Path(path) => {
-            let lists = path.path.segments.iter().filter_map(|segment| match &segment.arguments {
-                PathArguments::AngleBracketed(list) => Some(&list.args),
-                _ => None,
-            });
-            let arguments = lists.flatten().filter_map(|argument| match argument {
-                GenericArgument::Type(ty) if !may_be_constant(ty) => Some(ty),
-                _ => None,
-            });
-            std::iter::once(ty).chain(arguments.flat_map(named_types)).collect()
+    /// Checks that no instance of a generic type is in two of a prefab's fields. Instances share
+    /// their `Facts`, so each one that is spelt out is compared with the other fields.
+    pub fn instances(&mut self) {
+        let fields = &self.cx.item.fields;
+        let is_instance = |ty| last_segment(ty).is_some_and(|last| !last.arguments.is_none());
+        for (at, field) in fields.iter().enumerate() {
+            let ty = &field.ty;
+            let rivals = fields[..at].iter().map(|other| &other.ty);
+            let rivals = rivals.filter(|other| is_instance(ty) || is_instance(other));
+            let same = rivals.map(|other| self.probe(&quote!((#ty, #other)), "SAME"));
+            if let Some(same) = same.reduce(|earlier, next| quote!(#earlier | #next)) {
+                let facts = self.probe(ty, "FACTS");
+                self.add(ty, "instance", quote!(__FACTS, #same, #facts));
+            }
         }
-        Type::Macro(_) => vec![ty],
-        Type::Array(array) => named_types(&array.elem),
-        Type::Slice(slice) => named_types(&slice.elem),
-        Type::Reference(reference) => named_types(&reference.elem),
-        Type::Ptr(pointer) => named_types(&pointer.elem),
-        Type::Tuple(tuple) => tuple.elems.iter().flat_map(named_types).collect(),
-        _ => Vec::new(),
     }
-}
-
-/// Whether a generic argument is spelt like a constant, which the parser cannot tell from a type.
-fn may_be_constant(ty: &Type) -> bool {
-    matches!(bare(ty), Type::Macro(_))
-        || last_segment(ty).is_some_and(|last| {
-            let name = last.ident.to_string();
-            last.arguments.is_none()
-                && !(name.contains(char::is_lowercase) && name.contains(char::is_uppercase))
-        })
 }

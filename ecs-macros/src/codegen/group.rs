@@ -33,7 +33,11 @@ pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
     checks.entries();
     super::world::check_schedules(&mut checks, flat);
     let members = flat.members.iter().enumerate().map(|(place, member)| {
-        let ty = &member.ty;
+        // The asker is passed on: coherence sees through a projection only if a local type is in it.
+        let ty = match (&member.entry.ty, member.place) {
+            (group, Some(place)) => quote!(<#group as #p::Member<__W, #place>>::Type),
+            (_, None) => member.ty.clone(),
+        };
         cx.implement(
             quote!(__W,),
             quote!(#p::Member<__W, #place> for #name),

@@ -92,7 +92,7 @@ impl<'a> Logic<'a> {
             fields,
         };
         let me = item.args.accessed().map(|entry| {
-            let ty = &entry.ty;
+            let ty = cx.checked(entry);
             let ty = match (item.which, entry.key) {
                 (Macro::System, Key::Reads) => quote!(#p::Viewed<'__a, #ty>),
                 (Macro::System, _) => quote!(#p::ViewedMut<'__a, #ty>),
@@ -173,7 +173,7 @@ impl<'a> Logic<'a> {
 
     /// One impl for each entry that allows a call of `cx`, or an `impl` of a handler.
     fn declarations(&self) -> TokenStream {
-        let (cx, p, own) = (self.cx, &self.cx.private, &self.cx.own);
+        let (cx, p) = (self.cx, &self.cx.private);
         let mut impls = quote!();
         let lists = [
             (Self::outgoing(cx).collect::<Vec<_>>(), &self.ports),
@@ -182,25 +182,20 @@ impl<'a> Logic<'a> {
         for (entries, companion) in lists {
             for (entry, (field, holder)) in entries.into_iter().zip(&companion.fields) {
                 let [declaration, method, from] = match entry.key {
-                    Key::Posts => ["PostedBy", "port", "Ports"],
-                    Key::Spawns => ["SpawnedBy", "port", "Ports"],
-                    Key::Inserts => ["InsertedBy", "port", "Ports"],
-                    _ => ["PeekedBy", "peek", "Peeks"],
+                    Key::Posts => ["Posts", "port", "Ports"],
+                    Key::Spawns => ["Spawns", "port", "Ports"],
+                    Key::Inserts => ["Inserts", "port", "Ports"],
+                    _ => ["PeeksAt", "peek", "Peeks"],
                 }
                 .map(ident);
                 let ty = &entry.ty;
                 let body = quote! {
                     #[inline(always)]
-                    fn #method<'__a>(__all: &<#own as #p::Marked>::#from<'__a>) -> #holder {
+                    fn #method<'__a>(__all: &Self::#from<'__a>) -> #holder {
                         __all.#field
                     }
                 };
-                impls.extend(cx.implement(
-                    quote!(),
-                    quote!(#p::#declaration<#own> for #ty),
-                    quote!(),
-                    body,
-                ));
+                impls.extend(cx.implement_for_own(quote!(#p::#declaration<#ty>), body));
             }
         }
         for Entry { key, ty, .. } in &cx.item.args.entries {
@@ -230,7 +225,7 @@ impl<'a> Logic<'a> {
                 (_, _, false) => "Writes",
                 (_, _, true) => "MayWrite",
             });
-            let ty = &entry.ty;
+            let ty = self.cx.checked(entry);
             quote!(#p::#wrapper<#ty>)
         };
         (
@@ -256,18 +251,26 @@ impl<'a> Logic<'a> {
     fn wired(&self, checks: &Checks) -> TokenStream {
         let (cx, p, root, own) = (self.cx, &self.cx.private, &self.cx.root, &self.cx.own);
         let args = &cx.item.args;
-        let bounds = args.entries.iter().map(|Entry { key, ty, .. }| match key {
-            Key::On => quote!(#ty: #p::Audible<__W>,),
-            Key::Intercepts => quote!(#ty: #p::Queued<__W>,),
-            Key::Spawns => quote!(#ty: #p::Spawnable<__W>,),
-            _ => quote!(#ty: #root::Listed<__W>,),
+        let bounds = args.entries.iter().map(|entry| {
+            let ty = cx.checked(entry);
+            match entry.key {
+                Key::On => quote!(#ty: #p::Audible<__W>,),
+                Key::Intercepts => quote!(#ty: #p::Queued<__W>,),
+                Key::Spawns => quote!(#ty: #p::Spawnable<__W>,),
+                // The binder keeps rustc from checking the supertraits here as well.
+                _ => quote!(for<'__x> #ty: #root::Listed<__W>,),
+            }
         });
-        let ports = Self::outgoing(cx).map(|Entry { key, ty, .. }| match key {
-            Key::Spawns => quote!(__env.stager::<#ty>()),
-            _ => quote!(__env.port::<#ty>()),
+        let ports = Self::outgoing(cx).map(|entry| match (entry.key, cx.checked(entry)) {
+            (Key::Spawns, ty) => quote!(__env.stager::<#ty>()),
+            (_, ty) => quote!(__env.port::<#ty>()),
         });
         let ports = self.ports.build(cx, ports);
+        let later = &checks.later;
+        let later = (!later.is_empty()).then(|| quote!(const CHECKS: () = { #later };));
         let mut body = quote! {
+            #later
+
             #[inline(always)]
             fn ports(__env: #p::Env<'_, __W>) -> Self::Ports<'_> { #ports }
         };
@@ -277,10 +280,11 @@ impl<'a> Logic<'a> {
             assemble = self.assemble(&access, &peeks);
             let entries =
                 args.entries.iter().filter(|entry| !matches!(entry.key, Key::Reads | Key::Writes));
-            let entries = entries.map(|Entry { key, ty, .. }| {
+            let entries = entries.map(|entry @ Entry { key, ty, .. }| {
                 let method = ident(&key.name());
                 let copy = (*key == Key::Peeks).then(|| checks.probe(ty, "CLONE"));
-                let call = call_at(ty, quote!(.#method::<#ty>), quote!(#copy));
+                let checked = super::respan(cx.checked(entry), ty);
+                let call = call_at(ty, quote!(.#method::<#checked>), quote!(#copy));
                 quote!(__wiring #call;)
             });
             let flags =
@@ -289,7 +293,7 @@ impl<'a> Logic<'a> {
             body.extend(quote! {
                 fn wire<__U: #p::Updater<Self>>(__registry: &mut #p::Registry<__W>)
                 where
-                    Self: #root::Listed<__W>,
+                    for<'__x> Self: #root::Listed<__W>,
                 {
                     let __wiring = &mut __registry.wiring::<Self, #access, #peeks, __U>();
                     #(#entries)*

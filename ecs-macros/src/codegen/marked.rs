@@ -3,7 +3,7 @@
 use super::checks::{Checks, call_at};
 use super::logic::Logic;
 use super::{Context, prefab};
-use crate::model::{Key, Macro};
+use crate::model::{Entry, Key, Macro};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::{Data, Fields};
@@ -15,6 +15,7 @@ pub fn generate(cx: &Context) -> TokenStream {
     let (items, impls) = if item.which == Macro::Prefab {
         prefab::generate(cx, &mut checks)
     } else {
+        checks.role();
         checks.aliases();
         checks.fields();
         let logic = Logic::new(cx);
@@ -23,15 +24,12 @@ pub fn generate(cx: &Context) -> TokenStream {
     };
     let (kind, roles) = kind_and_roles(cx);
     let hooks = hooks(cx);
-    let later = &checks.later;
-    let later = (!later.is_empty()).then(|| quote!(const CHECKS: () = { #later };));
     let marked = cx.implement_for_own(
         quote!(#p::Marked),
         quote! {
             type Kind = #p::#kind;
             #items
             #hooks
-            #later
 
             #[inline(always)]
             fn shorten<'__a: '__b, '__b>(__ports: Self::Ports<'__a>) -> Self::Ports<'__b> {
@@ -110,23 +108,24 @@ fn bundle(cx: &Context) -> TokenStream {
     let bundle = cx.implement(
         quote!(__W: #p::Schema,),
         quote!(#p::Bundle<__W> for #own),
-        quote!(Self: #root::Listed<__W>,),
+        // Through the projection, rustc does not check the supertraits here as well.
+        quote!(<Self as #p::Is>::Within<__W>: #root::Listed<__W>,),
         quote!(#p::bundle_of_one!();),
     );
     let required =
         cx.item.args.accessed().filter(|entry| cx.item.which == Macro::Behavior && !entry.optional);
-    let required = requirements(cx, required.map(|entry| &entry.ty));
+    let required = requirements(cx, required);
     let fits = cx.implement(
         quote!(__W: #p::Schema, __S: #p::Set, __P: #p::Purpose,),
         quote!(#p::Fits<__W, __S, __P> for #own),
-        quote!(Self: #root::Listed<__W> + #p::#home<__P> + #p::StandsOnce<#p::CountOf<__W, Self, __S>>, #required),
+        quote!(Self: #p::#home<__P> + #p::Alone<__W, __S>, #required),
         quote!(),
     );
     quote!(#bundle #fits)
 }
 
-/// The bounds of `Fits` that demand each of `types`.
-pub fn requirements<'a>(cx: &Context, types: impl Iterator<Item = &'a syn::Type>) -> TokenStream {
-    let (p, root) = (&cx.private, &cx.root);
-    types.map(|ty| quote!(#ty: #root::Listed<__W> + #p::RequiredBy<Self, #p::Met<__W, #ty, __S, __P>>,)).collect()
+/// The bounds of `Fits` that demand each of `entries`.
+pub fn requirements<'a>(cx: &Context, entries: impl Iterator<Item = &'a Entry>) -> TokenStream {
+    let (p, types) = (&cx.private, entries.map(|entry| cx.checked(entry)));
+    quote!(#(#types: #p::Beside<Self, __W, __S, __P>,)*)
 }

@@ -4,15 +4,16 @@ mod checks;
 mod group;
 mod logic;
 mod marked;
+mod named;
 mod persist;
 mod prefab;
 mod world;
 
 use crate::groups::{Flat, Manifest};
-use crate::model::{Item, Key, Macro};
-use crate::names::mentions;
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, quote};
+use crate::model::{Entry, Item, Key, Macro};
+use crate::names::{ends, mentions};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{GenericParam, Generics, parse_quote};
 
@@ -23,16 +24,14 @@ pub fn item(item: &Item, manifests: &[Manifest]) -> TokenStream {
         Macro::Group => group::generate(&cx, &Flat::of(item, manifests)),
         _ => (item.input.to_token_stream(), marked::generate(&cx)),
     };
-    let p = &cx.private;
-    quote! {
-        #definition
+    let impls = cx.enclose(&body);
+    quote!(#definition #impls)
+}
 
-        #[allow(deprecated)]
-        const _: () = {
-            use #p::{Otherwise as _, OtherwiseSized as _};
-            #body
-        };
-    }
+/// What follows the definition of a type that is not a world or a group.
+pub fn impls(item: &Item) -> TokenStream {
+    let cx = Context::new(item);
+    cx.enclose(&marked::generate(&cx))
 }
 
 /// An item, and the pieces that all its impls share.
@@ -78,6 +77,27 @@ impl<'a> Context<'a> {
         Self { item, private: quote!(#root::__private), root, own, generics }
     }
 
+    /// Keeps the names in `body` from the user's module.
+    fn enclose(&self, body: &TokenStream) -> TokenStream {
+        let p = &self.private;
+        quote! {
+            #[allow(deprecated)]
+            const _: () = {
+                use #p::{Otherwise as _, OtherwiseSized as _};
+                #body
+            };
+        }
+    }
+
+    /// The type of `entry`, through an alias that holds its checks. If they fail, rustc takes the
+    /// alias for an error that it has reported, and says nothing about the code that uses it.
+    fn checked(&self, entry: &Entry) -> TokenStream {
+        if self.depends_on_generics(&entry.ty) {
+            return entry.ty.to_token_stream();
+        }
+        format_ident!("__Entry{}", entry.place).into_token_stream()
+    }
+
     fn is_generic(&self) -> bool {
         !self.generics.params.is_empty()
     }
@@ -113,7 +133,10 @@ impl<'a> Context<'a> {
     /// `impl path for Item { body }`.
     fn implement_for_own(&self, path: TokenStream, body: TokenStream) -> TokenStream {
         let own = &self.own;
-        self.implement(quote!(), quote!(#path for #own), quote!(), body)
+        let implementation = self.implement(quote!(), quote!(#path for #own), quote!(), body);
+        // Otherwise each error about the trait lists the other types that have it.
+        let quiet = (!self.is_generic()).then(|| quote!(#[diagnostic::do_not_recommend]));
+        quote!(#quiet #implementation)
     }
 
     /// The `Facts` constant that checks know the item by, and the impls that expose it.
@@ -152,6 +175,16 @@ impl<'a> Context<'a> {
             #holds
         }
     }
+}
+
+/// `tokens`, with errors about them shown at `culprit`.
+fn respan(tokens: TokenStream, culprit: &impl ToTokens) -> TokenStream {
+    let at = ends(culprit).0;
+    let place = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(at));
+        token
+    };
+    tokens.into_iter().map(place).collect()
 }
 
 /// `items` as a tuple, nested so that none has more than 16 members.

@@ -25,6 +25,7 @@ pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream)
             quote!(__FACTS, <#own as #p::Marked>::PARTS, <#own as #p::Marked>::NEEDS, #at, #spelt),
         );
     }
+    checks.instances();
     let items = quote! {
         type Me<'__a> = ();
         type Ports<'__a> = ();
@@ -54,7 +55,7 @@ pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream)
             }
         },
     );
-    let requirements = requirements(cx, required());
+    let requirements = requirements(cx, item.args.under(Key::Requires));
     let fits = cx.implement(
         quote!(__W: #p::Schema, __S: #p::Set, __P: #p::Purpose,),
         quote!(#p::Fits<__W, __S, __P> for #own),

@@ -4,9 +4,9 @@ use super::Context;
 use super::checks::Checks;
 use crate::groups::{Flat, Member};
 use crate::model::Key;
-use crate::names::{last_segment, spelling};
+use crate::names::{ends, last_segment, spelling};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
@@ -58,7 +58,11 @@ pub fn check_schedules(checks: &mut Checks, flat: &Flat) {
         for &(member, _) in schedule {
             let again = !seen.insert(member);
             if checked.insert((member, again)) {
-                let ty = &flat.members[member].ty;
+                let Member { ty, place, .. } = &flat.members[member];
+                // A group has checked its own.
+                if place.is_some() && !again {
+                    continue;
+                }
                 let [facts, updates, reacts] =
                     ["FACTS", "UPDATES", "REACTS"].map(|question| checks.probe(ty, question));
                 checks.add(
@@ -126,26 +130,35 @@ fn fields(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
             0 => quote!(#p::B0<#rest>),
             _ => quote!(#p::B1<#rest>),
         });
-        let postponed = checks.probe(ty, "CHECKS");
+        let Member { entry, place, .. } = listed[index as usize];
+ let checked = if place.is_some() { (*ty).clone() } else { cx.checked(entry) };
+        let postponed = checks.probe(&quote!((#name, #checked)), "CHECKS");
+        let postponed = super::respan(postponed, ty);
+        // So that an error about the impl marks just the entry.
+        let (first, last) = ends(ty);
+        let keyword = quote_spanned!(first=> impl);
+        let items = quote! {
+            const INDEX: ::core::primitive::u32 = #index;
+            const OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(__Fields<#p::Columns>, #field);
+            type Id = #id;
+
+            #[inline(always)]
+            fn field<__F: #p::Family>(__fields: &__Fields<__F>) -> &__F::Of<Self> {
+                &__fields.#field
+            }
+
+            #[inline(always)]
+            fn field_mut<__F: #p::Family>(__fields: &mut __Fields<__F>) -> &mut __F::Of<Self> {
+                &mut __fields.#field
+            }
+        };
+        let items = quote_spanned!(last=> { #items });
         quote! {
             const _: () = #postponed;
 
             #[automatically_derived]
-            impl #root::Listed<#name> for #ty {
-                const INDEX: ::core::primitive::u32 = #index;
-                const OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(__Fields<#p::Columns>, #field);
-                type Id = #id;
-
-                #[inline(always)]
-                fn field<__F: #p::Family>(__fields: &__Fields<__F>) -> &__F::Of<Self> {
-                    &__fields.#field
-                }
-
-                #[inline(always)]
-                fn field_mut<__F: #p::Family>(__fields: &mut __Fields<__F>) -> &mut __F::Of<Self> {
-                    &mut __fields.#field
-                }
-            }
+            #[diagnostic::do_not_recommend]
+            #keyword #root::Listed<#name> for #ty #items
         }
     });
     quote! {
@@ -159,7 +172,7 @@ fn fields(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
             type Fields<__F: #p::Family> = __Fields<__F>;
 
             fn fields<__F: #p::Family>() -> __Fields<__F> {
-                __Fields { #(#fields: __F::make::<#types>(),)* __family: ::core::marker::PhantomData }
+                __Fields { #(#fields: #p::make::<#name, #types, __F>(),)* __family: ::core::marker::PhantomData }
             }
         }
 
@@ -228,7 +241,7 @@ fn schema(
             }
         }
 
-        #(impl #root::Output<#name> for #outputs {})*
+        #(#[diagnostic::do_not_recommend] impl #root::Output<#name> for #outputs {})*
         #(impl #root::ScheduleOf<#name> for #further { const PLACE: ::core::primitive::usize = #places; })*
     }
 }
@@ -239,8 +252,9 @@ fn starts(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
     let singles =
         listed.iter().filter(|member| matches!(member.key, Key::Resources | Key::Schedule));
     let bounds = singles.map(|Member { ty, .. }| {
-        let [facts, unit, default] = ["FACTS", "IS_UNIT", "DEFAULT"].map(|question| checks.probe(ty, question));
-        quote!(#ty: #p::Supplied<#name, #p::CountOf<#name, #ty, __S>, { #facts.starts(#unit | #default.is_some()) }>,)
+        let [facts, unit, default] =
+            ["FACTS", "IS_UNIT", "DEFAULT"].map(|question| checks.probe(ty, question));
+        quote!(#ty: #p::Supplied<#name, __S, { #facts.starts(#unit | #default.is_some()) }>,)
     });
     cx.implement(
         quote!(__S: #p::Set,),

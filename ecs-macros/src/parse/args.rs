@@ -323,6 +323,7 @@ impl ArgParser<'_, '_> {
             label,
             spread: spread.is_some(),
             schedule,
+            place: self.args.entries.len(),
         });
         Ok(())
     }

@@ -57,6 +57,7 @@ pub fn item(
         errors.push(syn::Error::new(proc_macro2::Span::call_site(), wrong_shape));
         return None;
     };
+    refuse_second_macro(which, &mut input, errors);
     let is_container = matches!(which, Macro::World | Macro::Group);
     let mut fields = Vec::new();
     match &mut input.data {
@@ -105,6 +106,22 @@ pub fn item(
         resolve_self(ty, &own);
     }
     Some(Item { which, args, input, fields })
+}
+
+/// Reports and takes off any other of this crate's macros on the item.
+fn refuse_second_macro(which: Macro, input: &mut DeriveInput, errors: &mut Errors) {
+    // Below a derive, the same name may be that derive's helper.
+    let end = input.attrs.iter().take_while(|attr| !attr.path().is_ident("derive")).count();
+    let is_macro =
+        |attr: &mut Attribute| Macro::ALL.iter().any(|one| attr.path().is_ident(&one.name()));
+    for attr in input.attrs.extract_if(..end, is_macro) {
+        let message = format!(
+            "`{}` is already marked `#[{}]`, and a type has one role; make a second type",
+            input.ident,
+            which.name()
+        );
+        errors.at(attr, message);
+    }
 }
 
 /// Lists the enabled `fields`, and takes `#[unchecked]` off all.

@@ -1,9 +1,14 @@
 use ecs_core::prelude::*;
 
-#[attribute]
+#[behavior]
 struct Chase;
 
-#[behavior(reads = Chase)]
+// ANCHOR: fix
+#[attribute]
+struct Target(Entity);
+
+#[behavior(reads = Target)]
 struct Flee;
+// ANCHOR_END: fix
 
 fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[attribute(despawns)]
+struct Doomed;
+
+fn main() {}

@@ -1,0 +1,15 @@
+use ecs_core::prelude::*;
+
+#[event]
+struct Hit;
+
+#[attribute(on = Hit, posts = Hit)]
+struct Link(Entity);
+
+impl On<Hit> for Link {
+    fn on(&mut self, _: &Hit, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.send(self.0, Hit);
+    }
+}
+
+fn main() {}

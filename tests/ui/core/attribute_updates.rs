@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Age(f32);
+
+impl Update for Age {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        self.0 += cx.dt();
+    }
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+struct Slot<T>(Option<T>);
+
+#[behavior]
+struct Lead {
+    next: Slot<Chase>,
+}
+
+fn main() {}

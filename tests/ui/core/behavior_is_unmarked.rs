@@ -1,0 +1,9 @@
+use ecs_core::prelude::*;
+
+struct Drift;
+
+impl Update for Drift {
+    fn update(&mut self, _: Me<Self>, _: &mut Cx<Self>) {}
+}
+
+fn main() {}

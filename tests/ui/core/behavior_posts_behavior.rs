@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+#[event]
+struct Hit;
+
+#[behavior(posts = Chase)]
+struct Flee;
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Report {
+    to: std::sync::mpsc::Sender<u32>,
+}
+
+fn main() {}

@@ -1,0 +1,14 @@
+use ecs_core::prelude::*;
+
+struct Position(f32);
+
+#[behavior(writes = Position)]
+struct Drift;
+
+impl Update for Drift {
+    fn update(&mut self, me: Me<Self>, _: &mut Cx<Self>) {
+        me.position.0 += 1.0;
+    }
+}
+
+fn main() {}

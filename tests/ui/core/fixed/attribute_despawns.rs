@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[behavior(despawns)]
+struct Doomed;
+
+fn main() {}

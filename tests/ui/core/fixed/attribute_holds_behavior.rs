@@ -1,0 +1,9 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+#[attribute]
+struct Brain(u8, (u8, Entity, u8, u8));
+
+fn main() {}

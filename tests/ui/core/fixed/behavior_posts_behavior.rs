@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+#[event]
+struct Hit;
+
+#[behavior(posts = Hit)]
+struct Flee;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[behavior(reads = Option<physics::Velocity>)]
+struct Glide;
+
+fn main() {}

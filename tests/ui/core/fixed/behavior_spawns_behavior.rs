@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+#[prefab]
+struct Hunter(Chase);
+
+#[behavior(spawns = Hunter)]
+struct Nest;
+
+fn main() {}

@@ -1,0 +1,23 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+impl Update for Chase {
+    fn update(&mut self, _: Me<Self>, _: &mut Cx<Self>) {}
+}
+
+// ANCHOR: fix
+fn run(_: f32) {}
+
+#[behavior]
+struct Flee;
+
+impl Update for Flee {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        run(cx.dt());
+    }
+}
+// ANCHOR_END: fix
+
+fn main() {}

@@ -1,0 +1,11 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+#[behavior]
+struct Lead<T> {
+    pack: Vec<(T, Entity)>,
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use ecs_core::prelude::*;
+
+#[event]
+struct Hit;
+
+#[world(events = Hit)]
+struct Game;
+
+fn main() {
+    let mut game = Game::new();
+    let entity = game.spawn(());
+    game.send(entity, Hit);
+}

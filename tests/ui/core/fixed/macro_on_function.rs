@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system]
+struct Render;
+
+fn main() {}

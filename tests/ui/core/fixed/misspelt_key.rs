@@ -1,0 +1,17 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Position(f32);
+
+// ANCHOR: fix
+#[behavior(writes = Position)]
+struct Drift;
+// ANCHOR_END: fix
+
+impl Update for Drift {
+    fn update(&mut self, me: Me<Self>, _: &mut Cx<Self>) {
+        me.position.0 += 1.0;
+    }
+}
+
+fn main() {}

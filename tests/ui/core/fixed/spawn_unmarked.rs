@@ -1,0 +1,14 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Position(f32);
+
+#[attribute]
+struct Name(String);
+
+#[world(attributes = (Position, Name))]
+struct Game;
+
+fn main() {
+    Game::new().spawn((Position(0.0), Name(String::new())));
+}

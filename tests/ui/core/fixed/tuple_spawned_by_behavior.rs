@@ -1,0 +1,23 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Position(f32);
+
+#[attribute]
+struct Velocity(f32);
+
+#[prefab]
+struct Bullet {
+    position: Position,
+}
+
+#[behavior(spawns = Bullet)]
+struct Gun;
+
+impl Update for Gun {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.spawn(Bullet { position: Position(0.0) });
+    }
+}
+
+fn main() {}

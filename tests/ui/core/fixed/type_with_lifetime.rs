@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Name(&'static str);
+
+fn main() {}

@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+#[behavior]
+struct Lead {
+    #[unchecked]
+    next: std::sync::Mutex<Entity>,
+}
+
+fn main() {}

@@ -1,0 +1,15 @@
+use ecs_core::prelude::*;
+
+#[event]
+struct Gain<T>(T);
+
+#[behavior(posts = Gain<u32>)]
+struct Mine;
+
+impl Update for Mine {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post(Gain(1_u32));
+    }
+}
+
+fn main() {}

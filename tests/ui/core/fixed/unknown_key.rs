@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[event(game)]
+struct GameOver;
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[world(schedule = (..physics::Space, ..combat::Combat))]
+struct Game;
+
+fn main() {}

@@ -1,0 +1,11 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+#[behavior]
+struct Lead<T> {
+    pack: Vec<(T, Chase)>,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[world(schedule = physics::Physics)]
+struct Game;
+
+fn main() {}

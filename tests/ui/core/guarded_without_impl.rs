@@ -1,0 +1,7 @@
+use ecs_core::prelude::*;
+
+#[attribute(guarded)]
+#[derive(Clone)]
+struct Health(i32);
+
+fn main() {}

@@ -1,0 +1,13 @@
+use ecs_core::prelude::*;
+
+#[event]
+struct Hit;
+
+#[behavior]
+struct Flinch;
+
+impl On<Hit> for Flinch {
+    fn on(&mut self, _: &Hit, _: Me<Self>, _: &mut Cx<Self>) {}
+}
+
+fn main() {}

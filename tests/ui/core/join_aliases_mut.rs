@@ -1,0 +1,20 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Position(f32);
+
+#[attribute]
+struct Velocity(f32);
+
+#[system(writes = Position, reads = Velocity)]
+struct Movement;
+
+impl Update for Movement {
+    fn update(&mut self, mut me: Me<Self>, _: &mut Cx<Self>) {
+        for (_, (a, b)) in join((&mut me.position, &me.position)) {
+            a.0 += b.0;
+        }
+    }
+}
+
+fn main() {}

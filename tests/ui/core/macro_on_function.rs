@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system]
+fn render() {}
+
+fn main() {}

@@ -1,0 +1,14 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Stock<T>(T);
+
+type Coins = Stock<u8>;
+
+#[prefab]
+struct Shop {
+    gems: Stock<u8>,
+    coins: Coins,
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[resource]
+struct Pool([physics::Body; 4]);
+
+fn main() {}

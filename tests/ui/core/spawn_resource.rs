@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[resource]
+#[derive(Default)]
+struct Score(u32);
+
+#[world(resources = Score)]
+struct Game;
+
+fn main() {
+    Game::new().spawn(Score(1));
+}

@@ -1,0 +1,14 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Position(f32);
+
+#[attribute]
+struct Velocity(f32);
+
+#[world(attributes = (Position, Velocity))]
+struct Game;
+
+fn main() {
+    Game::new().spawn((Position(0.0), Position(1.0)));
+}

@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+#[world(schedule = ..physics::Physics)]
+struct Game;
+
+fn main() {
+    Game::new().spawn((physics::Body::at(3), physics::Position(1)));
+}

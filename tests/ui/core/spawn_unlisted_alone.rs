@@ -1,0 +1,11 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Position(f32);
+
+#[world]
+struct Game;
+
+fn main() {
+    Game::new().spawn(Position(0.0));
+}

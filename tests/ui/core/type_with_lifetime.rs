@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Name<'a>(&'a str);
+
+fn main() {}

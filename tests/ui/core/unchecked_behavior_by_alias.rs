@@ -1,0 +1,14 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+type Shared = std::sync::Arc<std::sync::Mutex<Chase>>;
+
+#[behavior]
+struct Lead {
+    #[unchecked]
+    next: Shared,
+}
+
+fn main() {}

@@ -1,0 +1,15 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Position(f32);
+
+#[behavior]
+struct Vanish;
+
+impl Update for Vanish {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.remove::<Position>(cx.entity());
+    }
+}
+
+fn main() {}

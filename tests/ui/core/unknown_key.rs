@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[event(broadcast)]
+struct GameOver;
+
+fn main() {}

@@ -1,0 +1,16 @@
+use ecs_core::prelude::*;
+
+#[attribute(watched)]
+#[derive(Clone, PartialEq)]
+struct Ammo(u32);
+
+#[behavior(writes = Ammo)]
+struct Reload;
+
+impl Update for Reload {
+    fn update(&mut self, me: Me<Self>, _: &mut Cx<Self>) {
+        me.ammo.0 = 6;
+    }
+}
+
+fn main() {}

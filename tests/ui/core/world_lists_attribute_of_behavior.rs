@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[behavior]
+struct Chase;
+
+#[attribute]
+struct Slot<T>(T);
+
+#[world(attributes = Slot<Chase>)]
+struct Game;
+
+fn main() {}

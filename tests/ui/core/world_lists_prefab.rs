@@ -1,0 +1,14 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Position(f32);
+
+#[prefab]
+struct Bullet {
+    position: Position,
+}
+
+#[world(attributes = (Position, Bullet))]
+struct Game;
+
+fn main() {}

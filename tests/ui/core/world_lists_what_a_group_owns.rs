@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[world(attributes = physics::Position, schedule = ..physics::Physics)]
+struct Game;
+
+fn main() {}
