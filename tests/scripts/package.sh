@@ -8,11 +8,12 @@ version=$(cargo pkgid -p ecs-core | sed 's/.*[#@]//')
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# One target directory, so that third-party crates are compiled once.
-export CARGO_TARGET_DIR=$root/target
+# Not the checkout's own: Cargo takes a packaged version to be unchanging, and would verify against
+# the ecs-macros of an earlier run.
+export CARGO_TARGET_DIR=$scratch/target
 cargo package --allow-dirty -p ecs-macros -p ecs-core
 for package in ecs-macros ecs-core; do
-    tar -xzf "target/package/$package-$version.crate" -C "$scratch"
+    tar -xzf "$CARGO_TARGET_DIR/package/$package-$version.crate" -C "$scratch"
     for file in README.md LICENSE-MIT LICENSE-APACHE; do
         [[ -f $scratch/$package-$version/$file && ! -L $scratch/$package-$version/$file ]] ||
             { echo "the package $package has no $file" >&2; exit 1; }
