@@ -1,9 +1,22 @@
 //! Tests of ecs-core as its users see it. They share one binary, to keep builds short.
 
+mod allocations;
 #[allow(dead_code, reason = "the program never reads who cried for help")]
 mod goblin;
+mod hierarchy;
+mod host;
+mod inspection;
+mod limits;
 mod model;
+mod panics;
 mod paths;
+mod peeks;
+mod random;
+mod requests;
 mod rules;
 mod saves;
+mod schedules;
+mod situations;
 mod support;
+mod timers;
+mod views;

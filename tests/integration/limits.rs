@@ -1,0 +1,262 @@
+//! Long chains of requests finish, and loops are cut.
+
+use ecs_core::prelude::*;
+use ecs_core::{DropReason, Error, Limits, Runaway};
+
+#[event]
+struct Ignite;
+#[event]
+struct Ping;
+#[event]
+struct Pong;
+#[event]
+struct Split;
+#[event]
+struct Count(u32);
+#[event]
+struct Done;
+#[event(game)]
+struct Shout;
+#[event(game)]
+struct Roll;
+
+#[behavior(on = Ignite, posts = Ignite, despawns)]
+struct Barrel(Entity);
+
+impl On<Ignite> for Barrel {
+    fn on(&mut self, _: &Ignite, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.send(self.0, Ignite);
+        cx.despawn(cx.entity());
+    }
+}
+
+#[behavior(on = Ping, posts = Pong)]
+struct Left;
+
+impl On<Ping> for Left {
+    fn on(&mut self, _: &Ping, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post(Pong);
+    }
+}
+
+#[behavior(on = Pong, posts = Ping)]
+struct Right;
+
+impl On<Pong> for Right {
+    fn on(&mut self, _: &Pong, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post(Ping);
+    }
+}
+
+#[behavior(on = Split, posts = Split)]
+struct Hydra;
+
+impl On<Split> for Hydra {
+    fn on(&mut self, _: &Split, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post(Split);
+        cx.post(Split);
+    }
+}
+
+/// Posts `self.0` events with a count one lower, and counts its calls.
+#[behavior(on = Count, posts = Count)]
+struct Tree(u32, u64);
+
+impl On<Count> for Tree {
+    fn on(&mut self, count: &Count, _: Me<Self>, cx: &mut Cx<Self>) {
+        self.1 += 1;
+        if let Some(lower) = count.0.checked_sub(1) {
+            (0..self.0).for_each(|_| cx.post(Count(lower)));
+        }
+    }
+}
+
+/// Answers a shout with this many of its own.
+#[behavior(on = Shout, posts = Shout)]
+struct Echo(u8);
+
+impl On<Shout> for Echo {
+    fn on(&mut self, _: &Shout, _: Me<Self>, cx: &mut Cx<Self>) {
+        (0..self.0).for_each(|_| cx.post(Shout));
+    }
+}
+
+#[behavior(on = Roll, posts = Done)]
+struct Answer;
+
+impl On<Roll> for Answer {
+    fn on(&mut self, _: &Roll, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post(Done);
+    }
+}
+
+#[behavior(on = Attached, spawns = Cell)]
+struct Divide(Vec<Entity>);
+
+#[prefab]
+struct Cell(Divide);
+
+impl On<Attached> for Divide {
+    fn on(&mut self, _: &Attached, _: Me<Self>, cx: &mut Cx<Self>) {
+        self.0 = (0..2).map(|_| cx.spawn(Cell(Divide(Vec::new())))).collect();
+    }
+}
+
+#[behavior(posts = (Ping, Done))]
+struct Starter;
+
+impl Update for Starter {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post(Ping);
+        cx.post(Done);
+    }
+}
+
+#[system(posts = Roll)]
+struct Last;
+
+impl Update for Last {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post(Roll);
+    }
+}
+
+#[world(
+    events = (Ignite, Ping, Pong, Split, Count, Shout, Roll),
+    outputs = Done,
+    schedule = (Barrel, Left, Right, Hydra, Tree, Echo, Answer, Divide, Starter, Last),
+)]
+struct Game;
+
+fn limited(change: impl FnOnce(&mut Limits)) -> Game {
+    let mut game = Game::new();
+    let mut limits = game.limits();
+    change(&mut limits);
+    game.set_limits(limits);
+    game
+}
+
+fn runaway(result: ecs_core::Result) -> Runaway {
+    match result {
+        Err(Error::Runaway(runaway)) => *runaway,
+        other => panic!("expected a runaway, got {other:?}"),
+    }
+}
+
+fn links(runaway: &Runaway) -> Vec<(&str, &str)> {
+    let links = runaway.links.iter();
+    let mut links: Vec<_> =
+        links.map(|link| (link.sender.as_deref().unwrap_or("host"), &*link.request)).collect();
+    links.sort_unstable();
+    links
+}
+
+#[test]
+fn a_chain_reaction_through_100_000_entities_finishes() {
+    let mut game = Game::new();
+    let first = (0..100_000).fold(Entity::DEAD, |next, _| game.spawn(Barrel(next)));
+    game.send(first, Ignite);
+    game.flush().unwrap();
+    assert!(game.is_empty());
+}
+
+#[test]
+fn the_default_limits_cut_an_endless_loop_and_name_it() {
+    let mut game = Game::new();
+    let table = game.spawn((Left, Right));
+    game.send(table, Ping);
+    assert_eq!(
+        game.flush().unwrap_err().to_string(),
+        "a chain of requests was cut at the `depth` limit of 1000000: `Ping` from `Right` -> \
+         `Pong` from `Left`; end the loop, or raise the limit with `set_limits`"
+    );
+    game.flush().unwrap();
+}
+
+#[test]
+fn a_doubling_loop_is_cut() {
+    let mut game = limited(|limits| limits.requests = 1000);
+    let hydra = game.spawn(Hydra);
+    game.send(hydra, Split);
+    let cut = runaway(game.flush());
+    assert_eq!((cut.limit, cut.value, cut.count), ("requests", 1000, 1));
+    assert_eq!(links(&cut), [("Hydra", "Split")]);
+    let dropped = game.dropped();
+    assert_eq!((dropped.len(), &dropped[0].reason), (1, &DropReason::Cut));
+}
+
+#[test]
+fn game_level_loops_are_cut_whether_all_repost_or_one() {
+    for (everyone, limit) in [(1, "requests"), (0, "calls")] {
+        let mut game = limited(|limits| (limits.requests, limits.calls) = (5000, 50_000));
+        game.spawn(Echo(1));
+        game.spawn_batch((0..500).map(|_| Echo(everyone)));
+        game.post(Shout);
+        let cut = runaway(game.flush());
+        assert_eq!((cut.limit, links(&cut)), (limit, vec![("Echo", "Shout")]));
+    }
+}
+
+#[test]
+fn the_depth_limit_is_exact() {
+    for (generations, calls, finishes) in [(10, 11, true), (11, 11, false)] {
+        let mut game = limited(|limits| limits.depth = 10);
+        let tree = game.spawn(Tree(1, 0));
+        game.send(tree, Count(generations));
+        assert_eq!(game.flush().is_ok(), finishes);
+        assert_eq!(game.get::<Tree>(tree).unwrap().1, calls);
+    }
+}
+
+#[test]
+fn each_request_from_the_host_has_a_budget_of_its_own() {
+    // One tree has 126 descendants.
+    let mut game = limited(|limits| (limits.requests, limits.calls) = (126, 127));
+    let tree = game.spawn(Tree(2, 0));
+    (0..50).for_each(|_| game.send(tree, Count(6)));
+    game.flush().unwrap();
+    assert_eq!(game.get::<Tree>(tree).unwrap().1, 50 * 127);
+}
+
+#[test]
+fn the_calls_limit_counts_each_call_of_a_sole_subscriber() {
+    let mut game = limited(|limits| limits.calls = 500);
+    let tree = game.spawn(Tree(100, 0));
+    game.send(tree, Count(2));
+    assert_eq!(runaway(game.flush()).limit, "calls");
+    assert_eq!(game.get::<Tree>(tree).unwrap().1, 502);
+}
+
+#[test]
+fn one_events_fan_out_does_not_use_up_the_limits() {
+    let mut game = limited(|limits| (limits.requests, limits.calls) = (10, 10));
+    game.spawn_batch((0..3000).map(|_| Answer));
+    game.tick(1.0).unwrap();
+    assert_eq!(game.drain::<Done>().count(), 3000);
+}
+
+#[test]
+fn a_cut_spares_the_other_requests_and_the_rest_of_the_tick() {
+    let mut game = limited(|limits| limits.depth = 100);
+    let loopers = game.spawn_batch((0..3).map(|_| (Left, Right, Starter)));
+    let bystander = game.spawn(Answer);
+    for _ in 0..2 {
+        let error = game.tick(1.0).unwrap_err();
+        assert!(error.to_string().contains("(and 2 more chains)"), "{error}");
+        assert_eq!(links(&runaway(Err(error))), [("Left", "Pong"), ("Right", "Ping")]);
+        let done: Vec<_> = game.drain::<Done>().filter_map(|(target, _)| target).collect();
+        assert_eq!(done, [&loopers[..], &[bystander]].concat());
+    }
+}
+
+#[test]
+fn the_handle_of_a_spawn_that_was_cut_never_comes_to_life() {
+    let mut game = limited(|limits| limits.depth = 20);
+    game.spawn(Cell(Divide(Vec::new())));
+    assert_eq!(links(&runaway(game.flush())), [("Divide", "spawn")]);
+    let promised = game.query::<&Divide>().flat_map(|divide| divide.0.iter().copied());
+    let cut: Vec<_> = promised.filter(|&entity| !game.contains(entity)).collect();
+    assert!(cut.len() >= 20);
+    game.spawn_batch((0..300).map(|_| Cell(Divide(Vec::new()))));
+    assert!(cut.iter().all(|&entity| !game.contains(entity)));
+}
