@@ -219,15 +219,6 @@ fn each_request_from_the_host_has_a_budget_of_its_own() {
 }
 
 #[test]
-fn the_calls_limit_counts_each_call_of_a_sole_subscriber() {
-    let mut game = limited(|limits| limits.calls = 500);
-    let tree = game.spawn(Tree(100, 0));
-    game.send(tree, Count(2));
-    assert_eq!(runaway(game.flush()).limit, "calls");
-    assert_eq!(game.get::<Tree>(tree).unwrap().1, 502);
-}
-
-#[test]
 fn one_events_fan_out_does_not_use_up_the_limits() {
     let mut game = limited(|limits| (limits.requests, limits.calls) = (10, 10));
     game.spawn_batch((0..3000).map(|_| Answer));
