@@ -85,7 +85,7 @@ pub(crate) fn settle(arena: &mut Arena) {
 
 fn build(arena: &mut Arena, entity: Entity, parts: &Value, over: bool) {
     use crate::enemies::{
-        attack::*, charge::*, chase::*, flee::*, help::*, mind::*, patrol::*, turret::*,
+        attack::*, charge::*, chase::*, flee::*, help::*, mind::*, patrol::*, toughen::*, turret::*,
     };
     use crate::{
         blasts::*, bullets::*, collision::*, defence::*, fire::*, health::*, lifetime::*, look::*,
@@ -103,7 +103,7 @@ fn build(arena: &mut Arena, entity: Entity, parts: &Value, over: bool) {
     put!(Position Velocity Radius Facing Heading Solid Team Look Lifetime Health Shield Weapon Trigger
         Stamina Power Kills Mind Bounty Waves Controls Sprint Notice Patrol Chase Rally Flee Charge Aim
         Magnetic Steer Movement FaceForward Confine Mounted Shoot Expire Bite Kindle Douse Bullet Pickup
-        Sidearm Flammable Grace Deflect Armour Stagger Mortal CallForHelp Explode Loot);
+        Sidearm Flammable Grace Deflect Armour Stagger Mortal CallForHelp Explode Loot Toughen);
     for parts in parts["children"].as_array().into_iter().flatten() {
         let child = arena.spawn(());
         build(arena, child, parts, true);

@@ -26,12 +26,12 @@ pub struct Power {
 impl Power {
     /// The gems that the next level costs.
     pub fn cost(self) -> u32 {
-        8 + 6 * self.level
+        8 + 10 * self.level
     }
 
     /// How much faster than usual the player shoots.
     pub fn fire_rate(self) -> f32 {
-        1.0 + 0.12 * self.level as f32
+        1.0 + 0.1 * self.level as f32
     }
 }
 

@@ -73,9 +73,9 @@ impl Update for Waves {
         }
         if let Some(pack) = self.waiting.pop() {
             Self::summon(pack, cx);
-            let pause = 1.1 + 5.0 / f64::from(me.wave.0 + 2);
+            let pause = 1.1 + 3.0 / f64::from(me.wave.0 + 1);
             self.next_at = cx.time() + pause;
-        } else if cx.others::<(&Bounty, &Health)>().count() <= me.wave.0 as usize / 2 {
+        } else if cx.others::<(&Bounty, &Health)>().count() <= me.wave.0 as usize {
             me.wave.0 += 1;
             self.plan(me.wave.0, cx);
             self.next_at = cx.time() + 1.2;
@@ -99,7 +99,7 @@ impl Waves {
         self.waiting.extend(known().filter(due));
         // Later waves are denser as well as longer.
         for pack in &mut self.waiting {
-            pack.count = (u32::from(pack.count) * (10 + wave) / 10).min(40) as u8;
+            pack.count = (u32::from(pack.count) * (5 + wave) / 5).min(40) as u8;
         }
     }
 

@@ -6,7 +6,7 @@ use crate::collision::*;
 use crate::cues::*;
 use crate::defence::*;
 use crate::enemies::{attack::*, charge::*, chase::*, flee::*};
-use crate::enemies::{help::*, mind::*, patrol::*, turret::*};
+use crate::enemies::{help::*, mind::*, patrol::*, toughen::*, turret::*};
 use crate::fire::*;
 use crate::health::*;
 use crate::input::*;
@@ -51,7 +51,7 @@ pub struct Paused;
         // Act.
         Steer, Movement, FaceForward, Collide, Confine, Mounted, Shoot, Expire,
         // React. These only handle events, and cost nothing until one comes.
-        Bite, Kindle, Douse, Bullet, Pickup, Sidearm, Flammable, Burning, Shockwave,
+        Bite, Kindle, Douse, Bullet, Pickup, Sidearm, Flammable, Burning, Shockwave, Toughen,
         Grace, Deflect, Armour, Stagger, Mortal, CallForHelp, Explode, Loot, KeepScore, Narrate,
         // Judge.
         Referee, Menu,

@@ -9,4 +9,5 @@ pub mod flee;
 pub mod help;
 pub mod mind;
 pub mod patrol;
+pub mod toughen;
 pub mod turret;

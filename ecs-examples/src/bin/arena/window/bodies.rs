@@ -2,7 +2,7 @@
 
 use super::effects::Effects;
 use super::letters::write;
-use super::pen::{self, ALARM, AMBER, EMBER, Light, NIGHT, SKY, corners, figure, mix};
+use super::pen::{self, ALARM, AMBER, EMBER, Light, MINT, NIGHT, SKY, corners, figure, mix};
 use arena::Arena;
 use arena::defence::Shield;
 use arena::enemies::charge::Warning;
@@ -29,10 +29,12 @@ struct Body<'a> {
 /// Draws every entity where it will be in `lag` seconds, so that motion is smooth at any frame rate.
 pub fn draw(arena: &Arena, effects: &Effects, light: &Light, lag: f32) {
     let time = arena.time() as f32;
+    let partner = arena.player(1);
     let mut bodies = Vec::new();
     for (entity, position, radius, look) in arena.query::<(Entity, &Position, &Radius, &Look)>() {
-        let mover = arena.parent(entity).unwrap_or(entity);
-        let velocity = arena.get::<Velocity>(mover).map_or(Vec2::ZERO, |velocity| velocity.0);
+        let velocity = arena.get::<Velocity>(entity).or_else(|| arena.get(arena.parent(entity)?));
+        let velocity = velocity.map_or(Vec2::ZERO, |velocity| velocity.0);
+        let color = if partner == Some(entity) { MINT } else { pen::rgb(look.color) };
         bodies.push(Body {
             entity,
             look,
@@ -40,7 +42,7 @@ pub fn draw(arena: &Arena, effects: &Effects, light: &Light, lag: f32) {
             radius: radius.0,
             facing: arena.get::<Facing>(entity).map_or(Vec2::X, |facing| facing.0),
             velocity,
-            color: mix(pen::rgb(look.color), WHITE, effects.flash(entity)),
+            color: mix(color, WHITE, effects.flash(entity)),
             life: arena.get::<Lifetime>(entity).map_or(f32::MAX, |lifetime| lifetime.0),
         });
     }

@@ -67,7 +67,7 @@ fn gauges(arena: &Arena, body: Entity) {
 }
 
 fn cover(heading: &str, color: Color, hint: &str) {
-    draw_rectangle(-VIEW.x, -FIELD.y, 2.0 * VIEW.x, 2.0 * FIELD.y, NIGHT.with_alpha(0.65));
+    draw_rectangle(-FIELD.x, -FIELD.y, 2.0 * FIELD.x, 2.0 * FIELD.y, NIGHT.with_alpha(0.7));
     write(heading, vec2(0.0, -90.0), 110.0, 0.5, color);
     write(hint, vec2(0.0, 35.0), 18.0, 0.5, WHITE);
 }
