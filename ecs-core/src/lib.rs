@@ -10,6 +10,8 @@ mod persist;
 mod random;
 mod roles;
 mod run;
+#[cfg(feature = "serde")]
+mod save;
 mod storage;
 mod tuples;
 mod world;
@@ -30,6 +32,13 @@ pub use roles::{
 pub use run::cascade::Limits;
 pub use run::dropped::{DropReason, Dropped};
 pub use run::timers::Timer;
+#[cfg(feature = "serde")]
+pub use save::{
+    api::{Load, Save},
+    compare::Difference,
+    error::{SaveError, SaveErrorKind},
+    migration::{Migrate, Migration},
+};
 pub use storage::hierarchy::Children;
 pub use world::api::World;
 pub use world::blueprint::{Blueprint, Role, TypePlan};
@@ -44,6 +53,8 @@ pub mod prelude {
         Attached, Changed, Cx, DetachReason, Detached, Entity, Guard, Intercept, Listed, Me, On,
         Timer, Update, Verdict, With, Without, World, join, maybe, without,
     };
+    #[cfg(feature = "serde")]
+    pub use crate::{Load, Save};
     pub use ecs_macros::{attribute, behavior, event, group, prefab, resource, system, world};
     // These exist only to say, when derived, which macro to use instead.
     #[doc(hidden)]
@@ -55,6 +66,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__bundle_of_one as bundle_of_one;
+    pub use crate::__with_serde as with_serde;
     pub use crate::check::probe::{Holds, Otherwise, OtherwiseSized, Probe};
     pub use crate::check::rules;
     pub use crate::check::sets::{
@@ -77,6 +89,12 @@ pub mod __private {
     };
     pub use crate::run::build::is_plain;
     pub use crate::run::ports::{Env, Port, Stager};
+    #[cfg(feature = "serde")]
+    pub use crate::save::{
+        migration::{NoMigration, Versioned},
+        read::{Keeper, Loaded, NoReader, Reader, deserialize},
+        write::{NoWriter, Saved, Writer, serialize},
+    };
     pub use crate::world::api::force_path;
     pub use crate::world::bundle::{Bundle, Inspect, Sink, Starts, kind_of};
     pub use crate::world::registry::Registry;
@@ -84,5 +102,7 @@ pub mod __private {
     pub use crate::world::state::State;
     pub use crate::world::wiring::{Audible, Member, Queued, Spawnable, Updater, Wired, make};
     pub use ecs_macros::__resume as resume;
+    #[cfg(feature = "serde")]
+    pub use serde;
     pub use std::sync::OnceLock;
 }

@@ -70,3 +70,34 @@ pub const fn restarts(member: Facts, has_default: bool) {
         ]);
     }
 }
+
+/// Checks that no two of `members` that are not transient have one stable name. The instances of
+/// generic types are told apart when a save is made.
+#[track_caller]
+pub const fn distinct_names<const N: usize>(world: Facts, members: [(Facts, bool); N]) {
+    // A hash table with chains, since comparing all pairs would be slow in a large game.
+    let (mut keys, mut heads, mut links) = ([0; N], [N; N], [N; N]);
+    let mut at = 0;
+    while at < N {
+        let (facts, transient) = members[at];
+        if !transient && !facts.generic {
+            keys[at] = crate::hash::name_key(facts.stable_name);
+            let bucket = (keys[at] % N as u64) as usize;
+            let mut other = heads[bucket];
+            while other != N {
+                if keys[other] == keys[at] && members[other].0.id != facts.id {
+                    fail(&[
+                        "two types of the world `",
+                        world.name,
+                        "` would both be saved as `",
+                        facts.stable_name,
+                        "`; give one another name, with `name = \"...\"` in its macro",
+                    ]);
+                }
+                other = links[other];
+            }
+            (links[at], heads[bucket]) = (heads[bucket], at);
+        }
+        at += 1;
+    }
+}

@@ -26,3 +26,23 @@ pub(crate) fn is_transient<W: Persist>(index: u32) -> bool {
     !W::TRANSIENT.is_empty()
         && (listed(&index) || W::__registry().entry(index).requires.iter().any(listed))
 }
+
+/// Expands to its input, which needs the `serde` feature.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_serde {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_serde {
+    ($($items:tt)*) => {
+        ::core::compile_error!(
+            "a world can derive `Serialize` and `Deserialize` only with the `serde` feature of \
+             `ecs-core`; add `features = [\"serde\"]` to that dependency"
+        );
+    };
+}

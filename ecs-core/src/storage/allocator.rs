@@ -142,6 +142,12 @@ impl Allocator {
         self.owners.clone_from(owners);
     }
 
+    /// The kind of each page.
+    #[cfg(feature = "serde")]
+    pub(crate) fn page_kinds(&self) -> impl Iterator<Item = u64> {
+        self.owners.iter().map(|&(kind, _)| self.kinds[kind as usize].key)
+    }
+
     /// Frees a slot that `reserve` gave out.
     #[inline]
     pub(crate) fn release(&mut self, slot: u32) {

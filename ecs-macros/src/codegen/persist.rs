@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
 
 /// The derives that are implemented here.
-pub const DERIVES: [&str; 1] = ["Clone"];
+pub const DERIVES: [&str; 3] = ["Clone", "Serialize", "Deserialize"];
 
 pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStream {
     let (p, root, name) = (&cx.private, &cx.root, &cx.own);
@@ -28,22 +28,49 @@ pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStr
             ["FACTS", "IS_UNIT", "DEFAULT"].map(|question| probes.probe(ty, question));
         checks.push(check(cx, ty, quote!(restarts), quote!(#facts, #unit | #default.is_some())));
     }
-    for Member { ty, .. } in listed {
-        let (facts, is_transient) = (probes.probe(ty, "FACTS"), is_transient(ty));
-        for derive in &derives {
-            let (title, question) = (derive.to_string(), question(derive));
+    let demand = |derive: &Ident| {
+        let (title, question) = (derive.to_string(), question(derive));
+        let demands = listed.iter().map(|Member { ty, .. }| {
+            let (facts, is_transient) = (probes.probe(ty, "FACTS"), is_transient(ty));
             let has = quote!(#p::Ask::<#name, #ty>::#question.is_some());
-            let arguments = quote!(__FACTS, #title, #facts, #has, #is_transient);
-            checks.push(check(cx, ty, quote!(derives), arguments));
-        }
-        if !transient.is_empty() {
-            let part = probes.probe(ty, "PART");
-            let arguments = quote!(#part, #is_transient, __TRANSIENT);
-            checks.push(check(cx, ty, quote!(keeps_whole), arguments));
+            check(cx, ty, quote!(derives), quote!(__FACTS, #title, #facts, #has, #is_transient))
+        });
+        demands.collect::<TokenStream>()
+    };
+    for Member { ty, .. } in listed.iter().filter(|_| !transient.is_empty()) {
+        let (part, is_transient) = (probes.probe(ty, "PART"), is_transient(ty));
+        checks.push(check(cx, ty, quote!(keeps_whole), quote!(#part, #is_transient, __TRANSIENT)));
+    }
+    let (mut impls, mut with_serde) = (quote!(), quote!());
+    for derive in &derives {
+        let demands = demand(derive);
+        match &*derive.to_string() {
+            "Clone" => impls.extend([demands, clone(cx, listed)]),
+            "Serialize" => with_serde.extend([demands, serialize(cx, listed)]),
+            _ => with_serde.extend([demands, deserialize(cx, listed)]),
         }
     }
+    if let Some(derive) = derives.iter().find(|derive| **derive != "Clone") {
+        let members = listed.iter().map(|Member { ty, .. }| {
+            let (facts, is_transient) = (probes.probe(ty, "FACTS"), is_transient(ty));
+            quote!((#facts, #is_transient))
+        });
+        let names = check(cx, name, quote!(distinct_names), quote!(__FACTS, [#(#members),*]));
+        let items = quote! {
+            use #p::{NoMigration as _, NoReader as _, NoWriter as _};
+            #with_serde
+            #names
+
+            #[automatically_derived]
+            impl #p::Versioned for #name {
+                const GAME_VERSION: ::core::primitive::u32 = #p::Ask::<#name, ()>::GAME_VERSION;
+                const MIGRATE: fn(&mut #root::Migration<Self>) = #p::Ask::<#name, ()>::MIGRATE;
+            }
+        };
+        let call = call_at(derive, quote!(#p::with_serde!), items);
+        impls.extend(quote!(#call;));
+    }
     let facts = transient.iter().map(|ty| probes.probe(ty, "FACTS"));
-    let impls = derives.iter().map(|_| clone(cx, listed));
     quote! {
         const _: () = {
             use #p::NoCopier as _;
@@ -56,14 +83,18 @@ pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStr
                     &[#(<#transient as #root::Listed<#name>>::INDEX),*];
             }
 
-            #(#impls)*
+            #impls
         };
     }
 }
 
 /// The constant of `Ask` that is `Some` for a type with the trait `derive`.
-fn question(_derive: &Ident) -> TokenStream {
-    quote!(CLONED)
+fn question(derive: &Ident) -> TokenStream {
+    match &*derive.to_string() {
+        "Clone" => quote!(CLONED),
+        "Serialize" => quote!(WRITER),
+        _ => quote!(READER),
+    }
 }
 
 /// An item that fails on `culprit` if `rule` does.
@@ -97,6 +128,45 @@ fn clone(cx: &Context, listed: &[&Member]) -> TokenStream {
 
             fn clone_from(&mut self, __source: &Self) {
                 #p::clone_from(self, __source)
+            }
+        }
+    }
+}
+
+fn serialize(cx: &Context, listed: &[&Member]) -> TokenStream {
+    let (p, name) = (&cx.private, &cx.own);
+    let types = listed.iter().map(|member| &member.ty);
+    quote! {
+        #[automatically_derived]
+        impl #p::Saved for #name {
+            const WRITERS: &'static [::core::option::Option<#p::Writer<Self>>] =
+                &[#(#p::Ask::<#name, #types>::WRITER),*];
+        }
+
+        #[automatically_derived]
+        impl #p::serde::Serialize for #name {
+            fn serialize<__S: #p::serde::Serializer>(&self, __to: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
+                #p::serialize(self, __to)
+            }
+        }
+    }
+}
+
+fn deserialize(cx: &Context, listed: &[&Member]) -> TokenStream {
+    let (p, name, transient) = (&cx.private, &cx.own, &cx.item.args.transient);
+    let types = listed.iter().map(|member| &member.ty);
+    quote! {
+        #[automatically_derived]
+        impl #p::Loaded for #name {
+            const READERS: &'static [::core::option::Option<#p::Reader<Self>>] =
+                &[#(#p::Ask::<#name, #types>::READER),*];
+            const KEEPERS: &'static [#p::Keeper<Self>] = &[#(#p::Keeper::of::<#transient>()),*];
+        }
+
+        #[automatically_derived]
+        impl<'__de> #p::serde::Deserialize<'__de> for #name {
+            fn deserialize<__D: #p::serde::Deserializer<'__de>>(__from: __D) -> ::core::result::Result<Self, __D::Error> {
+                #p::deserialize(__from)
             }
         }
     }

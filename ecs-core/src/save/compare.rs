@@ -1,0 +1,169 @@
+//! The checksum of a world, and the first place where two differ.
+
+use super::Section;
+use super::digest::digest;
+use super::ledger::Ledger;
+use super::text::show;
+use super::write::{Saved, Values, View, by_name};
+use crate::Entity;
+use crate::hash::{combine, name_key};
+use crate::storage::mask::PAGE;
+use serde::Serialize;
+use std::fmt;
+
+/// The first thing in which two worlds differ. See [`Save::difference`](crate::Save::difference).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The entity, unless it is about the world as a whole.
+    pub entity: Option<Entity>,
+    /// The stable name of the type, unless it is about the library's own state.
+    pub name: Option<String>,
+    /// The place in words, such as ``"`Health` of entity 12v1"`` or `"the clock"`.
+    pub place: String,
+    /// What the first world has there, in RON.
+    pub ours: Option<String>,
+    /// What the second world has there, in RON.
+    pub theirs: Option<String>,
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [ours, theirs] =
+            [&self.ours, &self.theirs].map(|side| side.as_deref().unwrap_or("nothing"));
+        write!(f, "the worlds differ in {}: {ours} against {theirs}", self.place)
+    }
+}
+
+pub(super) fn checksum<W: Saved>(world: &W) -> u64 {
+    let view = View::of(world);
+    let mut all = digest(&view.ledger());
+    for index in by_name::<W>() {
+        for section in Section::ALL {
+            let Some(values) = view.values(index, section) else { continue };
+            let hash = match section {
+                Section::Value | Section::Entities => (values.writer.digest)(&view.state.columns),
+                _ => values.all().fold(0, |all, (_, value)| combine(all, digest(&value))),
+            };
+            let place = [view.state.registry.name_keys[index as usize], name_key(section.name())];
+            all = place.into_iter().chain([hash]).fold(all, combine);
+        }
+    }
+    all
+}
+
+/// A difference at `place`, if `ours` and `theirs` hash differently.
+fn between<T: Serialize>(
+    [ours, theirs]: [Option<T>; 2],
+    place: impl FnOnce() -> String,
+) -> Option<Difference> {
+    (digest(&ours) != digest(&theirs)).then(|| Difference {
+        entity: None,
+        name: None,
+        place: place(),
+        ours: ours.as_ref().map(show),
+        theirs: theirs.as_ref().map(show),
+    })
+}
+
+pub(super) fn difference<W: Saved>(ours: &W, theirs: &W) -> Option<Difference> {
+    // Each view holds a lock, so two threads must take them in the same order.
+    let views = match std::ptr::from_ref(ours).cmp(&std::ptr::from_ref(theirs)) {
+        std::cmp::Ordering::Equal => return None,
+        std::cmp::Ordering::Less => [View::of(ours), View::of(theirs)],
+        std::cmp::Ordering::Greater => {
+            let first = View::of(theirs);
+            [View::of(ours), first]
+        }
+    };
+    let types = by_name::<W>();
+    on_entities(&views, &types)
+        .or_else(|| in_sections(&views, &types, &[Section::Value]))
+        .or_else(|| in_ledgers(&views.each_ref().map(View::ledger)))
+        .or_else(|| in_sections(&views, &types, &Section::ALL[2..]))
+}
+
+/// The first slot or place at which two sections differ.
+fn first<W: Saved>(sides: &[Option<Values<'_, W>>; 2]) -> Option<usize> {
+    let against = |one: usize| {
+        let other = |at| sides[1 - one].as_ref()?.get(at).map(|value| digest(&value));
+        sides[one].as_ref()?.all().find(|(at, value)| other(*at) != Some(digest(value)))
+    };
+    (0..2).filter_map(against).map(|(at, _)| at).min()
+}
+
+fn in_section<W: Saved>(
+    views: &[View<'_, W>; 2],
+    index: u32,
+    section: Section,
+) -> Option<(usize, Difference)> {
+    let sides = views.each_ref().map(|view| view.values(index, section));
+    let (at, name) = (first(&sides)?, views[0].state.registry.name(index));
+    let entity =
+        (section == Section::Entities).then(|| views[0].state.scene.slots.entity(at as u32));
+    let found = between(sides.map(|side| side?.get(at)), || match (entity, section) {
+        (Some(entity), _) => format!("`{name}` of entity {entity}"),
+        (_, Section::Value) => format!("`{name}`"),
+        _ => format!(
+            "`{name}` number {} of those {}",
+            at + 1,
+            match section {
+                Section::Queued => "in waiting requests",
+                Section::Timed => "on timers",
+                _ => "kept for the host",
+            }
+        ),
+    })?;
+    Some((at, Difference { entity, name: Some(name), ..found }))
+}
+
+fn in_sections<W: Saved>(
+    views: &[View<'_, W>; 2],
+    types: &[u32],
+    sections: &[Section],
+) -> Option<Difference> {
+    let of_type = |&index| sections.iter().find_map(|&section| in_section(views, index, section));
+    types.iter().find_map(of_type).map(|(_, found)| found)
+}
+
+/// The difference at the lowest slot: in who lives there, or else in the first type by name.
+fn on_entities<W: Saved>(views: &[View<'_, W>; 2], types: &[u32]) -> Option<Difference> {
+    let slots = views.each_ref().map(|view| &view.state.scene.slots);
+    let end = slots[0].generations.len().max(slots[1].generations.len()) * PAGE;
+    let living = (0..end as u32).find_map(|slot| {
+        let [ours, theirs] =
+            slots.map(|slots| Some(slots.entity(slot)).filter(|&entity| slots.contains(entity)));
+        let found = between([ours, theirs], || format!("the entity in slot {slot}"))?;
+        Some((slot as usize, Difference { entity: ours.or(theirs), ..found }))
+    });
+    let values = types.iter().filter_map(|&index| in_section(views, index, Section::Entities));
+    living.into_iter().chain(values).min_by_key(|&(slot, _)| slot).map(|(_, found)| found)
+}
+
+fn in_ledgers(ledgers: &[Ledger<'_>; 2]) -> Option<Difference> {
+    fn in_lists<T: Serialize>(lists: [&[T]; 2], what: &str) -> Option<(usize, Difference)> {
+        (0..lists[0].len().max(lists[1].len())).find_map(|at| {
+            Some((at, between(lists.map(|list| list.get(at)), || format!("{what} {}", at + 1))?))
+        })
+    }
+
+    let [ours, theirs] = ledgers;
+    // Taken apart, so that a field which is added cannot be left out of the comparison.
+    let Ledger { clock, limits, slots, children, requests, timers, rolls, runs, dropped: _ } = ours;
+    let family = || {
+        let lists = [&children[..], &theirs.children];
+        let (at, found) = in_lists(lists, "family")?;
+        let parent = lists.iter().filter_map(|list| list.get(at)).map(|family| family.0).min()?;
+        let place = format!("the children of entity {parent}");
+        Some(Difference { entity: Some(parent), place, ..found })
+    };
+    let list = |found: Option<(usize, Difference)>| found.map(|(_, found)| found);
+    between([Some(clock), Some(&theirs.clock)], || "the clock".into())
+        .or_else(family)
+        .or_else(|| list(in_lists([requests, &theirs.requests], "waiting request")))
+        .or_else(|| list(in_lists([timers, &theirs.timers], "timer")))
+        .or_else(|| list(in_lists([slots, &theirs.slots], "the history of slots, stretch")))
+        .or_else(|| list(in_lists([rolls, &theirs.rolls], "count of random streams")))
+        .or_else(|| between([Some(runs), Some(&theirs.runs)], || "the runs of schedules".into()))
+        .or_else(|| between([Some(limits), Some(&theirs.limits)], || "the limits".into()))
+}

@@ -1,0 +1,133 @@
+//! Loading the saves of earlier versions of a game.
+
+use super::read::{Destination, put};
+use crate::Listed;
+use crate::hash::Map;
+use crate::persist::{Ask, Persist};
+use crate::world::schema::Schema;
+use crate::world::state::State;
+use serde::de::{DeserializeOwned, Error as _};
+use std::error::Error;
+use std::fmt;
+
+/// Gives a world's saves a version, and says how to load those of earlier versions.
+///
+/// Implement it for the world. Without it, saves have version 0.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # use ecs_core::{Migrate, Migration};
+/// # use serde::{Deserialize, Serialize};
+/// # #[attribute] #[derive(Serialize, Deserialize)] struct Health(f32);
+/// # #[world(attributes = Health)] #[derive(Serialize, Deserialize)] struct Game;
+/// impl Migrate for Game {
+///     const VERSION: u32 = 2;
+///
+///     fn migrate(save: &mut Migration<Self>) {
+///         if save.version() < 2 {
+///             save.convert("Hearts", |hearts: u8| Health(f32::from(hearts) * 25.0));
+///             save.drop("Mana");
+///         }
+///     }
+/// }
+/// ```
+pub trait Migrate: Schema {
+    /// Written into each save. A save with a higher one is refused.
+    const VERSION: u32;
+
+    /// Called at the start of every load.
+    fn migrate(save: &mut Migration<Self>);
+}
+
+/// Implemented for a world that derives `Serialize` or `Deserialize`.
+pub trait Versioned: Persist {
+    const GAME_VERSION: u32;
+    const MIGRATE: fn(&mut Migration<Self>);
+}
+
+/// The answers for a world without [`Migrate`].
+pub trait NoMigration<W: Schema> {
+    const GAME_VERSION: u32 = 0;
+    const MIGRATE: fn(&mut Migration<W>) = |_| ();
+}
+
+impl<W: Schema> NoMigration<W> for Ask<W, ()> {}
+
+impl<W: Migrate> Ask<W, ()> {
+    pub const GAME_VERSION: u32 = W::VERSION;
+    pub const MIGRATE: fn(&mut Migration<W>) = W::migrate;
+}
+
+pub(super) type Convert<W> = dyn Fn(
+    &mut dyn erased_serde::Deserializer<'_>,
+    &mut State<W>,
+    Destination,
+) -> erased_serde::Result<()>;
+type Supply<W> = dyn FnMut(&mut State<W>, u32) -> Result<(), &'static str>;
+type Hook<W> = dyn FnOnce(&mut W) -> Result<(), Box<dyn Error>>;
+
+/// What to do about the types of one save. See [`Migrate`].
+///
+/// Types in the save are known by their stable names. If several calls are about one name, the first
+/// holds, so steps can be listed from the oldest version to the newest.
+pub struct Migration<W: Schema> {
+    version: u32,
+    /// For a name, the type that it has become and how to read it, or `None` to drop it.
+    pub(super) rules: Map<String, Option<(u32, Box<Convert<W>>)>>,
+    pub(super) supplies: Map<u32, Box<Supply<W>>>,
+    pub(super) hooks: Vec<Box<Hook<W>>>,
+}
+
+impl<W: Schema> Migration<W> {
+    pub(super) fn new(version: u32) -> Self {
+        Self { version, rules: Map::default(), supplies: Map::default(), hooks: Vec::new() }
+    }
+
+    /// The [`VERSION`](Migrate::VERSION) of the game that wrote the save.
+    pub fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// Reads what the save calls `name` as `T`.
+    pub fn rename<T: Listed<W> + DeserializeOwned>(&mut self, name: &str) {
+        self.convert(name, |value: T| value);
+    }
+
+    /// Reads each value that the save has under `name` as `Old`, and turns it into a `T`: those on
+    /// entities, and those in waiting requests, timers and outputs.
+    pub fn convert<Old: DeserializeOwned, T: Listed<W>>(
+        &mut self,
+        name: &str,
+        convert: impl Fn(Old) -> T + 'static,
+    ) {
+        let read: Box<Convert<W>> = Box::new(move |from, state, destination| {
+            let value = convert(erased_serde::deserialize(from)?);
+            put(state, destination, value).map_err(erased_serde::Error::custom)
+        });
+        self.rules.entry(name.to_owned()).or_insert(Some((T::INDEX, read)));
+    }
+
+    /// Leaves out what the save has under `name`, with the requests and timers for it.
+    pub fn drop(&mut self, name: &str) {
+        self.rules.entry(name.to_owned()).or_insert(None);
+    }
+
+    /// Makes the `T`s that the save lacks: an Attribute for each entity with a Behavior that now
+    /// requires it, or a new resource or System.
+    pub fn supply<T: Listed<W>>(&mut self, mut make: impl FnMut() -> T + 'static) {
+        let supply = move |state: &mut State<W>, slot| put(state, Destination::Slot(slot), make());
+        self.supplies.entry(T::INDEX).or_insert(Box::new(supply));
+    }
+
+    /// Runs `hook` on the loaded world, once it is whole and before it replaces the running one.
+    /// Hooks run in the order given. An error fails the load.
+    pub fn then(&mut self, hook: impl FnOnce(&mut W) -> Result<(), Box<dyn Error>> + 'static) {
+        self.hooks.push(Box::new(hook));
+    }
+}
+
+impl<W: Schema> fmt::Debug for Migration<W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Migration").field("version", &self.version).finish_non_exhaustive()
+    }
+}

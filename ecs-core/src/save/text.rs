@@ -1,0 +1,60 @@
+//! The readable format: the same document, in RON.
+
+use super::error::{SaveError, SaveErrorKind};
+use ron::ser::PrettyConfig;
+use serde::Serialize;
+use std::borrow::Cow;
+
+/// Each value of each entity gets one line.
+const LINE_DEPTH: usize = 4;
+
+/// RON counts each option and newtype as a level, and fields twice.
+pub(super) fn options() -> ron::Options {
+    ron::Options::default().with_recursion_limit(256)
+}
+
+pub(super) fn write(document: &impl Serialize) -> Result<String, ron::Error> {
+    let layout = PrettyConfig::new().depth_limit(LINE_DEPTH).new_line("\n");
+    options().to_string_pretty(document, layout)
+}
+
+/// One value on one line, for a message.
+pub(super) fn show(value: &(impl Serialize + ?Sized)) -> String {
+    let layout = PrettyConfig::new().depth_limit(0);
+    options().to_string_pretty(value, layout).unwrap_or_else(|error| format!("<{error}>"))
+}
+
+/// The text of a save, as any editor may have written it.
+pub(super) fn open(bytes: &[u8]) -> Result<Cow<'_, str>, SaveError> {
+    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (units, odd) = bytes.as_chunks();
+        let units = char::decode_utf16(units.iter().copied().map(unit));
+        units.collect::<Result<String, _>>().ok().filter(|_| odd.is_empty()).map(Cow::Owned)
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).ok().map(Cow::Borrowed),
+    };
+    // A comment, an extension, or the document with or without its name.
+    let starts = ["(", "//", "/*", "#!", "Save"];
+    text.filter(|text| starts.iter().any(|start| text.trim_start().starts_with(start))).ok_or_else(|| {
+        let message = "this is not a save: it is neither in the compact format nor RON in UTF-8 or UTF-16";
+        SaveError::new(SaveErrorKind::NotASave, message)
+    })
+}
+
+/// Runs `read` on `text`. An error names the line and column.
+pub(super) fn read(
+    text: &str,
+    read: impl FnOnce(&mut dyn erased_serde::Deserializer<'_>) -> erased_serde::Result<()>,
+) -> Result<(), String> {
+    let describe = |error: ron::error::SpannedError| {
+        let ron::error::Position { line, col } = error.span.end;
+        format!("{}, at line {line}, column {col}", error.code)
+    };
+    let mut from = ron::Deserializer::from_str_with_options(text, &options()).map_err(describe)?;
+    let result = read(&mut <dyn erased_serde::Deserializer>::erase(&mut from));
+    let result = result.map_err(|error| ron::Error::Message(error.to_string()));
+    result.and_then(|()| from.end()).map_err(|error| describe(from.span_error(error)))
+}
