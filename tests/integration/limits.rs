@@ -230,11 +230,22 @@ fn the_depth_limit_is_exact() {
 #[test]
 fn each_request_from_the_host_has_a_budget_of_its_own() {
     // One tree has 126 descendants.
-    let mut game = limited(|limits| (limits.requests, limits.calls) = (126, 127));
+    let mut game = limited(|limits| limits.requests = 126);
     let tree = game.spawn(Tree(2, 0));
     (0..50).for_each(|_| game.send(tree, Count(6)));
     game.flush().unwrap();
     assert_eq!(game.get::<Tree>(tree).unwrap().1, 50 * 127);
+}
+
+#[test]
+fn local_events_leave_the_calls_limit_alone_however_they_are_delivered() {
+    let mut game = limited(|limits| limits.calls = 50);
+    let tree = game.spawn(Tree(100, 0));
+    let first = (0..100).fold(Entity::DEAD, |next, _| game.spawn(Barrel(next)));
+    game.send(tree, Count(2));
+    game.send(first, Ignite);
+    game.flush().unwrap();
+    assert_eq!((game.get::<Tree>(tree).unwrap().1, game.len()), (10_101, 1));
 }
 
 #[test]
@@ -269,4 +280,20 @@ fn the_handle_of_a_spawn_that_was_cut_never_comes_to_life() {
     assert!(cut.len() >= 20);
     game.spawn_batch((0..300).map(|_| Cell(Divide(Vec::new()))));
     assert!(cut.iter().all(|&entity| !game.contains(entity)));
+}
+
+#[test]
+fn a_loop_in_thousands_of_entities_is_cut_ever_sooner() {
+    let mut game = limited(|limits| limits.depth = 20_000);
+    let tree = game.spawn(Tree(1, 0));
+    let first = (0..10_000).fold(Entity::DEAD, |next, _| game.spawn(Barrel(next)));
+    (0..1000).for_each(|_| game.send(tree, Count(u32::MAX)));
+    game.send(first, Ignite);
+    assert_eq!(runaway(game.flush()).count, 1000);
+    assert!(game.get::<Tree>(tree).unwrap().1 < 2 * 20_000 + 1000 * 257);
+    assert_eq!(game.len(), 1, "a chain of another type keeps the full limits");
+
+    // So does the next call.
+    game.send(tree, Count(20_000));
+    game.flush().unwrap();
 }

@@ -17,6 +17,7 @@ mod rules;
 mod saves;
 mod schedules;
 mod situations;
+mod soundness;
 mod support;
 mod timers;
 mod views;

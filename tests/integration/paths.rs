@@ -184,5 +184,5 @@ fn small_worlds_agree_around_word_and_page_boundaries() {
 
 #[test]
 fn a_world_large_enough_to_run_block_by_block_agrees() {
-    every_path_matches_plain_loops(70_000);
+    every_path_matches_plain_loops(140_000);
 }

@@ -24,9 +24,36 @@ thread)
     # Only the modules that force steps onto threads.
     [ $# -gt 0 ] || set -- model:: paths:: rules:: panics:: peeks:: random:: situations:: \
         soundness:: timers:: host::
-    export RUSTC_BOOTSTRAP=1 TSAN_OPTIONS="halt_on_error=1 ${TSAN_OPTIONS:-}"
-    RUSTFLAGS="-Zsanitizer=thread -Cunsafe-allow-abi-mismatch=sanitizer" \
-        cargo test "${tests[@]}" -- "$@"
+    # The standard library comes built without the sanitizer, which therefore misses the waits in
+    # its locks. The linker sends those through wrappers that report them.
+    work=$(realpath -m "${CARGO_TARGET_DIR:-target}/thread")
+    mkdir -p "$work"
+    symbol() {
+        cat "$(rustc --print target-libdir)"/libstd-*.rlib | grep -aoE "_RNv\w*$1\b" | sort -u
+    }
+    lock=$(symbol 5Mutex14lock_contended)
+    wait=$(symbol '5futexNtB2_7Condvar4wait')
+    cc -c -fPIC -x c -o "$work/locks.o" - <<EOF
+void __tsan_acquire(void *), __tsan_release(void *);
+void __real_$lock(void *), __real_$wait(void *, void *);
+void __wrap_$lock(void *mutex) {
+    __real_$lock(mutex);
+    __tsan_acquire(mutex);
+}
+void __wrap_$wait(void *condvar, void *mutex) {
+    __tsan_release(mutex);
+    __real_$wait(condvar, mutex);
+    __tsan_acquire(mutex);
+}
+EOF
+    # It also misses the fence in the last drop of an `Arc`, and the `Once` that crossbeam starts
+    # behind. No step runs under any of these frames.
+    printf 'race:%s\n' '^<alloc::sync::Arc<*>>::drop_slow' '^<alloc::sync::Arc<*> as *Drop>::drop' \
+        crossbeam_epoch:: test::event::CompletedTest >"$work/suppressions"
+    export TSAN_OPTIONS="halt_on_error=1 suppressions=$work/suppressions ${TSAN_OPTIONS:-}"
+    export RUSTFLAGS="-Zsanitizer=thread -Cunsafe-allow-abi-mismatch=sanitizer \
+        -Clink-arg=$work/locks.o -Clink-arg=-Wl,--wrap=$lock,--wrap=$wait"
+    RUSTC_BOOTSTRAP=1 cargo test "${tests[@]}" -- --test-threads=1 "$@"
     ;;
 miri)
     # Miri comes only with nightly toolchains. It is slow, so it gets the small worlds.

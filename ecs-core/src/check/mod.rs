@@ -2,6 +2,8 @@
 //! constants that are not generic.
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
+#[cfg(doctest)]
+mod forgeries;
 pub(crate) mod probe;
 pub mod rules;
 pub(crate) mod sets;

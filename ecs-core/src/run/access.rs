@@ -91,6 +91,20 @@ impl Claims {
         }
     }
 
+    /// Whether these write an Attribute through a view of its whole column.
+    pub(crate) const fn write_a_view(&self) -> bool {
+        match self {
+            Self::One(claim) => claim.write && claim.whole && !claim.single,
+            Self::All(each) => {
+                let mut at = 0;
+                while at < each.len() && !each[at].write_a_view() {
+                    at += 1;
+                }
+                at != each.len()
+            }
+        }
+    }
+
     pub(crate) const fn shared<W: Schema, T: Listed<W>>() -> Self {
         Self::of::<W, T>(false, false, false)
     }

@@ -13,7 +13,7 @@ use std::marker::PhantomData;
 /// What came of carrying out one request.
 pub(crate) struct Outcome {
     pub(crate) request: Request,
-    /// How many handlers and interceptors ran.
+    /// How many handlers and interceptors a game-level event ran.
     pub(crate) calls: u64,
 }
 
@@ -152,7 +152,7 @@ pub(crate) fn deliver<W: Schema, L: Channel<W>>(state: &mut State<W>) -> Outcome
     if subscribers.is_output && !heard.cancelled {
         L::keep(&mut state.mail().lanes, request.target, event);
     }
-    Outcome { request, calls: heard.calls }
+    Outcome { request, calls: if L::GAME_LEVEL { heard.calls } else { 0 } }
 }
 
 #[inline(always)]
@@ -218,7 +218,7 @@ pub(crate) fn in_bulk<C: Cast<B: On<L::Event>>, L: Channel<C::W>>(
             #[inline(always)]
             |event, own, me, cx| handle(own, &event, me, cx),
         );
-        last.map(|request| Outcome { request, calls: 1 })
+        last.map(|request| Outcome { request, calls: 0 })
     })
 }
 

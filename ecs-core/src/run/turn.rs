@@ -75,6 +75,11 @@ impl<'a, C: Cast> Turn<'a, C> {
             );
             assert!(!(Self::SINGLE && Self::SHADOWED), "a System cannot peek");
         }
+        // Shadows cover only the slots to be visited, and a view can write any.
+        assert!(
+            const { !(Self::SHADOWED && C::A::CLAIMS.write_a_view()) },
+            "a type that peeks at what it writes cannot write through a view"
+        );
         let own = Unique::new(column::<C::W, C::B>(env.columns));
         // SAFETY: the caller's promise.
         let peeks = C::B::peeks(unsafe { C::K::peeks::<C::A>(env) });
