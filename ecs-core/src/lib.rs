@@ -1,6 +1,8 @@
 #![doc = include_str!("../docs/crate.md")]
 
 mod check;
+#[cfg(feature = "definitions")]
+pub mod definitions;
 mod entity;
 mod error;
 mod hash;
@@ -49,6 +51,8 @@ pub use world::trial::{Requests, Trial};
 
 /// The macros, and the traits and types that most game code names.
 pub mod prelude {
+    #[cfg(feature = "definitions")]
+    pub use crate::definitions::{Definition, Definitions};
     pub use crate::{
         Attached, Changed, Cx, DetachReason, Detached, Entity, Guard, Intercept, Listed, Me, On,
         Timer, Update, Verdict, With, Without, World, join, maybe, without,

@@ -7,6 +7,9 @@
 mod check;
 mod codegen;
 mod expand;
+#[cfg(feature = "definitions")]
+#[allow(dead_code, reason = "this is `ecs-core`'s folder, of which a load uses more")]
+mod format;
 mod groups;
 mod model;
 mod names;
@@ -252,6 +255,7 @@ pub fn prefab(args: TokenStream, item: TokenStream) -> TokenStream {
 /// | `outputs` | Events that are also kept for `drain`. |
 /// | `schedule` | Behaviors and Systems, in running order. `..Group` includes a group there. |
 /// | `schedules = (Name: (...))` | Further schedules, each named by a type, for `run`. |
+/// | `definitions` | Nothing: it lets the world load definition files. `definitions = "../assets"` also checks and embeds that folder. Needs the feature of that name. |
 /// | `transient` | Listed types that copies, checksums and saves leave out, such as a texture handle. |
 /// | `crate = path` | Where to find `ecs_core`. |
 ///
@@ -291,7 +295,7 @@ pub fn world(args: TokenStream, item: TokenStream) -> TokenStream {
 
 /// Turns a unit struct into a group: a piece of a world that a library names once.
 ///
-/// It takes the keys of [`macro@world`], except `schedules` and `transient`, for the types that it owns, and `needs`
+/// It takes the keys of [`macro@world`], except `schedules`, `definitions` and `transient`, for the types that it owns, and `needs`
 /// for those that the world must get from elsewhere. A world or another group includes it with
 /// `..Name` in a schedule. Its types must be as visible as it is.
 ///

@@ -48,9 +48,17 @@ impl Macro {
                 Crate,
             ],
             Self::Prefab => &[Requires, Name, Crate],
-            Self::World => {
-                &[Attributes, Resources, Events, Outputs, Schedule, Schedules, Transient, Crate]
-            }
+            Self::World => &[
+                Attributes,
+                Resources,
+                Events,
+                Outputs,
+                Schedule,
+                Schedules,
+                Transient,
+                Definitions,
+                Crate,
+            ],
             Self::Group => &[Attributes, Resources, Events, Outputs, Schedule, Needs, Crate],
         }
     }
@@ -76,6 +84,7 @@ pub enum Key {
     Needs,
     Schedules,
     Transient,
+    Definitions,
     Despawns,
     Parents,
     Guarded,
@@ -134,6 +143,8 @@ pub struct Args {
     pub schedules: Vec<Type>,
     /// The types that copies, checksums and saves leave out.
     pub transient: Vec<Type>,
+    /// Whether the world has definitions, and the folder to embed.
+    pub definitions: Option<Option<LitStr>>,
     pub name: Option<LitStr>,
     pub krate: Option<Path>,
 }

@@ -6,7 +6,7 @@ use super::declared::{
 use super::views::PeekQuery;
 use crate::hash::combine;
 use crate::marked::{Marked, Sort};
-use crate::run::ports::Outlet;
+use crate::run::ports::{Errand, Outlet};
 use crate::run::request::{Action, Op, Origin};
 use crate::{Behavior, Children, Entity, Iter, LocalEvent, Logic, Random, System, Timer};
 use std::fmt;
@@ -27,7 +27,7 @@ pub struct Pass {
 /// that is aimed at a dead entity is dropped and counted; see
 /// [`World::dropped`](crate::World::dropped).
 pub struct Cx<'a, B: Marked> {
-    outlet: Outlet<'a, B>,
+    pub(crate) outlet: Outlet<'a, B>,
     peeks: Option<B::Peeks<'a>>,
     pass: Option<Pass>,
     /// The own entity, or for a System the target of the local event in hand.
@@ -63,6 +63,11 @@ impl<'a, B: Marked> Cx<'a, B> {
     #[inline(always)]
     fn origin(&self) -> Origin {
         Origin { sender: self.outlet.own.index, entity: self.own() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn errand(&self, target: Option<Entity>) -> Errand<'a> {
+        Errand { scene: self.outlet.scene, target, origin: self.origin() }
     }
 
     /// Where `post` sends an `E`.
@@ -270,18 +275,14 @@ impl<'a, B: Marked> Cx<'a, B> {
     ///
     #[doc = include_str!("../../docs/cx/spawn.md")]
     pub fn spawn<P: SpawnedBy<B> + Standalone>(&mut self, prefab: P) -> Entity {
-        let stager = P::port(&self.outlet.ports);
-        let slot = self.outlet.desk.allocator.borrow_mut().reserve(stager.kind);
-        let entity = self.outlet.scene.slots.entity(slot);
-        self.request(Action::Spawn, stager.stage(prefab), Some(entity));
-        entity
+        P::port(&self.outlet.ports).mail.stage(prefab, self.errand(None))
     }
 
     /// Puts the parts of `prefab` on `entity`, all or none. Needs `spawns = P`.
     ///
     #[doc = include_str!("../../docs/cx/apply.md")]
     pub fn apply<P: SpawnedBy<B>>(&mut self, entity: Entity, prefab: P) {
-        self.request(Action::Apply, P::port(&self.outlet.ports).stage(prefab), Some(entity));
+        P::port(&self.outlet.ports).mail.stage(prefab, self.errand(Some(entity)));
     }
 
     /// Puts an Attribute on `entity`, over any that it has. Needs `inserts = T`.

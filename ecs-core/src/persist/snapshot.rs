@@ -119,7 +119,9 @@ impl<W: Snapshot> State<W> {
         self.drop_transient_except_on(slots);
 
         let mail = unpoisoned(mail.lock());
-        let Mail { desk, lanes } = &**mail;
+        let Mail { desk, lanes, .. } = &**mail;
+        #[cfg(feature = "definitions")]
+        self.mail().shelf.clone_from(&mail.shelf);
         self.desk().copy(desk);
         self.scene.slots.copy(slots);
         self.scene.hierarchy.links.copy_from(&hierarchy.links);

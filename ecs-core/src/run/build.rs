@@ -106,7 +106,7 @@ impl<W: Schema> State<W> {
     }
 
     #[inline]
-    pub(super) fn tell_attached(&mut self, index: u32, entity: Entity) {
+    pub(crate) fn tell_attached(&mut self, index: u32, entity: Entity) {
         if let Some(hear) = self.registry.entry(index).attached {
             hear(self, &mut Attached, Some(entity));
         }

@@ -275,6 +275,10 @@ impl<W: Schema> State<W> {
     }
 
     fn count_dropped(&mut self, request: Request, refusal: Refusal) {
+        // Nothing, applied to nothing, stands for a definition that could not be staged.
+        let is_undefined =
+            (request.op, request.target) == (Op::new(Action::Apply, 0), Some(Entity::DEAD));
+        let refusal = if is_undefined { Refusal::Undefined } else { refusal };
         super::trace::dropped(self.registry, request, refusal);
         let op = match request.op.action() {
             action @ (Action::Spawn | Action::Apply) => Op::new(action, 0),
@@ -351,7 +355,7 @@ impl<W: Schema> State<W> {
     where
         E: crate::Listed<W>,
     {
-        let Mail { desk, lanes } = self.mail();
+        let Mail { desk, lanes, .. } = self.mail();
         let queue = E::field_mut::<Lanes>(lanes).queue.get_mut();
         if queue.fresh() == 0 {
             desk.touched.get_mut().push(E::INDEX);

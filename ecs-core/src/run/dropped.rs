@@ -34,6 +34,9 @@ pub enum DropReason {
     Cycle,
     /// Its chain had passed one of the world's [`Limits`](crate::Limits).
     Cut,
+    /// It was to spawn or apply a definition that was not loaded, or to spawn one without an
+    /// Attribute that it `requires`. Either way the request is listed as `apply`.
+    Undefined,
 }
 
 impl fmt::Display for Dropped {
@@ -55,6 +58,9 @@ impl fmt::Display for DropReason {
             }
             Self::Cycle => f.write_str("an entity would have been its own ancestor"),
             Self::Cut => f.write_str("its chain of requests had passed a limit"),
+            Self::Undefined => {
+                f.write_str("its definition was not loaded, or lacked what it `requires`")
+            }
         }
     }
 }
@@ -66,6 +72,7 @@ pub(crate) enum Refusal {
     Requires(Unmet),
     Cycle,
     Cut,
+    Undefined,
 }
 
 /// A Behavior, and an Attribute that it requires and would lack.

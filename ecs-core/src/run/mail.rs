@@ -199,10 +199,18 @@ impl Desk {
 pub struct Mail<W: Schema> {
     pub(crate) desk: Desk,
     pub(crate) lanes: W::Fields<Lanes>,
+    /// Here because logic stages a definition's values.
+    #[cfg(feature = "definitions")]
+    pub(crate) shelf: crate::definitions::library::Shelf<W>,
 }
 
 impl<W: Schema> Mail<W> {
     pub(crate) fn new() -> Box<Self> {
-        Box::new(Self { desk: Desk::default(), lanes: W::fields() })
+        Box::new(Self {
+            desk: Desk::default(),
+            lanes: W::fields(),
+            #[cfg(feature = "definitions")]
+            shelf: Default::default(),
+        })
     }
 }

@@ -8,6 +8,7 @@ use crate::tuples::copy;
 use crate::world::bundle::{Bundle, Sink};
 use crate::world::schema::{Columns, Lanes, Listed, Schema};
 use crate::world::state::Scene;
+use crate::world::wiring::Spawnable;
 use crate::{Entity, Timer};
 
 /// The lane of `T`.
@@ -67,25 +68,53 @@ impl<'a, T> Port<'a, T> {
 /// Takes a prefab apart into the lanes of its parts. A world does not list its prefabs, so they
 /// have no lanes of their own.
 pub struct Stager<'a, P> {
-    mail: &'a dyn Stage<P>,
-    pub(crate) kind: u64,
+    pub(crate) mail: &'a dyn Stage<P>,
 }
 copy!([P] Stager<'_, P>);
 
-impl<P> Stager<'_, P> {
-    /// Returns the number of parts.
+/// Whose request a spawn or an apply is, and where it goes.
+#[derive(Clone, Copy)]
+pub struct Errand<'a> {
+    pub(crate) scene: &'a Scene,
+    /// The entity to apply to, or `None` to spawn.
+    pub(crate) target: Option<Entity>,
+    pub(crate) origin: Origin,
+}
+
+impl Errand<'_> {
+    /// Makes the request, once its `parts` are in the mail, and returns its entity.
     #[inline(always)]
-    pub(crate) fn stage(self, prefab: P) -> u32 {
-        self.mail.stage(prefab)
+    pub(crate) fn submit(self, desk: &Desk, kind: u64, parts: u32) -> Entity {
+        let action = if self.target.is_some() { Action::Apply } else { Action::Spawn };
+        let reserve = || self.scene.slots.entity(desk.allocator.borrow_mut().reserve(kind));
+        let entity = self.target.unwrap_or_else(reserve);
+        desk.request(Op::new(action, parts), Some(entity), self.origin);
+        entity
     }
 }
 
-trait Stage<P> {
-    fn stage(&self, prefab: P) -> u32;
+pub(crate) trait Stage<P> {
+    fn stage(&self, prefab: P, errand: Errand<'_>) -> Entity;
+
+    #[cfg(feature = "definitions")]
+    fn order(&self, which: (u64, &str), given: &[u32], errand: Errand<'_>) -> Option<Entity>;
 }
 
-impl<W: Schema, P: Bundle<W>> Stage<P> for Mail<W> {
-    fn stage(&self, prefab: P) -> u32 {
+impl<W: Schema, P: Spawnable<W>> Stage<P> for Mail<W> {
+    fn stage(&self, prefab: P, errand: Errand<'_>) -> Entity {
+        prefab.stage(self, errand)
+    }
+
+    #[cfg(feature = "definitions")]
+    fn order(&self, which: (u64, &str), given: &[u32], errand: Errand<'_>) -> Option<Entity> {
+        // Only a `Definition`, which no macro has given an id, is ever asked.
+        if const { P::FACTS.id == 0 } { self.stage_definition(which, given, errand) } else { None }
+    }
+}
+
+impl<W: Schema> Mail<W> {
+    #[inline(always)]
+    pub(crate) fn stage_prefab<P: Bundle<W>>(&self, prefab: P, errand: Errand<'_>) -> Entity {
         struct Count<'a, W: Schema>(&'a Mail<W>, u32);
 
         impl<W: Schema> Sink<W> for Count<'_, W> {
@@ -99,7 +128,7 @@ impl<W: Schema, P: Bundle<W>> Stage<P> for Mail<W> {
 
         let mut count = Count(self, 0);
         prefab.unpack(&mut count);
-        count.1
+        errand.submit(&self.desk, P::KIND, count.1)
     }
 }
 
@@ -128,8 +157,8 @@ impl<'a, W: Schema> Env<'a, W> {
     }
 
     #[inline(always)]
-    pub fn stager<P: Bundle<W>>(self) -> Stager<'a, P> {
-        Stager { mail: self.mail, kind: P::KIND }
+    pub fn stager<P: Spawnable<W>>(self) -> Stager<'a, P> {
+        Stager { mail: self.mail }
     }
 
     #[inline(always)]

@@ -106,6 +106,8 @@ fn load<W: Loaded>(world: &mut W, bytes: &[u8]) -> Result<(), SaveError> {
     };
     let mut loaded = loader.finish(read)?;
     W::KEEPERS.iter().for_each(|Keeper(swap)| swap(world.__state_mut(), loaded.__state_mut()));
+    #[cfg(feature = "definitions")]
+    loaded.__state_mut().mail().shelf.clone_from(&world.__state_mut().mail().shelf);
     *world = loaded;
     Ok(())
 }

@@ -92,6 +92,7 @@ pub(super) enum Reason {
     Requires(Name, Name),
     Cycle,
     Cut,
+    Undefined,
 }
 
 macro_rules! verbs {
@@ -186,6 +187,7 @@ impl<'a> Ledger<'a> {
                 }
                 Refusal::Cycle => Reason::Cycle,
                 Refusal::Cut => Reason::Cut,
+                Refusal::Undefined => Reason::Undefined,
             };
             let subject = action.has_subject().then(|| name::<W>(op.subject()));
             Dropped { sender: sender::<W>(from), action, subject, reason, count }

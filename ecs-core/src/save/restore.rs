@@ -301,6 +301,7 @@ impl<W: Versioned> Builder<W> {
             }),
             Reason::Cycle => Refusal::Cycle,
             Reason::Cut => Refusal::Cut,
+            Reason::Undefined => Refusal::Undefined,
         };
         Some(((sender, Op::new(action.action(), subject), refusal), *count))
     }

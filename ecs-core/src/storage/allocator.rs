@@ -148,6 +148,12 @@ impl Allocator {
         self.owners.iter().map(|&(kind, _)| self.kinds[kind as usize].key)
     }
 
+    /// The key of the kind that has `page`.
+    #[cfg(feature = "definitions")]
+    pub(crate) fn kind_of(&self, page: u32) -> u64 {
+        self.kinds[self.owners[page as usize].0 as usize].key
+    }
+
     /// Frees a slot that `reserve` gave out.
     #[inline]
     pub(crate) fn release(&mut self, slot: u32) {

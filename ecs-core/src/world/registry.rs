@@ -88,6 +88,8 @@ pub struct Registry<W: Schema> {
     batches: usize,
     pub(crate) any_attached: bool,
     pub(crate) any_detached: bool,
+    #[cfg(feature = "definitions")]
+    pub(crate) definitions: crate::definitions::library::Table<W>,
 }
 
 impl<W: Schema> Registry<W> {
@@ -101,6 +103,8 @@ impl<W: Schema> Registry<W> {
             batches: 0,
             any_attached: false,
             any_detached: false,
+            #[cfg(feature = "definitions")]
+            definitions: Default::default(),
         }
     }
 
@@ -254,6 +258,7 @@ impl<W: Schema> Registry<W> {
             }
             Refusal::Cycle => DropReason::Cycle,
             Refusal::Cut => DropReason::Cut,
+            Refusal::Undefined => DropReason::Undefined,
         }
     }
 }

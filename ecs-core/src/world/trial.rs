@@ -105,6 +105,8 @@ fn isolated<W: Schema>(
     // unless it gives them out again.
     let mut mail = Mail::new();
     mail.desk.allocator = state.desk().allocator.clone();
+    #[cfg(feature = "definitions")]
+    mail.shelf.clone_from(&state.mail().shelf);
     std::mem::swap(state.mail(), &mut mail);
     state.scene.clock.dt = dt;
     let result = catch_unwind(AssertUnwindSafe(|| work(state)));
@@ -121,7 +123,7 @@ pub struct Requests<W: Schema> {
 impl<W: Schema> Requests<W> {
     /// The values of `T` that came with requests that `wanted` accepts, each with its target.
     fn values<T: Listed<W>>(&mut self, wanted: &[Action]) -> Vec<(Option<Entity>, &T)> {
-        let Mail { desk, lanes } = &mut *self.mail;
+        let Mail { desk, lanes, .. } = &mut *self.mail;
         let mut values = T::field_mut::<Lanes>(lanes).queue.get_mut().iter();
         let mut words = desk.words.get_mut().iter();
         let mut found = Vec::new();

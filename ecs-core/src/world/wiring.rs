@@ -8,11 +8,12 @@ use crate::check::sets::{No, Yes};
 use crate::marked::{Marked, Sort};
 use crate::run::access::{Access, Assemble, Claim, Peeking};
 use crate::run::deliver::{self, Change, Channel, Direct};
-use crate::run::ports::Env;
+use crate::run::mail::Mail;
+use crate::run::ports::{Env, Errand};
 use crate::run::request::Op;
 use crate::run::schedule::Step;
 use crate::run::turn::{Actor, Cast};
-use crate::{Attached, Changed, Detached, Event, Intercept, On, Prefab, Update};
+use crate::{Attached, Changed, Detached, Entity, Event, Intercept, On, Prefab, Update};
 use std::marker::PhantomData;
 
 /// Implemented for each world that lists everything that the type uses.
@@ -139,7 +140,7 @@ impl<C: Cast> Wiring<'_, C> {
         self.entry().declared.inserts.push(T::INDEX);
     }
 
-    pub fn spawns<P: Marked + Bundle<C::W>>(&mut self) {
+    pub fn spawns<P: Spawnable<C::W>>(&mut self) {
         self.entry().declared.spawns.push(stable_name::<P>());
     }
 
@@ -224,9 +225,17 @@ impl<W: Schema> Audible<W> for Detached {
 }
 
 /// A prefab whose parts `W` lists, and that is whole once it has what it `requires`.
-pub trait Spawnable<W: Schema>: Marked + Bundle<W> {}
+pub trait Spawnable<W: Schema>: Marked {
+    /// Requests that it be spawned or applied.
+    fn stage(self, mail: &Mail<W>, errand: Errand<'_>) -> Entity;
+}
 
-impl<W: Schema, P: Prefab + Bundle<W> + Wired<W>> Spawnable<W> for P {}
+impl<W: Schema, P: Prefab + Bundle<W> + Wired<W>> Spawnable<W> for P {
+    #[inline(always)]
+    fn stage(self, mail: &Mail<W>, errand: Errand<'_>) -> Entity {
+        mail.stage_prefab(self, errand)
+    }
+}
 
 /// A member of a group, by its place. `W` is the type that asks, which lets coherence see through
 /// the projection in another crate.

@@ -22,6 +22,8 @@ pub fn generate(cx: &Context) -> TokenStream {
         let (impls, bundle) = (logic.impls(&checks), bundle(cx));
         (logic.marked_items(&checks), quote!(#impls #bundle))
     };
+    #[cfg(feature = "definitions")]
+    let impls = [impls, super::definitions::describe(cx)].into_iter().collect::<TokenStream>();
     let (kind, roles) = kind_and_roles(cx);
     let hooks = hooks(cx);
     let marked = cx.implement_for_own(

@@ -1,6 +1,8 @@
 //! From the model to code. Nothing here can fail.
 
 mod checks;
+#[cfg(feature = "definitions")]
+mod definitions;
 mod group;
 mod logic;
 mod marked;

@@ -45,6 +45,8 @@ pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
         starts(cx, &listed, &checks),
         derived(cx, &derives),
         super::persist::generate(cx, &listed, &derives),
+        #[cfg(feature = "definitions")]
+        super::definitions::generate(cx, &listed),
     ];
     let checks = checks.now;
     (definition, quote!(#checks #(#pieces)*))
@@ -211,6 +213,8 @@ fn schema(
         },
     );
     let places = 1..=further.len();
+    #[cfg(feature = "definitions")]
+    let adds = adds.chain([super::definitions::register(cx, listed)]);
     quote! {
         #[automatically_derived]
         impl #p::Schema for #name {

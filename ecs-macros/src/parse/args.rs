@@ -16,6 +16,19 @@ pub fn parse(which: Macro, tokens: TokenStream, cfgs: &mut Cfgs, errors: &mut Er
     parser.separated(tokens, ArgParser::argument);
     let transient = parser.args.entries.extract_if(.., |entry| entry.key == Key::Transient);
     parser.args.transient = transient.map(|entry| entry.ty).collect();
+    if parser.args.definitions.is_some() {
+        // `ecs-core` relies on this being the last Attribute, so it follows even the groups.
+        let (root, schedule) = (parser.args.root(), parser.args.schedules.len());
+        parser.args.entries.push(Entry {
+            key: Key::Attributes,
+            ty: syn::parse_quote!(#root::definitions::__private::Lineage),
+            optional: false,
+            label: None,
+            spread: false,
+            schedule,
+            place: parser.args.entries.iter().map(|entry| entry.place + 1).max().unwrap_or(0),
+        });
+    }
     parser.args
 }
 
@@ -103,11 +116,12 @@ impl ArgParser<'_, '_> {
         })?;
         let name = key.name();
         if self.seen.contains(&key) {
-            let remedy = if key.is_flag() || matches!(key, Key::Name | Key::Crate) {
-                "take one out".to_owned()
-            } else {
-                format!("join the lists: `{name} = (A, B)`")
-            };
+            let remedy =
+                if key.is_flag() || matches!(key, Key::Name | Key::Definitions | Key::Crate) {
+                    "take one out".to_owned()
+                } else {
+                    format!("join the lists: `{name} = (A, B)`")
+                };
             self.errors.at(&word, format!("`{name}` is given twice; {remedy}"));
         }
         self.seen.push(key);
@@ -120,6 +134,9 @@ impl ArgParser<'_, '_> {
                 )),
                 false => Ok(()),
             };
+        }
+        if key == Key::Definitions {
+            return self.definitions(&word, takes_value, input);
         }
         self.equals(key, &word, input)?;
         match key {
@@ -134,6 +151,30 @@ impl ArgParser<'_, '_> {
                 None => self.named_schedule(input)?,
             },
             _ => self.list(key, 0, input)?,
+        }
+        Ok(())
+    }
+
+    fn definitions(
+        &mut self,
+        word: &Ident,
+        has_folder: bool,
+        input: ParseStream,
+    ) -> syn::Result<()> {
+        if !cfg!(feature = "definitions") {
+            let message = "`definitions` needs the `definitions` feature of `ecs-core`; turn it on in Cargo.toml";
+            return Err(syn::Error::new_spanned(word, message));
+        }
+        self.args.definitions = Some(None);
+        if has_folder {
+            self.equals(Key::Definitions, word, input)?;
+            let folder = input.parse().map_err(|error| {
+                syn::Error::new(
+                    error.span(),
+                    "`definitions` takes a folder: `definitions = \"../assets\"`",
+                )
+            })?;
+            self.args.definitions = Some(Some(folder));
         }
         Ok(())
     }

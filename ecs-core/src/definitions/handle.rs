@@ -1,0 +1,159 @@
+//! The handle that names a definition.
+
+use super::format::limit;
+use super::format::node::normal;
+use crate::hash::{combine, name_key};
+use crate::world::state::unpoisoned;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Mutex;
+
+/// The name of a definition, in a form that is cheap to copy and to look up.
+///
+/// It belongs to no world and no version of a file, so it stays good through reloads, copies and
+/// saves. In files and saves it is written as the name, and a load checks that each name in a file
+/// is defined.
+///
+/// As an entry of `spawns`, it lets a Behavior or System call
+/// [`spawn_definition`](crate::Cx::spawn_definition) and
+/// [`apply_definition`](crate::Cx::apply_definition).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Definition {
+    name: &'static str,
+    key: u64,
+}
+
+/// The key of a definition, which differs from that of a prefab of the same name. Saves hold these.
+#[inline]
+pub(crate) const fn key_of(name: &str) -> u64 {
+    combine(name_key(name), 0xDEF)
+}
+
+impl Definition {
+    /// The handle for `name`, whether or not a world has such a definition yet.
+    pub const fn named(name: &'static str) -> Self {
+        Self { name, key: key_of(name) }
+    }
+
+    /// The definition's name.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+
+    /// The handle for a name that is known only at run time. Each distinct name is kept for good.
+    pub(crate) fn intern(name: &str) -> Self {
+        static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+
+        let (name, mut names) = (normal(name), unpoisoned(NAMES.lock()));
+        let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
+        names.insert(name);
+        Self::named(name)
+    }
+}
+
+impl fmt::Display for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name)
+    }
+}
+
+impl fmt::Debug for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Definition({:?})", self.name)
+    }
+}
+
+impl Serialize for Definition {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
+    }
+}
+
+impl<'de> Deserialize<'de> for Definition {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        if name.chars().count() > limit::NAME_CHARS {
+            let most = limit::NAME_CHARS;
+            return Err(D::Error::custom(format!(
+                "a definition's name has at most {most} characters"
+            )));
+        }
+        let definition = Self::intern(&name);
+        MENTIONED.with_borrow_mut(|list| list.iter_mut().for_each(|list| list.push(definition)));
+        Ok(definition)
+    }
+}
+
+thread_local! {
+    /// serde buffers tagged enums and flattened fields, so only the handle's own `Deserialize` is
+    /// sure to see every name.
+    static MENTIONED: RefCell<Option<Vec<Definition>>> = const { RefCell::new(None) };
+}
+
+/// Runs `read`, and lists the handles that it deserializes.
+pub(crate) fn mentioned<T>(read: impl FnOnce() -> T) -> (T, Vec<Definition>) {
+    struct Stop;
+
+    impl Drop for Stop {
+        fn drop(&mut self) {
+            MENTIONED.set(None);
+        }
+    }
+
+    let _stop = Stop;
+    MENTIONED.set(Some(Vec::new()));
+    (read(), MENTIONED.take().unwrap_or_default())
+}
+
+/// The key and the name.
+#[inline(always)]
+pub(crate) fn identify(which: &impl Named) -> (u64, &str) {
+    which.identify()
+}
+
+mod sealed {
+    pub trait Sealed {
+        /// The key and the name.
+        fn identify(&self) -> (u64, &str);
+    }
+}
+
+/// What says which definition is meant: a [`Definition`], or its name as a string.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not name a definition",
+    note = "pass a `Definition` or a `&str`"
+)]
+pub trait Named: sealed::Sealed {}
+
+impl<T: sealed::Sealed + ?Sized> Named for T {}
+
+impl sealed::Sealed for Definition {
+    #[inline(always)]
+    fn identify(&self) -> (u64, &str) {
+        (self.key, self.name)
+    }
+}
+
+impl sealed::Sealed for str {
+    #[inline(always)]
+    fn identify(&self) -> (u64, &str) {
+        (key_of(self), self)
+    }
+}
+
+impl sealed::Sealed for String {
+    #[inline(always)]
+    fn identify(&self) -> (u64, &str) {
+        (key_of(self), self)
+    }
+}
+
+impl<T: sealed::Sealed + ?Sized> sealed::Sealed for &T {
+    #[inline(always)]
+    fn identify(&self) -> (u64, &str) {
+        (**self).identify()
+    }
+}

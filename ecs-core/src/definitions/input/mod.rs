@@ -1,0 +1,272 @@
+//! From a part's layers of values to a typed value.
+//!
+//! The layers are merged while the type reads them, because only the type knows whether a table is
+//! a struct, whose fields are inherited one by one, or an enum's variant, which replaces another.
+
+mod access;
+mod deserializer;
+
+use super::format::node::{Node, Value};
+use super::format::problem::{Place, closest, did_you_mean, listed};
+use serde::de::{self, DeserializeOwned, DeserializeSeed};
+use smallvec::SmallVec;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
+
+/// The most basic first. Never empty.
+type Layers<'a> = SmallVec<[&'a Node; 4]>;
+
+/// What values are being read for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Whole,
+    /// For an abstract definition, which may leave fields to those that extend it.
+    Partial,
+    /// From what the type itself serialized.
+    Trusted,
+}
+
+/// The reading of one part.
+pub(crate) struct Reading {
+    mode: Mode,
+    mistakes: RefCell<Vec<(Place, String)>>,
+}
+
+impl Reading {
+    pub(crate) fn new(mode: Mode) -> Self {
+        Self { mode, mistakes: RefCell::default() }
+    }
+
+    pub(crate) fn input<'a>(&'a self, layers: &[&'a Node]) -> Input<'a> {
+        Input { layers: layers.into(), reading: self, depth: 0, is_key: false }
+    }
+
+    pub(crate) fn take_mistakes(&self) -> Vec<(Place, String)> {
+        self.mistakes.take()
+    }
+}
+
+/// A value with all that it inherits. Mistakes in it are recorded, with their places.
+#[derive(Clone)]
+pub(crate) struct Input<'a> {
+    layers: Layers<'a>,
+    reading: &'a Reading,
+    /// A recursive type can go down for ever without using up any of the value.
+    depth: usize,
+    /// TOML's keys are all strings, so a key may be a number in quotes.
+    is_key: bool,
+}
+
+impl<'a> Input<'a> {
+    const MOST_DEPTH: usize = 200;
+
+    /// The value as a `T`, or `None` if it has a mistake or, being abstract, lacks a field.
+    pub(crate) fn read<T: DeserializeOwned>(self) -> Option<T> {
+        let (whole, count) = (self.clone(), || self.reading.mistakes.borrow().len());
+        let before = count();
+        let result = whole.feed(PhantomData::<T>);
+        let is_sound = count() == before;
+        match result {
+            Ok(value) => return is_sound.then_some(value),
+            Err(Fault { cause: Cause::Missing(_), .. }) if self.reading.mode == Mode::Partial => {}
+            // A stand-in for a wrong value may be what the type objects to.
+            Err(Fault { cause: Cause::Refused(_), .. }) if !is_sound => {}
+            Err(fault) => self.complain_at(fault.place.unwrap_or(self.place()), fault.to_string()),
+        }
+        None
+    }
+
+    /// The value as a struct with the fields `names`: each field that is given, by its place in
+    /// `names`.
+    #[allow(dead_code, reason = "only foreign parts are read this way")]
+    pub(crate) fn fields(&self, names: &[&str]) -> Vec<(usize, Self)> {
+        self.struct_fields(None, names).unwrap_or_else(|fault| {
+            self.complain_at(fault.place.unwrap_or(self.place()), fault.to_string());
+            Vec::new()
+        })
+    }
+
+    pub(crate) fn complain_at(&self, place: Place, message: String) {
+        let mut mistakes = self.reading.mistakes.borrow_mut();
+        mistakes.push((place, message));
+    }
+
+    /// The last layer, which has the last word.
+    pub(crate) fn top(&self) -> &'a Node {
+        self.layers[self.layers.len() - 1]
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        self.top().place
+    }
+
+    fn inner(&self, layers: impl IntoIterator<Item = &'a Node>) -> Self {
+        let layers = layers.into_iter().collect();
+        Self { layers, reading: self.reading, depth: self.depth + 1, is_key: self.is_key }
+    }
+
+    /// Lets `seed` read this, and places any error that has no place yet.
+    fn feed<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
+        let place = self.place();
+        self.check_depth().and_then(|()| seed.deserialize(self)).map_err(|fault| fault.at(place))
+    }
+
+    fn check_depth(&self) -> Result<(), Fault> {
+        if self.depth > Self::MOST_DEPTH {
+            return Err(Fault::wrong("the value is nested too deeply for its type".to_owned()));
+        }
+        Ok(())
+    }
+
+    fn is_trusted(&self) -> bool {
+        self.reading.mode == Mode::Trusted
+    }
+
+    /// Whether so much is wrong that suggestions for the rest would never be shown.
+    fn is_hopeless(&self) -> bool {
+        self.reading.mistakes.borrow().len() > super::format::limit::PROBLEMS
+    }
+
+    /// Merges the layers as those of the struct `name`.
+    fn struct_fields(
+        &self,
+        name: Option<&str>,
+        names: &[&str],
+    ) -> Result<Vec<(usize, Self)>, Fault> {
+        let mut fields = BTreeMap::<usize, Layers>::new();
+        for &layer in &self.layers {
+            let Some(layer) = untitled(layer, name) else { continue };
+            let entries = match (&layer.value, layer.entries()) {
+                (_, Some(entries)) => entries,
+                (Value::Bool(true), _) => &[],
+                (Value::List(items) | Value::Tuple(items), _) if items.len() == names.len() => {
+                    (0..)
+                        .zip(items)
+                        .for_each(|(at, item)| fields.entry(at).or_default().push(item));
+                    continue;
+                }
+                _ if names.is_empty() => {
+                    return Err(Fault::expected("`{}`, or `()` in RON", layer));
+                }
+                _ => return Err(Fault::expected(&format!("a table of {}", listed(names)), layer)),
+            };
+            for (key, item) in entries {
+                let Some(at) = self.field_named(key, names, entries) else { continue };
+                if !matches!(item.value, Value::Removed) {
+                    fields.entry(at).or_default().push(item);
+                } else if fields.remove(&at).is_none() {
+                    self.complain_at(
+                        key.place,
+                        format!("no `{}` is inherited, to remove", names[at]),
+                    );
+                }
+            }
+        }
+        Ok(fields.into_iter().map(|(at, layers)| (at, self.inner(layers))).collect())
+    }
+
+    /// The field that `key` is, or was most likely meant to be, so that it is not missed as well.
+    fn field_named(&self, key: &Node, names: &[&str], all: &[(Node, Node)]) -> Option<usize> {
+        let typed = key.text().map_or_else(|| key.describe(), super::format::node::normal);
+        let find = |wanted: &str| names.iter().position(|name| *name == wanted);
+        if find(&typed).is_some() || self.is_trusted() || self.is_hopeless() {
+            return find(&typed);
+        }
+        let guess = closest(&typed, names.iter().copied());
+        let help = match guess {
+            Some(guess) => format!("did you mean `{guess}`?"),
+            None if names.is_empty() => "there are no fields".to_owned(),
+            None => format!("the fields are {}", listed(names)),
+        };
+        self.complain_at(key.place, format!("unknown field `{typed}`; {help}"));
+        guess.filter(|&guess| all.iter().all(|(key, _)| key.text() != Some(guess))).and_then(find)
+    }
+}
+
+/// `node` without the struct's name that RON allows before it, or `None` if it is only that name.
+fn untitled<'a>(node: &'a Node, name: Option<&str>) -> Option<&'a Node> {
+    match &node.value {
+        Value::Named(title, inner) if name.is_none_or(|name| name == title) => inner.as_deref(),
+        _ => Some(node),
+    }
+}
+
+/// `node` without RON's parentheses around a single value.
+fn unwrapped(node: &Node) -> &Node {
+    match &node.value {
+        Value::Tuple(items) if items.len() == 1 => &items[0],
+        _ => node,
+    }
+}
+
+/// What stops the reading or the writing of a value.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    place: Option<Place>,
+    cause: Cause,
+}
+
+#[derive(Debug)]
+enum Cause {
+    Missing(&'static str),
+    /// The value has the wrong shape.
+    Wrong(String),
+    /// The type objects to the value.
+    Refused(String),
+}
+
+impl Fault {
+    fn wrong(message: String) -> Self {
+        Self { place: None, cause: Cause::Wrong(message) }
+    }
+
+    fn expected(what: &str, found: &Node) -> Self {
+        Self::wrong(format!("expected {what}, found {}", found.describe())).at(found.place)
+    }
+
+    fn at(self, place: Place) -> Self {
+        Self { place: self.place.or(Some(place)), ..self }
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.cause {
+            Cause::Missing(field) => write!(f, "the field `{field}` needs a value"),
+            Cause::Wrong(message) | Cause::Refused(message) => f.write_str(message),
+        }
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl de::Error for Fault {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self { place: None, cause: Cause::Refused(message.to_string()) }
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Self { place: None, cause: Cause::Missing(field) }
+    }
+
+    fn unknown_variant(typed: &str, known: &'static [&'static str]) -> Self {
+        Self::wrong(format!("unknown variant `{typed}`{}", choices(typed, known)))
+    }
+
+    fn unknown_field(typed: &str, known: &'static [&'static str]) -> Self {
+        Self::wrong(format!("unknown field `{typed}`{}", choices(typed, known)))
+    }
+}
+
+impl serde::ser::Error for Fault {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        de::Error::custom(message)
+    }
+}
+
+fn choices(typed: &str, known: &[&str]) -> String {
+    let guess = did_you_mean(typed, known.iter().copied());
+    if guess.is_empty() { format!("; the choices are {}", listed(known)) } else { guess }
+}

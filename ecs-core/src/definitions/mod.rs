@@ -1,0 +1,61 @@
+//! Entities that are described in TOML or RON files. The book specifies the format.
+//!
+//! ```
+//! use ecs_core::definitions::Source;
+//! use ecs_core::prelude::*;
+//! use serde::{Deserialize, Serialize};
+//!
+//! #[attribute]
+//! #[derive(Clone, Serialize, Deserialize)]
+//! struct Health(u32);
+//!
+//! #[attribute]
+//! struct Position(f32);
+//!
+//! #[world(attributes = (Health, Position), definitions)]
+//! struct Game;
+//!
+//! let mut game = Game::new();
+//! game.load_definitions(Source::text("enemies.toml", "[goblin]\nHealth = 30"))?;
+//! let goblin = game.spawn_definition("goblin", Position(4.0))?;
+//! assert_eq!(game.get::<Health>(goblin).map(|health| health.0), Some(30));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod api;
+mod compile;
+mod embedded;
+mod error;
+pub(crate) mod foreign;
+pub(crate) mod format;
+mod handle;
+mod image;
+pub(crate) mod input;
+mod kinds;
+pub(crate) mod library;
+pub(crate) mod lineage;
+pub(crate) mod part;
+mod reload;
+pub(crate) mod requests;
+mod source;
+mod spawn;
+#[cfg(feature = "hot-reload")]
+mod watch;
+
+pub use api::Definitions;
+pub use error::{LoadError, SpawnError};
+pub use format::problem::Problem;
+pub use handle::{Definition, Named};
+pub use reload::Changes;
+pub use requests::Overrides;
+pub use source::Source;
+#[cfg(feature = "hot-reload")]
+pub use watch::Watcher;
+
+/// What generated code uses.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::embedded::{Described, Listing, Shape, field, name, stated, whole};
+    pub use super::lineage::Lineage;
+    pub use super::part::{Ask, Unreadable};
+}
