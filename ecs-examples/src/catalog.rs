@@ -11,6 +11,7 @@ static CATALOG: LazyLock<Value> =
     LazyLock::new(|| serde_json::from_str(include_str!("catalog.json")).unwrap());
 
 #[derive(Clone, Copy, Serialize)]
+#[serde(transparent)]
 pub struct Definition(&'static str);
 
 impl Definition {
@@ -108,16 +109,5 @@ fn build(arena: &mut Arena, entity: Entity, parts: &Value, over: bool) {
         let child = arena.spawn(());
         build(arena, child, parts, true);
         arena.set_parent(child, entity).unwrap();
-    }
-}
-
-impl Arena {
-    /// Of the positions only.
-    pub fn checksum(&self) -> u64 {
-        let bits = self
-            .query::<&crate::motion::Position>()
-            .flat_map(|at| at.0.to_array())
-            .map(f32::to_bits);
-        bits.fold(0, |sum: u64, bits| sum.wrapping_mul(31).wrapping_add(bits.into()))
     }
 }

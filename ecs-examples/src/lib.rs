@@ -20,6 +20,8 @@ pub mod lifetime;
 pub mod look;
 pub mod loot;
 pub mod motion;
+#[cfg(feature = "net")]
+pub mod net;
 pub mod pickups;
 pub mod player;
 pub mod power;

@@ -32,3 +32,12 @@ pub fn play(arena: &mut Arena, assets: &mut Assets, ticks: u64) -> Outcome {
     writeln!(out, "checksum: {:016x}", arena.checksum())?;
     Ok(())
 }
+
+/// Prints where a network game has ended.
+#[cfg(feature = "net")]
+pub fn report(arena: &Arena) -> Outcome {
+    let mut out = stdout().lock();
+    writeln!(out, "ticks: {} ({:.0} s of play)", arena.ticks(), arena.time())?;
+    writeln!(out, "score: {}", arena.resource::<Score>().points)?;
+    Ok(writeln!(out, "checksum: {:016x}", arena.checksum())?)
+}

@@ -3,6 +3,8 @@
 mod assets;
 mod headless;
 mod options;
+#[cfg(feature = "net")]
+mod partner;
 #[cfg(feature = "window")]
 mod window;
 
@@ -47,14 +49,33 @@ fn play(options: &Options) -> Outcome {
     let mut arena = Arena::start(options.seed.unwrap_or(0), options.players);
     arena.set_threads(options.threads);
     let mut assets = Assets::open(options.assets.as_deref(), &mut arena)?;
+    // ANCHOR: saves
+    if let Some(path) = &options.load {
+        arena.load(path)?;
+    }
+    let outcome = run(&mut arena, &mut assets, options);
+    if let Some(path) = &options.save {
+        arena.save(path)?;
+    }
+    // ANCHOR_END: saves
+    outcome
+}
+
+fn run(arena: &mut Arena, assets: &mut Assets, options: &Options) -> Outcome {
     if !options.headless {
         #[cfg(feature = "window")]
-        match window::play(&mut arena, &mut assets, options) {
+        match window::play(arena, assets, options) {
             Some(outcome) => return outcome,
             None => eprintln!("No display was found, so the built-in player plays headless."),
         }
         #[cfg(not(feature = "window"))]
         eprintln!("This build has no `window` feature, so the built-in player plays headless.");
     }
-    headless::play(&mut arena, &mut assets, options.ticks)
+    #[cfg(feature = "net")]
+    if let Some(mut game) = partner::meet(arena, options)? {
+        game.play(arena, options.ticks, arena::bot::play)?;
+        print(format_args!("rollbacks: {}", game.history.rollbacks))?;
+        return headless::report(arena);
+    }
+    headless::play(arena, assets, options.ticks)
 }

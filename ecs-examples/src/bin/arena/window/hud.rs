@@ -18,7 +18,7 @@ use macroquad::prelude::*;
 /// The distance from the centre to the rows above and below the field.
 const ROW: f32 = (FIELD.y + VIEW.y) / 2.0 + 2.0;
 
-pub fn draw(arena: &Arena) {
+pub fn draw(arena: &Arena, seat: u8) {
     let (score, wave) = (arena.resource::<Score>(), arena.resource::<Wave>().0);
     write(&format!("wave {wave}"), vec2(-FIELD.x, -ROW), 20.0, 0.0, SKY);
     write(&score.points.to_string(), vec2(0.0, -ROW), 28.0, 0.5, WHITE);
@@ -26,7 +26,7 @@ pub fn draw(arena: &Arena) {
         write(&format!("*{}", score.multiplier()), vec2(125.0, -ROW), 22.0, 0.0, AMBER);
     }
     write(&format!("best {}", score.best), vec2(FIELD.x, -ROW), 16.0, 1.0, SLATE);
-    if let Some(body) = arena.player(0) {
+    if let Some(body) = arena.player(seat) {
         gauges(arena, body);
     }
     match arena.resource::<Phase>() {

@@ -25,11 +25,11 @@ impl Keys {
     }
 
     /// Call once per step.
-    pub fn take(&mut self, arena: &Arena, pointer: Vec2) -> Input {
+    pub fn take(&mut self, arena: &Arena, seat: u8, pointer: Vec2) -> Input {
         let arrows = axes([Up, Left, Down, Right]);
         let click = is_mouse_button_down(MouseButton::Left);
         self.arrows_aim = arrows != Vec2::ZERO || (self.arrows_aim && !click);
-        let body = arena.player(0).and_then(|body| arena.get::<Position>(body));
+        let body = arena.player(seat).and_then(|body| arena.get::<Position>(body));
         let to_pointer = body.map_or(Vec2::ZERO, |body| pointer - body.0);
         Input {
             walk: Stick::towards(axes([W, A, S, D])),

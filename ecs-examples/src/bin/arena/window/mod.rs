@@ -30,7 +30,19 @@ const VIEW: Vec2 = vec2(800.0, 450.0);
 struct Game {
     arena: Arena,
     assets: Assets,
+    #[cfg(feature = "net")]
+    remote: Option<arena::net::Match>,
     outcome: Option<Outcome>,
+}
+
+impl Game {
+    /// This player's seat, if another shares the game, so that nothing but inputs may change it.
+    fn shared_seat(&self) -> Option<u8> {
+        #[cfg(feature = "net")]
+        return self.remote.as_ref().map(|remote| remote.seat);
+        #[cfg(not(feature = "net"))]
+        None
+    }
 }
 
 /// Plays until the window is closed. Returns `None` if no window can be opened.
@@ -52,7 +64,16 @@ pub fn play(arena: &mut Arena, assets: &mut Assets, options: &Options) -> Option
     };
 
     // The window's task cannot borrow, so the game moves out for as long as it runs.
-    let game = Game { arena: arena.clone(), assets: mem::take(assets), outcome: None };
+    let game = Game {
+        #[cfg(feature = "net")]
+        remote: match crate::partner::meet(arena, options) {
+            Ok(remote) => remote,
+            Err(error) => return Some(Err(error)),
+        },
+        arena: arena.clone(),
+        assets: mem::take(assets),
+        outcome: None,
+    };
     let game = Rc::new(RefCell::new(game));
     let (shared, seed) = (Rc::clone(&game), options.seed);
 
@@ -84,7 +105,7 @@ async fn run(game: &RefCell<Game>, seed: Option<u64>) -> Outcome {
         game.borrow_mut().arena.set_seed(miniquad::date::now().to_bits());
     }
     // Behind the title, the built-in player plays a copy of the game.
-    let demo = Some(game.borrow().arena.clone());
+    let demo = game.borrow().shared_seat().is_none().then(|| game.borrow().arena.clone());
     let (light, effects, keys) = (Light::new()?, Effects::default(), Keys::default());
     let mut screen = Screen { demo, light, effects, keys, lag: 0.0 };
     show_mouse(false);
@@ -106,11 +127,15 @@ struct Screen {
 }
 
 impl Screen {
-    fn frame(&mut self, Game { arena, assets, .. }: &mut Game) -> Outcome {
+    fn frame(&mut self, game: &mut Game) -> Outcome {
+        let seat = game.shared_seat();
+        let Game { arena, assets, .. } = game;
         if self.demo.is_some() && keys::start_pressed() {
             (self.demo, self.effects) = (None, Effects::default());
         }
-        assets.refresh(arena);
+        if seat.is_none() {
+            assets.refresh(arena);
+        }
         let title = self.demo.is_some();
         let arena = self.demo.as_mut().unwrap_or(arena);
         let pointer = camera(Vec2::ZERO).screen_to_world(mouse_position().into());
@@ -124,7 +149,13 @@ impl Screen {
         self.lag += dt;
         while self.lag >= STEP {
             self.lag -= STEP;
-            let first = if title { bot::play(arena, 0) } else { self.keys.take(arena, pointer) };
+            #[cfg(feature = "net")]
+            if let Some(remote) = &mut game.remote {
+                let input = self.keys.take(arena, remote.seat, pointer);
+                remote.step(arena, input)?.into_iter().for_each(|cue| self.effects.show(cue));
+                continue;
+            }
+            let first = if title { bot::play(arena, 0) } else { self.keys.take(arena, 0, pointer) };
             let partner = bot::play(arena, 1);
             let second = arena::input::Input { pause: false, restart: false, ..partner };
             for cue in arena.step([first, second])? {
@@ -148,7 +179,7 @@ impl Screen {
             hud::title();
         } else {
             self.effects.draw_words();
-            hud::draw(arena);
+            hud::draw(arena, seat.unwrap_or(0));
         }
         if let Some(problem) = assets.problem() {
             hud::problem(problem);
