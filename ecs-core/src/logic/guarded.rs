@@ -43,7 +43,11 @@ pub(crate) fn write<'a, T: Marked, R>(
     cx: &mut Cx<'a, T>,
     change: impl FnOnce(&mut T, &mut Cx<'a, T>) -> R,
 ) -> R {
-    let Some(copy) = T::HOOKS.copy else { return change(value, cx) };
+    // In a `const`, so that even an unoptimised build has none of the rest for a plain type.
+    if const { T::HOOKS.copy.is_none() } {
+        return change(value, cx);
+    }
+    let copy = T::HOOKS.copy.expect("checked above");
     let before = copy(value);
     let result = change(value, cx);
     constrain(value);

@@ -22,13 +22,13 @@ copy!([T] View<'_, T>);
 
 impl<'a, T: Marked> View<'a, T> {
     /// The `T` of `entity`.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, entity: Entity) -> Option<&'a T> {
         self.column.get(self.scene.live_slot(entity)?)
     }
 
     /// Whether `entity` has a `T`.
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.get(entity).is_some()
     }
@@ -45,7 +45,7 @@ impl<'a, T: Marked> View<'a, T> {
         self.len() == 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn single(self) -> Option<&'a T> {
         self.column.get(0)
     }
@@ -60,19 +60,19 @@ pub struct ViewMut<'a, T: Marked> {
 }
 
 impl<'a, T: Marked> ViewMut<'a, T> {
-    #[inline(always)]
+    #[inline]
     fn shared(&self) -> View<'_, T> {
         View { column: self.source.cells.column, scene: self.source.outlet.scene }
     }
 
     /// The `T` of `entity`.
-    #[inline(always)]
+    #[inline]
     pub fn get(&self, entity: Entity) -> Option<&T> {
         self.shared().get(entity)
     }
 
     /// Write access to the `T` of `entity`.
-    #[inline(always)]
+    #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
         let slot = self.source.outlet.scene.live_slot(entity)?;
         // SAFETY: the view has the column to itself, and stays borrowed while the item lives.
@@ -80,7 +80,7 @@ impl<'a, T: Marked> ViewMut<'a, T> {
     }
 
     /// Write access to the `T` of two entities. `None` if either lacks it, or they are the same.
-    #[inline(always)]
+    #[inline]
     pub fn get_pair_mut(&mut self, a: Entity, b: Entity) -> Option<(Mut<'_, T>, Mut<'_, T>)> {
         let scene = self.source.outlet.scene;
         let (a, b) = (scene.live_slot(a)?, scene.live_slot(b)?);
@@ -90,7 +90,7 @@ impl<'a, T: Marked> ViewMut<'a, T> {
     }
 
     /// Whether `entity` has a `T`.
-    #[inline(always)]
+    #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.shared().contains(entity)
     }
@@ -107,7 +107,7 @@ impl<'a, T: Marked> ViewMut<'a, T> {
         self.shared().is_empty()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn single(self) -> Option<&'a mut T> {
         // SAFETY: the view has the column to itself, and is given up for this one item.
         unsafe { self.source.cells.one(0) }
@@ -142,7 +142,7 @@ pub struct Private(());
 impl<'a, T: Marked> Join<'a> for &'a View<'_, T> {
     type Source = Shared<'a, T>;
 
-    #[inline(always)]
+    #[inline]
     fn split(self, _: Private) -> (Self::Source, &'a Scene) {
         (Shared(self.column), self.scene)
     }
@@ -151,7 +151,7 @@ impl<'a, T: Marked> Join<'a> for &'a View<'_, T> {
 impl<'a, T: Marked> Join<'a> for &'a ViewMut<'_, T> {
     type Source = Shared<'a, T>;
 
-    #[inline(always)]
+    #[inline]
     fn split(self, _: Private) -> (Self::Source, &'a Scene) {
         (Shared(self.source.cells.column), self.source.outlet.scene)
     }
@@ -160,7 +160,7 @@ impl<'a, T: Marked> Join<'a> for &'a ViewMut<'_, T> {
 impl<'a, T: Marked> Join<'a> for &'a mut ViewMut<'_, T> {
     type Source = Written<'a, T>;
 
-    #[inline(always)]
+    #[inline]
     fn split(self, _: Private) -> (Self::Source, &'a Scene) {
         (self.source.reborrow(), self.source.outlet.scene)
     }
@@ -171,7 +171,7 @@ pub struct Maybe<J>(J);
 impl<'a, J: Join<'a>> Join<'a> for Maybe<J> {
     type Source = Optional<J::Source>;
 
-    #[inline(always)]
+    #[inline]
     fn split(self, private: Private) -> (Self::Source, &'a Scene) {
         let (source, scene) = self.0.split(private);
         (Optional(source), scene)
@@ -183,7 +183,7 @@ pub struct Lacking<'a, T>(Filter<'a, false>, &'a Scene, PhantomData<T>);
 impl<'a, T> Join<'a> for Lacking<'a, T> {
     type Source = Filter<'a, false>;
 
-    #[inline(always)]
+    #[inline]
     fn split(self, _: Private) -> (Self::Source, &'a Scene) {
         (self.0, self.1)
     }
@@ -193,7 +193,7 @@ impl<'a, T> Join<'a> for Lacking<'a, T> {
 ///
 /// `join((&mut me.position, &me.velocity))` yields `(Entity, (&mut Position, &Velocity))`, and
 /// `join(&me.velocity)` yields `(Entity, &Velocity)`. See also [`maybe`] and [`without`].
-#[inline(always)]
+#[inline]
 pub fn join<'a, J: Join<'a>>(views: J) -> Iter<'a, (Handles<'a>, J::Source)> {
     let (source, scene) = views.split(Private(()));
     // SAFETY: `views` held borrows for `'a`, exclusive ones where the items are.
@@ -201,13 +201,13 @@ pub fn join<'a, J: Join<'a>>(views: J) -> Iter<'a, (Handles<'a>, J::Source)> {
 }
 
 /// In a [`join`], yields an `Option` and so keeps the entities that are not in `view`.
-#[inline(always)]
+#[inline]
 pub fn maybe<'a, J: Join<'a>>(view: J) -> Maybe<J> {
     Maybe(view)
 }
 
 /// In a [`join`], keeps only the entities that are not in `view`, and yields `()`.
-#[inline(always)]
+#[inline]
 pub fn without<'a, T: Marked, J: Join<'a, Source = Shared<'a, T>>>(view: J) -> Lacking<'a, T> {
     let (Shared(column), scene) = view.split(Private(()));
     Lacking(Filter(column.presence()), scene, PhantomData)
@@ -221,7 +221,7 @@ pub struct Peek<'a, T>(
 copy!([T] Peek<'_, T>);
 
 impl<'a, T: Marked> Peek<'a, T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(self, slot: u32) -> Option<&'a T> {
         // SAFETY: the type's invariant.
         unsafe { self.0.one(slot) }
@@ -238,7 +238,7 @@ pub trait PeekQuery<B: Marked> {
     fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a>;
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn others<'a, B: Marked, Q: PeekQuery<B>>(
     peeks: &B::Peeks<'a>,
     scene: &'a Scene,
@@ -251,7 +251,7 @@ pub(crate) fn others<'a, B: Marked, Q: PeekQuery<B>>(
 impl<B: Marked> PeekQuery<B> for Entity {
     type Source<'a> = Handles<'a>;
 
-    #[inline(always)]
+    #[inline]
     fn source<'a>(_: &B::Peeks<'a>, scene: &'a Scene) -> Handles<'a> {
         Handles(&scene.slots)
     }
@@ -260,7 +260,7 @@ impl<B: Marked> PeekQuery<B> for Entity {
 impl<B: Marked, T: PeekedBy<B>> PeekQuery<B> for &T {
     type Source<'a> = Peeked<'a, T>;
 
-    #[inline(always)]
+    #[inline]
     fn source<'a>(peeks: &B::Peeks<'a>, _: &'a Scene) -> Peeked<'a, T> {
         T::peek(peeks).0
     }
@@ -269,7 +269,7 @@ impl<B: Marked, T: PeekedBy<B>> PeekQuery<B> for &T {
 impl<B: Marked, Q: PeekQuery<B>> PeekQuery<B> for Option<Q> {
     type Source<'a> = Optional<Q::Source<'a>>;
 
-    #[inline(always)]
+    #[inline]
     fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a> {
         Optional(Q::source(peeks, scene))
     }
@@ -280,7 +280,7 @@ macro_rules! peek_filter {
         impl<B: Marked, T: PeekedBy<B>> PeekQuery<B> for $filter<T> {
             type Source<'a> = Filter<'a, $present>;
 
-            #[inline(always)]
+            #[inline]
             fn source<'a>(peeks: &B::Peeks<'a>, _: &'a Scene) -> Self::Source<'a> {
                 Filter(T::peek(peeks).0.column.presence())
             }
@@ -295,7 +295,7 @@ macro_rules! tuple_views {
         impl<'a, $($ty: Join<'a>),*> Join<'a> for ($($ty,)*) {
             type Source = ($($ty::Source,)*);
 
-            #[inline(always)]
+            #[inline]
             fn split(self, _: Private) -> (Self::Source, &'a Scene) {
                 let parts = ($(self.$at.split(Private(())),)*);
                 (($(parts.$at.0,)*), parts.0.1)
@@ -305,7 +305,7 @@ macro_rules! tuple_views {
         impl<B: Marked, $($ty: PeekQuery<B>),*> PeekQuery<B> for ($($ty,)*) {
             type Source<'a> = ($($ty::Source<'a>,)*);
 
-            #[inline(always)]
+            #[inline]
             fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a> {
                 ($($ty::source(peeks, scene),)*)
             }

@@ -113,10 +113,10 @@ impl Claims {
         Self::of::<W, T>(true, false, false)
     }
 
-    pub(crate) fn flatten(&self, into: &mut Vec<Claim>) {
+    pub(crate) fn list(&self) -> Vec<Claim> {
         match self {
-            Self::One(claim) => into.push(*claim),
-            Self::All(all) => all.iter().for_each(|claims| claims.flatten(into)),
+            Self::One(claim) => vec![*claim],
+            Self::All(all) => all.iter().flat_map(Self::list).collect(),
         }
     }
 }
@@ -202,7 +202,7 @@ macro_rules! access {
             const CLAIMS: Claims = Claims::of::<W, T>($($claim),*);
             type Source<$a> = $source;
 
-            #[inline(always)]
+            #[inline]
             fn source($env: Env<'_, W>) -> Self::Source<'_> {
                 $make
             }
@@ -229,7 +229,7 @@ access! {
 impl<W: Schema, T: Listed<W>> Peeking<W> for Peeks<T> {
     const CLAIMS: Claims = Claims::of::<W, T>(false, true, true);
 
-    #[inline(always)]
+    #[inline]
     unsafe fn peeks<A: Access<W>>(env: Env<'_, W>) -> Peek<'_, T> {
         let column = column::<W, T>(env.columns);
         let written = const { A::CLAIMS.count(T::INDEX, true) != 0 };
@@ -286,7 +286,7 @@ macro_rules! tuple_access {
             const CLAIMS: Claims = Claims::All(&[$($ty::CLAIMS),*]);
             type Source<'a> = ($($ty::Source<'a>,)*);
 
-            #[inline(always)]
+            #[inline]
             fn source(env: Env<'_, W>) -> Self::Source<'_> {
                 ($($ty::source(env),)*)
             }
@@ -296,7 +296,7 @@ macro_rules! tuple_access {
         impl<W: Schema, $($ty: Peeking<W>),*> Peeking<W> for ($($ty,)*) {
             const CLAIMS: Claims = Claims::All(&[$($ty::CLAIMS),*]);
 
-            #[inline(always)]
+            #[inline]
             unsafe fn peeks<A: Access<W>>(env: Env<'_, W>) -> Self::Items<'_> {
                 // SAFETY: the caller's promise.
                 unsafe { ($($ty::peeks::<A>(env),)*) }
@@ -323,7 +323,7 @@ pub struct Written<'a, T: Marked> {
 copy!([T: Marked] Written<'_, T>);
 
 impl<'a, T: Marked> Written<'a, T> {
-    #[inline(always)]
+    #[inline]
     fn new<W: Schema>(env: Env<'a, W>) -> Self
     where
         T: Listed<W>,
@@ -332,7 +332,7 @@ impl<'a, T: Marked> Written<'a, T> {
     }
 
     /// The same source, with items that live only as long as this borrow.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn reborrow<'b>(&'b self) -> Written<'b, T> {
         let Outlet { scene, desk, ports, own, dt } = self.outlet;
         let outlet = Outlet { scene, desk, ports: T::shorten(ports), own, dt };
@@ -349,18 +349,18 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
     type Item = Mut<'a, T>;
     type Page = (CellPtr<T>, <Handles<'a> as Source<'a>>::Page);
 
-    #[inline(always)]
+    #[inline]
     fn narrowest(&self) -> Option<&'a Presence> {
         self.cells.narrowest()
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn rebase(&mut self, visit: &mut impl FnMut(&mut *mut u8, usize)) {
         // SAFETY: the caller's promise.
         unsafe { self.cells.rebase(visit) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
         (self.cells.page(page, mask), Handles(&self.outlet.scene.slots).page(page, mask))
     }
@@ -374,7 +374,7 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
         // SAFETY: the caller's promise.
         let value = unsafe { self.cells.one(slot)? };
@@ -394,7 +394,7 @@ impl<'a, S: Source<'a>, T: Marked> Source<'a> for Own<S, T> {
     type Item = S::Item;
     type Page = S::Page;
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> S::Page {
         if !Self::SINGLE {
             return self.0.page(page, mask);
@@ -413,7 +413,7 @@ impl<'a, S: Source<'a>, T: Marked> Source<'a> for Own<S, T> {
         unsafe { self.0.item(page, if Self::SINGLE { 0 } else { place }) }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, slot: u32) -> Option<S::Item> {
         // SAFETY: the caller's promise.
         unsafe { self.0.one(if Self::SINGLE { 0 } else { slot }) }
@@ -439,7 +439,7 @@ macro_rules! whole_source {
                 unreachable!("the mask is empty")
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn one(&self, _: u32) -> Option<Self::Item> {
                 let $this = *self;
                 $view

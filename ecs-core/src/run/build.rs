@@ -21,7 +21,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Stores `value` as it is, and returns the value that it replaces.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn store<T: Listed<W>>(&mut self, slot: u32, value: T) -> Option<T> {
         let slots = &mut self.scene.slots;
         column_mut::<W, T>(&mut self.columns).insert(slot, value, || {
@@ -32,7 +32,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Runs `change` as one write to the `T` of the live `entity`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn write<T: Listed<W>, R>(
         &mut self,
         entity: Entity,
@@ -53,7 +53,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Puts `value` on the live `entity`. Over an Attribute, that is a write.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn put<T: Listed<W>>(&mut self, entity: Entity, mut value: T) {
         if const { T::HOOKS.copy.is_some() } && self.has(T::INDEX, entity) {
             self.write(entity, |current: &mut T| *current = value);
@@ -129,7 +129,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Puts a bundle on the live `entity`, all or nothing.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn insert<B: Bundle<W>>(
         &mut self,
         entity: Entity,
@@ -138,7 +138,7 @@ impl<W: Schema> State<W> {
         struct Put<'a, W: Schema>(&'a mut State<W>, Entity);
 
         impl<W: Schema> Sink<W> for Put<'_, W> {
-            #[inline(always)]
+            #[inline]
             fn part<T: Listed<W>>(&mut self, value: T) {
                 self.0.put(self.1, value);
             }
@@ -174,7 +174,7 @@ impl<W: Schema> State<W> {
 
     /// Refuses to let the type `index` leave `entity` if a Behavior there requires it. Otherwise, if
     /// it is a Behavior, tells it.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn prepare_removal(&mut self, index: u32, entity: Entity) -> Result<(), Unmet> {
         for &behavior in &self.registry.entry(index).required_by {
             if self.has(behavior, entity) {

@@ -88,7 +88,7 @@ const LINKS_NAMED: usize = 8;
 
 impl<W: Schema> State<W> {
     /// Carries out all waiting requests, and all that they set off.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn drain(&mut self) {
         if !self.desk().requests.get_mut().is_empty() {
             self.cascade();
@@ -132,7 +132,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Leaves the frames that a request with `left` others behind it does not belong to.
-    #[inline(always)]
+    #[inline]
     fn leave_frames(&mut self, left: usize) {
         while self.frames.pop_if(|frame| frame.floor > left).is_some() {}
     }
@@ -350,7 +350,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Queues an event from the host.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn queue<E>(&mut self, event: E, target: Option<Entity>)
     where
         E: crate::Listed<W>,

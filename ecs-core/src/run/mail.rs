@@ -28,24 +28,24 @@ impl<T> Default for Fifo<T> {
 }
 
 impl<T> Fifo<T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.committed.len() + self.fresh.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
     /// How many items came after the last commit.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn fresh(&self) -> usize {
         self.fresh.len()
     }
 
     /// The first committed item.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn first(&self) -> Option<&T> {
         self.committed.last()
     }
@@ -55,28 +55,24 @@ impl<T> Fifo<T> {
         self.committed.iter().rev().chain(&self.fresh)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, item: T) {
         self.fresh.push(item);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push_first(&mut self, item: T) {
         self.committed.push(item);
     }
 
     /// Takes the first committed item.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pop(&mut self) -> T {
         self.committed.pop().expect("each request has its values in the mail")
     }
 
     #[inline]
     pub(crate) fn commit(&mut self) {
-        if self.fresh.len() > 1 && self.committed.is_empty() {
-            self.fresh.reverse();
-            std::mem::swap(&mut self.fresh, &mut self.committed);
-        }
         while let Some(item) = self.fresh.pop() {
             self.committed.push(item);
         }
@@ -157,7 +153,7 @@ pub struct Desk {
 }
 
 impl Desk {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn request(&self, op: Op, target: Option<Entity>, origin: Origin) {
         self.requests.borrow_mut().push(Request { op, target, origin });
     }

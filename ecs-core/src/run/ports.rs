@@ -19,7 +19,7 @@ pub struct Port<'a, T> {
 copy!([T] Port<'_, T>);
 
 impl<'a, T> Port<'a, T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn of<W: Schema>(mail: &'a Mail<W>) -> Self
     where
         T: Listed<W>,
@@ -27,7 +27,7 @@ impl<'a, T> Port<'a, T> {
         Self { lane: T::field::<Lanes>(&mail.lanes), index: T::INDEX }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(self, desk: &Desk, value: T) {
         let mut queue = self.lane.queue.borrow_mut();
         if queue.fresh() == 0 {
@@ -83,7 +83,7 @@ pub struct Errand<'a> {
 
 impl Errand<'_> {
     /// Makes the request, once its `parts` are in the mail, and returns its entity.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn submit(self, desk: &Desk, kind: u64, parts: u32) -> Entity {
         let action = if self.target.is_some() { Action::Apply } else { Action::Spawn };
         let reserve = || self.scene.slots.entity(desk.allocator.borrow_mut().reserve(kind));
@@ -113,7 +113,7 @@ impl<W: Schema, P: Spawnable<W>> Stage<P> for Mail<W> {
 }
 
 impl<W: Schema> Mail<W> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn stage_prefab<P: Bundle<W>>(&self, prefab: P, errand: Errand<'_>) -> Entity {
         struct Count<'a, W: Schema>(&'a Mail<W>, u32);
 
@@ -151,17 +151,17 @@ pub struct Env<'a, W: Schema> {
 copy!([W: Schema] Env<'_, W>);
 
 impl<'a, W: Schema> Env<'a, W> {
-    #[inline(always)]
+    #[inline]
     pub fn port<T: Listed<W>>(self) -> Port<'a, T> {
         Port::of(self.mail)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn stager<P: Spawnable<W>>(self) -> Stager<'a, P> {
         Stager { mail: self.mail }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn outlet<B: Listed<W>>(self) -> Outlet<'a, B> {
         let (scene, desk) = (self.scene, &self.mail.desk);
         Outlet { scene, desk, ports: B::ports(self), own: self.port(), dt: scene.clock.dt }

@@ -33,12 +33,12 @@ pub(crate) struct Op(u32);
 impl Op {
     const SUBJECT_BITS: u32 = 28;
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn new(action: Action, subject: u32) -> Self {
         Self((action as u32) << Self::SUBJECT_BITS | subject)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn action(self) -> Action {
         match self.0 >> Self::SUBJECT_BITS {
             0 => Action::Event,
@@ -67,7 +67,7 @@ impl Op {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn subject(self) -> u32 {
         self.0 & ((1 << Self::SUBJECT_BITS) - 1)
     }

@@ -1,7 +1,7 @@
 //! Running a schedule's steps.
 #![allow(unsafe_code)]
 
-use super::access::{Access, Peeking};
+use super::access::{Access, Claims, Peeking};
 use super::ports::Env;
 use super::turn::{ALL, Cast, Turn};
 use crate::Update;
@@ -66,21 +66,31 @@ impl<W: Schema> Step<W> {
             )
         }
 
-        let (mut claims, mut peeks) = (Vec::new(), Vec::new());
-        C::A::CLAIMS.flatten(&mut claims);
-        C::K::CLAIMS.flatten(&mut peeks);
-        let splittable =
-            !Turn::<C>::SINGLE && !claims.iter().any(|claim| claim.whole && claim.write);
-        let roams = !peeks.is_empty() || claims.iter().any(|claim| claim.whole && !claim.single);
-        Self {
+        let shadows: Option<(Shadows<W>, Shadows<W>)> = if const { Turn::<C>::SHADOWED } {
+            Some((C::K::cast_shadows::<C::B, C::A>, C::K::lift_shadows::<C::A>))
+        } else {
+            None
+        };
+        let step = Self {
             index: C::B::INDEX,
             run: run::<C>,
-            shadows: Turn::<C>::SHADOWED
-                .then_some((C::K::cast_shadows::<C::B, C::A>, C::K::lift_shadows::<C::A>)),
-            splittable,
-            local: splittable && !roams,
-            hooked: claims.iter().any(|claim| claim.hooked),
-        }
+            shadows,
+            splittable: !Turn::<C>::SINGLE,
+            local: true,
+            hooked: false,
+        };
+        step.limited_by(&C::A::CLAIMS, &C::K::CLAIMS)
+    }
+
+    /// The part of `new` that is compiled once for a world, not once for each type.
+    fn limited_by(mut self, claims: &Claims, peeks: &Claims) -> Self {
+        let claims = claims.list();
+        self.splittable &= !claims.iter().any(|claim| claim.whole && claim.write);
+        let roams =
+            !peeks.list().is_empty() || claims.iter().any(|claim| claim.whole && !claim.single);
+        self.local = self.splittable && !roams;
+        self.hooked = claims.iter().any(|claim| claim.hooked);
+        self
     }
 
     pub(crate) fn splittable(&self) -> bool {

@@ -13,7 +13,7 @@ use crate::world::state::{State, unpoisoned};
 struct Constrain;
 
 impl<W: Schema> Inspect<W> for Constrain {
-    #[inline(always)]
+    #[inline]
     fn part<T: Listed<W>>(&mut self, value: &mut T) {
         constrain(value);
     }
@@ -29,7 +29,7 @@ struct Store<'a, W: Schema> {
 }
 
 impl<W: Schema> Sink<W> for Store<'_, W> {
-    #[inline(always)]
+    #[inline]
     fn part<T: Listed<W>>(&mut self, value: T) {
         let opened = || self.slots.note_type(self.slot, T::INDEX);
         let column = column_mut::<W, T>(self.columns);
@@ -62,7 +62,7 @@ struct Run<'a, W: Schema> {
 }
 
 impl<W: Schema> Inspect<W> for Run<'_, W> {
-    #[inline(always)]
+    #[inline]
     fn part<T: Listed<W>>(&mut self, _: &mut T) {
         self.filler.add::<T>(|| self.slots.note_type(self.slot, T::INDEX));
     }
@@ -77,7 +77,7 @@ impl<W: Schema> Run<'_, W> {
 }
 
 impl<W: Schema> Drop for Run<'_, W> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         self.allocator.reserve_run(self.slot, self.filler.count());
         self.slots.activate_run(self.slot, self.filler.count(), self.entities);
@@ -85,7 +85,7 @@ impl<W: Schema> Drop for Run<'_, W> {
 }
 
 impl<W: Schema> State<W> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn spawn<B: Bundle<W>>(&mut self, mut bundle: B) -> Entity {
         bundle.inspect(&mut Constrain);
         let slot = self.desk().allocator.get_mut().reserve(B::KIND);

@@ -140,8 +140,8 @@ impl<'a, C: Cast> Turn<'a, C> {
         let Self { sources, mut cx } = self;
         let ((first, start), (last, end)) = (split(slots.start), split(slots.end));
         let pages = sources.1.column.presence().pages();
-        if pages.get(*done).is_some_and(|&page| page < first) {
-            *done = pages.partition_point(|&page| page < first);
+        if *done < pages.len() && pages[*done] < first {
+            *done = sources.1.column.presence().pages_before(first);
         }
         let mut at = *done;
         while at < pages.len() {

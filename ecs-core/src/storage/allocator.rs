@@ -54,7 +54,7 @@ impl Allocator {
     }
 
     /// A guess at the place in its page of the slot that `reserve` will give next.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn upcoming(&self) -> usize {
         let Some(kind) = self.kinds.get(self.recent) else { return 0 };
         let word = kind.free.get(kind.first).copied().unwrap_or(0);

@@ -56,7 +56,7 @@ impl Cells {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn presence(&self) -> &Presence {
         &self.presence
     }
@@ -100,7 +100,7 @@ impl Cells {
     }
 
     /// The block of `page`. If there is none yet, adds one and calls `opened`.
-    #[inline(always)]
+    #[inline]
     fn block_for(&mut self, page: u32, opened: impl FnOnce()) -> usize {
         self.presence.revisit(page).unwrap_or_else(|| {
             let block = self.open(page);
@@ -174,12 +174,12 @@ pub struct Column<T> {
 }
 
 impl<T> Column<T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn presence(&self) -> &Presence {
         &self.cells.presence
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn shadow(&self) -> Option<&Self> {
         self.shadow.as_deref()
     }
@@ -192,7 +192,7 @@ impl<T> Column<T> {
     }
 
     /// Drops `slot`'s value, if it has one.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn discard(&mut self, slot: u32) {
         self.cells.discard(slot);
     }
@@ -226,26 +226,26 @@ impl<T: Stored + Send + Sync> Column<T> {
 
 impl<T: Stored> Column<T> {
     /// A pointer to the first cell.
-    #[inline(always)]
+    #[inline]
     pub(super) fn start(&self) -> CellPtr<T> {
         CellPtr(self.cells.data.as_ptr().cast())
     }
 
     /// A pointer to `slot`'s value.
-    #[inline(always)]
+    #[inline]
     pub(super) fn find(&self, slot: u32) -> Option<*mut T> {
         let cell = self.presence().cell(slot)?;
         // SAFETY: the cell is marked.
         Some(unsafe { self.start().add(cell).value() })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get(&self, slot: u32) -> Option<&T> {
         // SAFETY: the pointer is to a value that this column owns.
         self.find(slot).map(|value| unsafe { &*value })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
         // SAFETY: the pointer is to a value that this column owns, and `self` is exclusive.
         self.find(slot).map(|value| unsafe { &mut *value })
@@ -253,7 +253,7 @@ impl<T: Stored> Column<T> {
 
     /// Stores `value` and returns the one it replaces. Calls `opened` first if this is the
     /// column's first value on that page.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn insert(&mut self, slot: u32, value: T, opened: impl FnOnce()) -> Option<T> {
         let (page, place) = split(slot);
         let block = self.cells.block_for(page, opened);
@@ -270,7 +270,7 @@ impl<T: Stored> Column<T> {
     }
 
     /// Starts fetching the cell at `place` of the page that was last changed.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn prefetch(&self, place: usize) {
         #[cfg(target_arch = "x86_64")]
         if !T::BOXED && size_of::<T>() != 0 {
@@ -282,7 +282,7 @@ impl<T: Stored> Column<T> {
         let _ = place;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
         let (page, place) = split(slot);
         let block = self.cells.presence.revisit(page)?;
@@ -326,7 +326,7 @@ impl<T: Stored> CellPtr<T> {
 
     /// # Safety
     /// The cell is inside the column, and nothing else refers to it.
-    #[inline(always)]
+    #[inline]
     unsafe fn write(self, value: T) {
         // SAFETY: the caller's promise. `Box<T>` and `*mut T` have the same layout.
         unsafe {
@@ -340,7 +340,7 @@ impl<T: Stored> CellPtr<T> {
 
     /// # Safety
     /// The cell holds a value that is not used again.
-    #[inline(always)]
+    #[inline]
     unsafe fn read(self) -> T {
         // SAFETY: the caller's promise.
         unsafe { if T::BOXED { *Box::from_raw(self.value()) } else { self.0.read() } }

@@ -5,7 +5,7 @@ pub(crate) const PAGE: usize = 256;
 pub(crate) const WORDS: usize = PAGE / 64;
 
 /// The page that holds `slot`, and the slot's place in it.
-#[inline(always)]
+#[inline]
 pub(crate) const fn split(slot: u32) -> (u32, usize) {
     (slot / PAGE as u32, slot as usize % PAGE)
 }
@@ -43,36 +43,36 @@ impl Mask {
         self.0[place / 64 % WORDS] >> (place % 64) & 1 != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn flip(&mut self, place: usize) {
         self.0[place / 64 % WORDS] ^= 1 << (place % 64);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn clear(&mut self, place: usize) {
         self.0[place / 64 % WORDS] &= !(1 << (place % 64));
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn and(self, other: Self) -> Self {
         let (a, b) = (self.0, other.0);
         Self([a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3]])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn not(self) -> Self {
         let a = self.0;
         Self([!a[0], !a[1], !a[2], !a[3]])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn count(self) -> usize {
         let a = self.0;
         (a[0].count_ones() + a[1].count_ones() + a[2].count_ones() + a[3].count_ones()) as usize
     }
 
     /// The number of places, if they are the whole page or the first few: the two common cases.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn filled_from_start(self) -> Option<usize> {
         let [a, b, c, d] = self.0;
         if a & b & c & d == !0 {
@@ -87,7 +87,7 @@ impl Mask {
     /// The places that are in the set while the place before is not, or the reverse. The place
     /// before the first counts as in the set, so a page that is filled from its start has at most
     /// one edge.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn edges(self) -> Self {
         let a = self.0;
         Self([
@@ -98,7 +98,7 @@ impl Mask {
         ])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn places(self) -> Places {
         Places { word: self.0[0], base: 0, rest: [self.0[1], self.0[2], self.0[3]] }
     }
@@ -115,7 +115,7 @@ pub(crate) struct Places {
 impl Iterator for Places {
     type Item = usize;
 
-    #[inline(always)]
+    #[inline]
     fn next(&mut self) -> Option<usize> {
         while self.word == 0 {
             let [a, b, c] = self.rest;

@@ -22,18 +22,23 @@ pub struct Presence {
 
 impl Presence {
     /// How many slots have a value.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn pages(&self) -> &[u32] {
         &self.pages
     }
 
+    /// How many of `pages` are before `page`.
+    pub(crate) fn pages_before(&self, page: u32) -> usize {
+        self.pages.partition_point(|&other| other < page)
+    }
+
     /// The first cell of `page`'s block, and its mask.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn block(&self, page: u32) -> Option<(usize, &Mask)> {
         let block = *self.table.get(page as usize)? as usize;
         let mask = self.masks.get(block)?;
@@ -41,7 +46,7 @@ impl Presence {
     }
 
     /// The block of `page`, for a change that is likely to be followed by others on that page.
-    #[inline(always)]
+    #[inline]
     pub(super) fn revisit(&mut self, page: u32) -> Option<usize> {
         if self.recent.0 != page + 1 {
             self.recent = (page + 1, (self.block(page)?.0 / PAGE) as u32);
@@ -49,13 +54,13 @@ impl Presence {
         Some(self.recent.1 as usize)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn recent_block(&self) -> usize {
         self.recent.1 as usize
     }
 
     /// Marks a cell of `block` as occupied or empty. Returns whether that is a change.
-    #[inline(always)]
+    #[inline]
     pub(super) fn mark(&mut self, block: usize, place: usize, occupied: bool) -> bool {
         let mask = &mut self.masks[block];
         if mask.has(place) == occupied {
@@ -73,7 +78,7 @@ impl Presence {
         *mask = mask.not().and(cells.not()).not();
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn mask(&self, page: u32) -> Mask {
         match self.block(page) {
             Some((_, mask)) => *mask,
@@ -82,14 +87,14 @@ impl Presence {
     }
 
     /// The cell that holds `slot`'s value.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn cell(&self, slot: u32) -> Option<usize> {
         let (page, place) = split(slot);
         let (first, mask) = self.block(page)?;
         if mask.has(place) { Some(first + place) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn has(&self, slot: u32) -> bool {
         self.cell(slot).is_some()
     }
@@ -101,7 +106,7 @@ impl Presence {
     }
 
     /// Marks `slot` as empty, and returns the cell that held its value.
-    #[inline(always)]
+    #[inline]
     pub(super) fn vacate(&mut self, slot: u32) -> Option<usize> {
         let (page, place) = split(slot);
         let first = self.block(page)?.0;
@@ -115,7 +120,7 @@ impl Presence {
         }
         self.masks.push(Mask::EMPTY);
         self.table[page as usize] = self.masks.len() as u32 - 1;
-        self.pages.insert(self.pages.partition_point(|&other| other < page), page);
+        self.pages.insert(self.pages_before(page), page);
         self.masks.len() - 1
     }
 
@@ -128,7 +133,7 @@ impl Presence {
         (self.len, self.recent) = (*len, *recent);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn blocks(&self) -> usize {
         self.masks.len()
     }

@@ -19,24 +19,24 @@ pub struct Slots {
 }
 
 impl Slots {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn contains(&self, entity: Entity) -> bool {
         self.generations.as_flattened().get(entity.slot() as usize) == Some(&entity.generation())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn page(&self, page: u32) -> &[u32; PAGE] {
         self.generations.get(page as usize).unwrap_or(&[0; PAGE])
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn generation(&self, slot: u32) -> u32 {
         let (page, place) = split(slot);
         self.page(page)[place]
     }
 
     /// The entity in `slot`, or the next one that it will hold.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn entity(&self, slot: u32) -> Entity {
         Entity::new(slot, self.generation(slot))
     }
@@ -49,7 +49,7 @@ impl Slots {
         }))
     }
 
-    #[inline(always)]
+    #[inline]
     fn set_generation(&mut self, slot: u32, generation: u32) {
         let (page, place) = split(slot);
         if self.generations.len() <= page as usize {
@@ -64,7 +64,7 @@ impl Slots {
     }
 
     /// Brings a reserved handle to life.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn activate(&mut self, entity: Entity) {
         self.set_generation(entity.slot(), entity.generation());
         self.len += 1;

@@ -19,7 +19,7 @@ pub trait Source<'a>: Copy {
     type Page: Copy;
 
     /// Of the columns that a slot must be in, the one with the fewest pages.
-    #[inline(always)]
+    #[inline]
     fn narrowest(&self) -> Option<&'a Presence> {
         None
     }
@@ -52,7 +52,7 @@ pub struct Shared<'a, T>(pub(crate) &'a Column<T>);
 copy!([T] Shared<'_, T>);
 
 /// Takes the places that `column` lacks out of `mask`, and returns the first cell of `page`.
-#[inline(always)]
+#[inline]
 fn block<T: Stored>(
     column: &Column<T>,
     start: CellPtr<T>,
@@ -72,12 +72,12 @@ impl<'a, T: Stored> Source<'a> for Shared<'a, T> {
     type Item = &'a T;
     type Page = CellPtr<T>;
 
-    #[inline(always)]
+    #[inline]
     fn narrowest(&self) -> Option<&'a Presence> {
         Some(self.0.presence())
     }
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> CellPtr<T> {
         block(self.0, self.0.start(), page, mask)
     }
@@ -88,7 +88,7 @@ impl<'a, T: Stored> Source<'a> for Shared<'a, T> {
         unsafe { &*page.add(place).value() }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, slot: u32) -> Option<&'a T> {
         self.0.get(slot)
     }
@@ -103,7 +103,7 @@ pub struct Unique<'a, T> {
 copy!([T] Unique<'_, T>);
 
 impl<'a, T: Stored> Unique<'a, T> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(column: &'a Column<T>) -> Self {
         Self { column, start: column.start() }
     }
@@ -113,7 +113,7 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
     type Item = &'a mut T;
     type Page = CellPtr<T>;
 
-    #[inline(always)]
+    #[inline]
     fn narrowest(&self) -> Option<&'a Presence> {
         Some(self.column.presence())
     }
@@ -127,7 +127,7 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> CellPtr<T> {
         block(self.column, self.start, page, mask)
     }
@@ -138,7 +138,7 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
         unsafe { &mut *page.add(place).value() }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, slot: u32) -> Option<&'a mut T> {
         let cell = self.column.presence().cell(slot)?;
         // SAFETY: the cell is marked, and the caller has the right to it.
@@ -157,12 +157,12 @@ impl<'a, T: Stored> Source<'a> for Peeked<'a, T> {
     type Item = &'a T;
     type Page = (CellPtr<T>, CellPtr<T>, Mask);
 
-    #[inline(always)]
+    #[inline]
     fn narrowest(&self) -> Option<&'a Presence> {
         Some(self.column.presence())
     }
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
         let live = Shared(self.column).page(page, mask);
         let mut copied = *mask;
@@ -179,7 +179,7 @@ impl<'a, T: Stored> Source<'a> for Peeked<'a, T> {
         unsafe { &*block.add(place).value() }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, slot: u32) -> Option<&'a T> {
         self.shadow.and_then(|shadow| shadow.get(slot)).or_else(|| self.column.get(slot))
     }
@@ -199,7 +199,7 @@ impl<'a, S: Source<'a>> Source<'a> for Optional<S> {
         unsafe { self.0.rebase(visit) }
     }
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
         let mut present = *mask;
         (self.0.page(page, &mut present), present)
@@ -211,7 +211,7 @@ impl<'a, S: Source<'a>> Source<'a> for Optional<S> {
         if present.has(place) { Some(unsafe { self.0.item(page, place) }) } else { None }
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
         // SAFETY: the caller's promise.
         Some(unsafe { self.0.one(slot) })
@@ -226,12 +226,12 @@ impl<'a, const PRESENT: bool> Source<'a> for Filter<'a, PRESENT> {
     type Item = ();
     type Page = ();
 
-    #[inline(always)]
+    #[inline]
     fn narrowest(&self) -> Option<&'a Presence> {
         PRESENT.then_some(self.0)
     }
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, page: u32, mask: &mut Mask) {
         let present = self.0.mask(page);
         *mask = mask.and(if PRESENT { present } else { present.not() });
@@ -240,7 +240,7 @@ impl<'a, const PRESENT: bool> Source<'a> for Filter<'a, PRESENT> {
     #[inline(always)]
     unsafe fn item(&self, (): &(), _: usize) {}
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, slot: u32) -> Option<()> {
         (self.0.has(slot) == PRESENT).then_some(())
     }
@@ -254,7 +254,7 @@ impl<'a> Source<'a> for Handles<'a> {
     type Item = Entity;
     type Page = (u32, &'a [u32; PAGE]);
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, page: u32, _: &mut Mask) -> Self::Page {
         (page, self.0.page(page))
     }
@@ -266,7 +266,7 @@ impl<'a> Source<'a> for Handles<'a> {
         Entity::new(slot_at(page, place), unsafe { *generations.as_ptr().add(place) })
     }
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, slot: u32) -> Option<Entity> {
         Some(self.0.entity(slot))
     }
@@ -276,19 +276,19 @@ impl Source<'_> for () {
     type Item = ();
     type Page = ();
 
-    #[inline(always)]
+    #[inline]
     fn page(&self, _: u32, _: &mut Mask) {}
 
     #[inline(always)]
     unsafe fn item(&self, (): &(), _: usize) {}
 
-    #[inline(always)]
+    #[inline]
     unsafe fn one(&self, _: u32) -> Option<()> {
         Some(())
     }
 }
 
-#[inline(always)]
+#[inline]
 fn narrower<'a>(a: Option<&'a Presence>, b: Option<&'a Presence>) -> Option<&'a Presence> {
     match (a, b) {
         (Some(a), Some(b)) if b.pages().len() < a.pages().len() => Some(b),
@@ -303,7 +303,7 @@ macro_rules! tuple_source {
             type Item = ($($ty::Item,)*);
             type Page = ($($ty::Page,)*);
 
-            #[inline(always)]
+            #[inline]
             fn narrowest(&self) -> Option<&'a Presence> {
                 let best = None;
                 $(let best = narrower(best, self.$at.narrowest());)*
@@ -316,7 +316,7 @@ macro_rules! tuple_source {
                 unsafe { $(self.$at.rebase(visit);)* }
             }
 
-            #[inline(always)]
+            #[inline]
             fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
                 ($(self.$at.page(page, mask),)*)
             }
@@ -327,7 +327,7 @@ macro_rules! tuple_source {
                 unsafe { ($(self.$at.item(&page.$at, place),)*) }
             }
 
-            #[inline(always)]
+            #[inline]
             unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
                 // SAFETY: the caller's promise.
                 unsafe { Some(($(self.$at.one(slot)?,)*)) }

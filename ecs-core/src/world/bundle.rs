@@ -90,7 +90,7 @@ macro_rules! tuple_bundle {
                 $(self.$at.unpack(sink);)*
             }
 
-            #[inline(always)]
+            #[inline]
             fn inspect(&mut self, inspect: &mut impl Inspect<W>) {
                 $(self.$at.inspect(inspect);)*
             }
@@ -114,7 +114,7 @@ macro_rules! __bundle_of_one {
             $crate::__private::Sink::part(__sink, self);
         }
 
-        #[inline(always)]
+        #[inline]
         fn inspect(&mut self, __inspect: &mut impl $crate::__private::Inspect<__W>) {
             $crate::__private::Inspect::part(__inspect, self);
         }

@@ -32,7 +32,7 @@ pub struct Iter<'a, S: Source<'a>>(Items<'a, S>);
 impl<'a, S: Source<'a>> Iter<'a, S> {
     /// # Safety
     /// The caller has the right to every item of `source` but `skip`'s, all at once, for `'a`.
-    #[inline(always)]
+    #[inline]
     pub(crate) unsafe fn new(source: S, scene: &'a Scene, skip: Option<Entity>) -> Self {
         // SAFETY: the caller's promise.
         Self(unsafe { Items::new(source, &scene.slots, scene.isa, skip.map(Entity::slot)) })
@@ -98,13 +98,13 @@ pub trait Disjoint<W: Schema> {}
 impl<W: Schema, Q: Query<W> + Exclusive<W, Q::Added<Empty>>> Disjoint<W> for Q {}
 
 impl<W: Schema> State<W> {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn query<Q: Query<W> + ReadOnly>(&self) -> Iter<'_, Q::Source<'_>> {
         // SAFETY: the items only read, and `self` stays borrowed.
         unsafe { Iter::new(Q::source(&self.columns, &self.scene), &self.scene, None) }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn query_mut<Q: Query<W>>(&mut self) -> Iter<'_, Q::Source<'_>> {
         // `Disjoint` gives the message. Safety cannot rest on it, since it trusts `Listed::Id`.
         const { assert!(Q::CLAIMS.are_exclusive_in(&Q::CLAIMS), "the query aliases a `&mut`") };
@@ -123,7 +123,7 @@ macro_rules! query {
             type Added<S: Set> = $added;
             type Source<$a> = $source;
 
-            #[inline(always)]
+            #[inline]
             fn source<'a>($columns: &'a W::Fields<Columns>, $scene: &'a Scene) -> Self::Source<'a> {
                 $make
             }

@@ -123,7 +123,7 @@ pub trait ScheduleOf<W: Schema> {
 /// `Listed` is a safe trait, so its answer is checked: the column must lie inside `columns`, always
 /// at the same place. Exclusive access to a world is then exclusive access to each of its columns.
 /// The check folds away when optimised.
-#[inline(always)]
+#[inline]
 pub(crate) fn column<W: Schema, T: Listed<W>>(columns: &W::Fields<Columns>) -> &Column<T> {
     const { assert!(T::OFFSET < size_of::<W::Fields<Columns>>()) };
     let column = T::field::<Columns>(columns);
@@ -131,7 +131,7 @@ pub(crate) fn column<W: Schema, T: Listed<W>>(columns: &W::Fields<Columns>) -> &
     column
 }
 
-#[inline(always)]
+#[inline]
 pub(crate) fn column_mut<W: Schema, T: Listed<W>>(
     columns: &mut W::Fields<Columns>,
 ) -> &mut Column<T> {
@@ -143,7 +143,7 @@ pub(crate) fn column_mut<W: Schema, T: Listed<W>>(
 /// Columns by index. [`State::empty`] has checked each entry's offset against these very columns.
 impl<W: Schema> State<W> {
     /// Which slots have the type `index`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn presence(&self, index: u32) -> &Presence {
         let offset = self.registry.entry(index).offset;
         // SAFETY: a column lies at `offset`, and a column starts with its cells.
@@ -151,7 +151,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Drops the value of the type `index` in `slot`, if there is one.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn discard(&mut self, index: u32, slot: u32) {
         let offset = self.registry.entry(index).offset;
         // SAFETY: as in `presence`, and `self` is borrowed exclusively.

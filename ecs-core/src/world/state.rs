@@ -29,7 +29,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn live_slot(&self, entity: Entity) -> Option<u32> {
         if self.slots.contains(entity) { Some(entity.slot()) } else { None }
     }
@@ -73,7 +73,7 @@ pub struct State<W: Schema> {
 }
 
 /// A panic never leaves mail in a state that is unsafe to use.
-#[inline(always)]
+#[inline]
 pub(crate) fn unpoisoned<T>(result: LockResult<T>) -> T {
     result.unwrap_or_else(PoisonError::into_inner)
 }
@@ -107,17 +107,17 @@ impl<W: Schema> State<W> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn mail(&mut self) -> &mut Mail<W> {
         unpoisoned::<&mut Box<_>>(self.mail.get_mut())
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn desk(&mut self) -> &mut Desk {
         &mut self.mail().desk
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn env(&mut self) -> Env<'_, W> {
         Env {
             columns: &self.columns,
@@ -146,7 +146,7 @@ impl<W: Schema> State<W> {
     }
 
     /// Runs `work` with `dt` as the time step, and reports any chain that was cut.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn advance(&mut self, dt: f32, work: impl FnOnce(&mut Self)) -> Result {
         if !(dt >= 0.0 && dt.is_finite()) {
             return Err(Error::InvalidDt { dt });

@@ -6,7 +6,7 @@ use super::registry::{Entry, Registry, Routes, stable_name};
 use super::schema::{Family, Listed, Schema};
 use crate::check::sets::{No, Yes};
 use crate::marked::{Marked, Sort};
-use crate::run::access::{Access, Assemble, Claim, Peeking};
+use crate::run::access::{Access, Assemble, Claim, Claims, Peeking};
 use crate::run::deliver::{self, Change, Channel, Direct};
 use crate::run::mail::Mail;
 use crate::run::ports::{Env, Errand};
@@ -89,16 +89,20 @@ impl<W: Schema> Registry<W> {
         U: Updater<B>,
     {
         let mut wiring = Wiring::<Actor<W, B, A, K>>(self, PhantomData);
-        let entry = wiring.entry();
-        A::CLAIMS.flatten(&mut entry.declared.claims);
-        K::CLAIMS.flatten(&mut entry.declared.peeks);
-        if B::FACTS.sort == Sort::Behavior {
-            let required =
-                entry.declared.claims.iter().filter(|claim| !claim.optional && !claim.single);
-            entry.requires = required.map(|claim| claim.index).collect();
-        }
+        wiring.entry().claim(&A::CLAIMS, &K::CLAIMS);
         U::enter(&mut wiring);
         wiring
+    }
+}
+
+impl<W: Schema> Entry<W> {
+    fn claim(&mut self, claims: &Claims, peeks: &Claims) {
+        (self.declared.claims, self.declared.peeks) = (claims.list(), peeks.list());
+        if self.sort == Sort::Behavior {
+            let required =
+                self.declared.claims.iter().filter(|claim| !claim.optional && !claim.single);
+            self.requires = required.map(|claim| claim.index).collect();
+        }
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) struct Filler<'a, W: Schema> {
 
 impl<'a, W: Schema> Filler<'a, W> {
     /// Starts at `slot`. A value that is already there would be leaked.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn new(columns: &'a mut W::Fields<Columns>, slot: u32) -> Self {
         let unused = Cursor { offset: usize::MAX, block: 0, first: ptr::null_mut() };
         let (page, place) = split(slot);
@@ -52,7 +52,7 @@ impl<'a, W: Schema> Filler<'a, W> {
     }
 
     /// Adds the cursor for the next part. Calls `opened` if the column is new to the page.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn add<T: Listed<W>>(&mut self, opened: impl FnOnce()) {
         // SAFETY: the filler has the columns to itself, and holds no other reference to them.
         let column: &mut Column<T> = column_mut::<W, T>(unsafe { &mut *self.columns });
@@ -64,7 +64,7 @@ impl<'a, W: Schema> Filler<'a, W> {
         self.parts += 1;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn count(&self) -> usize {
         self.count
     }
@@ -99,7 +99,7 @@ impl<'a, W: Schema> Filler<'a, W> {
 }
 
 impl<W: Schema> Drop for Filler<'_, W> {
-    #[inline(always)]
+    #[inline]
     fn drop(&mut self) {
         for cursor in &self.cursors[..self.parts] {
             // SAFETY: `add` found a column at this offset, and a column starts with its cells.
