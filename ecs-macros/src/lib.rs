@@ -14,6 +14,8 @@ mod groups;
 mod model;
 mod names;
 mod parse;
+#[cfg(test)]
+mod tests;
 
 use model::Macro;
 use proc_macro::TokenStream;

@@ -10,6 +10,8 @@
 //! TRYBUILD=overwrite cargo test -p ecs-ui-tests          # new snapshots: read them as a user would
 //! ```
 
+mod passing;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;

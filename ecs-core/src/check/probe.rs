@@ -5,6 +5,7 @@
 //! for a type that has the trait.
 
 use super::sets::{No, Yes};
+use crate::logic::declared::{Despawns, IsGuarded, Parents};
 use crate::marked::{Facts, Known, Marked, Part, Sort};
 use crate::world::schema::Schema;
 use crate::world::wiring::Wired;
@@ -31,7 +32,10 @@ pub trait Otherwise<T: ?Sized> {
     const UPDATES: bool = false;
     const REACTS: bool = false;
     const IS_UNIT: bool = false;
-    const IS_LOGIC: bool = false;
+    const IS_LOGIC: Option<&'static str> = None;
+    const IS_GUARDED: Option<&'static str> = None;
+    const DESPAWNS: Option<&'static str> = None;
+    const PARENTS: Option<&'static str> = None;
     const SAME: bool = false;
     const CHECKS: () = ();
 }
@@ -60,8 +64,21 @@ impl<W: Schema, T: Wired<W>> Probe<(W, T)> {
     pub const CHECKS: () = <T as Wired<W>>::CHECKS;
 }
 
-impl<T: Logic> Probe<T> {
-    pub const IS_LOGIC: bool = true;
+/// Each answer names the trait, and what to do instead of implementing it.
+macro_rules! rights {
+    ($($question:ident: $right:ident = $remedy:literal,)*) => {$(
+        impl<T: $right> Probe<T> {
+            pub const $question: Option<&'static str> =
+                Some(concat!("`impl ", stringify!($right), "`; take it out, and ", $remedy));
+        }
+    )*};
+}
+
+rights! {
+    IS_LOGIC: Logic = "move the logic into a `#[behavior]`",
+    IS_GUARDED: IsGuarded = "write `#[attribute(guarded)]`",
+    DESPAWNS: Despawns = "declare `despawns` on a Behavior or System",
+    PARENTS: Parents = "declare `parents` on a Behavior or System",
 }
 
 impl<T: Update> Probe<T> {

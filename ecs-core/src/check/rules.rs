@@ -225,15 +225,14 @@ pub const fn argument(owner: Facts, key: Key, mut found: &[Facts]) {
     }
 }
 
-/// Checks a type that is only data.
+/// Checks that none was `found` of the impls that only a macro may write.
 #[track_caller]
-pub const fn data(owner: Facts, is_logic: bool) {
-    if is_logic {
-        refuse!(
-            "the {} `{}` has an `impl Logic`, which only the macros may write; take it out, and move the logic into a `#[behavior]`",
-            noun(owner.sort),
-            owner.name,
-        );
+pub const fn by_hand(owner: Facts, mut found: &[Option<&str>]) {
+    while let [first, rest @ ..] = found {
+        if let Some(words) = first {
+            refuse!("the {} `{}` has a hand-written {}", noun(owner.sort), owner.name, words);
+        }
+        found = rest;
     }
 }
 

@@ -113,20 +113,30 @@ impl<'a> Checks<'a> {
                 self.later.extend(quote!(#calls #call;));
             } else {
                 let alias = cx.checked(entry);
-                self.now.extend(quote! {
-                    type #alias = #p::Passed<#ty, { #calls #call; 0 }>;
-                    const _: ::core::marker::PhantomData<#alias> = ::core::marker::PhantomData;
-                });
+                self.now.extend(quote!(type #alias = #p::Passed<#ty, { #calls #call; 0 }>;));
+                // An alias is checked where it is used, and other items use theirs in impls.
+                if is_container {
+                    self.now.extend(quote!(const _: ::core::marker::PhantomData<#alias> = ::core::marker::PhantomData;));
+                }
             }
         }
     }
 
-    /// Checks that the trait `Logic` was not implemented by hand for a type that is only data.
+    /// Checks that no trait which grants a right was implemented by hand, as rustc's errors might
+    /// lead one to.
     pub fn role(&mut self) {
-        if matches!(self.cx.item.which, Macro::Attribute | Macro::Resource | Macro::Event) {
-            let is_logic = self.probe(&self.cx.own, "IS_LOGIC");
-            self.add(&self.cx.item.input.ident, "data", quote!(__FACTS, #is_logic));
-        }
+        let item = self.cx.item;
+        let lacks = |key| item.args.flag(key).is_none();
+        let acts = matches!(item.which, Macro::Attribute | Macro::Behavior | Macro::System);
+        let rights = [
+            ("IS_LOGIC", !matches!(item.which, Macro::Behavior | Macro::System)),
+            ("IS_GUARDED", item.which == Macro::Attribute && lacks(Key::Guarded)),
+            ("DESPAWNS", acts && lacks(Key::Despawns)),
+            ("PARENTS", acts && lacks(Key::Parents)),
+        ];
+        let rights = rights.into_iter().filter(|right| right.1);
+        let found: Vec<_> = rights.map(|right| self.probe(&self.cx.own, right.0)).collect();
+        self.add(&item.input.ident, "by_hand", quote!(__FACTS, &[#(#found),*]));
     }
 
     /// Checks that no type that is written comes up again under another name.
@@ -171,8 +181,15 @@ impl<'a> Checks<'a> {
         same.reduce(|earlier, next| quote!(#earlier | #next))
     }
 
-    /// Checks what each field holds.
+    /// Checks what each field holds, and the default of each type parameter.
     pub fn fields(&mut self) {
+        for param in self.cx.item.input.generics.type_params() {
+            for named in param.default.iter().flat_map(|default| named_types(&default.1)) {
+                let (place, found) =
+                    (format!("the default of `{}`", param.ident), self.found(&named));
+                self.add(named.ty, "field", quote!(__FACTS, #place, false, &[], &[#found], true));
+            }
+        }
         for field in &self.cx.item.fields {
             let types = named_types(&field.ty);
             // A type that is free of generic parameters is checked now, even inside one that is not.

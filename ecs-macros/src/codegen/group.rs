@@ -3,8 +3,9 @@
 use super::Context;
 use super::checks::Checks;
 use crate::groups::Flat;
+use crate::names::ends;
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::Visibility;
 
 /// Its definition, and its impls.
@@ -42,7 +43,7 @@ pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
             quote!(__W,),
             quote!(#p::Member<__W, #place> for #name),
             quote!(),
-            quote!(type Type = #ty;),
+            quote_spanned!(ends(&member.entry.ty).0=> type Type = #ty;),
         )
     });
     let (facts, checks) = (cx.facts(), checks.now);

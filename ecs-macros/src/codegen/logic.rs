@@ -40,7 +40,9 @@ impl Companion {
         let Some(name) = &self.name else { return quote!() };
         let (params, bounds, own, ty) =
             (&cx.generics.params, &cx.generics.where_clause, &cx.own, self.ty(cx));
-        let fields = self.fields.iter().map(|(name, ty)| quote!(pub #name: #ty,));
+        // Only `me`, which is not `Copy`, is for the user.
+        let visibility = (!copy).then(|| quote!(pub));
+        let fields = self.fields.iter().map(|(name, ty)| quote!(#visibility #name: #ty,));
         let marker = self
             .needs_marker(cx)
             .then(|| quote!(__marker: ::core::marker::PhantomData<&'__a #own>));
@@ -253,9 +255,12 @@ impl<'a> Logic<'a> {
         let args = &cx.item.args;
         let bounds = args.entries.iter().map(|entry| {
             let ty = cx.checked(entry);
+            // A generic type's handler may have bounds of its own, which only an instance can meet.
+            let handler = |name| cx.is_generic().then(|| quote!(Self: #root::#name<#ty>,));
+            let [on, intercept] = ["On", "Intercept"].map(ident).map(handler);
             match entry.key {
-                Key::On => quote!(#ty: #p::Audible<__W>,),
-                Key::Intercepts => quote!(#ty: #p::Queued<__W>,),
+                Key::On => quote!(#ty: #p::Audible<__W>, #on),
+                Key::Intercepts => quote!(#ty: #p::Queued<__W>, #intercept),
                 Key::Spawns => quote!(#ty: #p::Spawnable<__W>,),
                 // The binder keeps rustc from checking the supertraits here as well.
                 _ => quote!(for<'__x> #ty: #root::Listed<__W>,),
@@ -301,10 +306,14 @@ impl<'a> Logic<'a> {
                 }
             });
         }
+        // A bound on a handler implies `Marked`, which hides what its impl says about the ports.
+        let ports = self.ports.ty(cx);
+        let restated =
+            cx.is_generic().then(|| quote!(for<'__a> Self: #p::Marked<Ports<'__a> = #ports>,));
         let wired = cx.implement(
             quote!(__W: #p::Schema,),
             quote!(#p::Wired<__W> for #own),
-            bounds.collect(),
+            bounds.chain(restated).collect(),
             body,
         );
         quote!(#assemble #wired)

@@ -135,10 +135,7 @@ impl<'a> Context<'a> {
     /// `impl path for Item { body }`.
     fn implement_for_own(&self, path: TokenStream, body: TokenStream) -> TokenStream {
         let own = &self.own;
-        let implementation = self.implement(quote!(), quote!(#path for #own), quote!(), body);
-        // Otherwise each error about the trait lists the other types that have it.
-        let quiet = (!self.is_generic()).then(|| quote!(#[diagnostic::do_not_recommend]));
-        quote!(#quiet #implementation)
+        self.implement(quote!(), quote!(#path for #own), quote!(), body)
     }
 
     /// The `Facts` constant that checks know the item by, and the impls that expose it.

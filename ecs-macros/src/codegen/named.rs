@@ -14,7 +14,7 @@ pub struct Named<'a> {
     pub ty: &'a Type,
     /// A generic argument in capitals, such as `AI` or `SIZE`, which may also be a constant.
     pub may_be_constant: bool,
-    /// Whether it is only mentioned, by a function pointer or a trait object, and not held.
+    /// Whether it is only mentioned, by a function pointer, a trait object or a projection, and not held.
     pub in_signature: bool,
 }
 
@@ -31,6 +31,7 @@ fn visit<'a>(ty: &'a Type, in_signature: bool, found: &mut Vec<Named<'a>>) {
         Type::Path(path) if PRIMITIVES.iter().any(|name| path.path.is_ident(name)) => {}
         Type::Path(path) => {
             found.push(named);
+            path.qself.iter().for_each(|qself| visit(&qself.ty, true, found));
             arguments(&path.path, in_signature, found);
         }
         Type::Macro(_) => found.push(named),

@@ -159,7 +159,6 @@ fn fields(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
             const _: () = #postponed;
 
             #[automatically_derived]
-            #[diagnostic::do_not_recommend]
             #keyword #root::Listed<#name> for #ty #items
         }
     });
@@ -245,7 +244,7 @@ fn schema(
             }
         }
 
-        #(#[diagnostic::do_not_recommend] impl #root::Output<#name> for #outputs {})*
+        #(impl #root::Output<#name> for #outputs {})*
         #(impl #root::ScheduleOf<#name> for #further { const PLACE: ::core::primitive::usize = #places; })*
     }
 }

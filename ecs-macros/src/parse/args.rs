@@ -13,7 +13,7 @@ use syn::{Attribute, GenericArgument, PathArguments, Token, Type, token};
 
 pub fn parse(which: Macro, tokens: TokenStream, cfgs: &mut Cfgs, errors: &mut Errors) -> Args {
     let mut parser = ArgParser { which, args: Args::default(), seen: Vec::new(), cfgs, errors };
-    parser.separated(tokens, ArgParser::argument);
+    parser.separated(tokens, ArgParser::conditional_argument);
     let transient = parser.args.entries.extract_if(.., |entry| entry.key == Key::Transient);
     parser.args.transient = transient.map(|entry| entry.ty).collect();
     if parser.args.definitions.is_some() {
@@ -86,6 +86,26 @@ impl ArgParser<'_, '_> {
         };
         if let Err(error) = all.parse2(tokens) {
             self.errors.push(error);
+        }
+    }
+
+    /// A key and its value, under any `cfg`s.
+    fn conditional_argument(&mut self, input: ParseStream) -> syn::Result<()> {
+        let attrs = input.call(Attribute::parse_outer)?;
+        self.refuse_all_but_cfgs(&attrs);
+        if self.cfgs.enabled(&attrs) {
+            return self.argument(input);
+        }
+        let (args, seen, errors) = (Args::default(), Vec::new(), &mut Errors::default());
+        // It is only skipped, so what is wrong with it does not count.
+        let _ =
+            ArgParser { which: self.which, args, seen, cfgs: self.cfgs, errors }.argument(input);
+        Ok(())
+    }
+
+    fn refuse_all_but_cfgs(&mut self, attrs: &[Attribute]) {
+        if let Some(other) = attrs.iter().find(|attr| !attr.path().is_ident("cfg")) {
+            self.errors.at(other, "only `#[cfg(...)]` can stand on a key or an entry");
         }
     }
 
@@ -306,9 +326,7 @@ impl ArgParser<'_, '_> {
 
     fn entry(&mut self, key: Key, schedule: usize, input: ParseStream) -> syn::Result<()> {
         let attrs = input.call(Attribute::parse_outer)?;
-        if let Some(other) = attrs.iter().find(|attr| !attr.path().is_ident("cfg")) {
-            self.errors.at(other, "only `#[cfg(...)]` can stand on an entry");
-        }
+        self.refuse_all_but_cfgs(&attrs);
         let spread = input.parse::<Option<Token![..]>>()?;
         let ahead = input.fork();
         let mut label = None;

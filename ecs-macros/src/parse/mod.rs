@@ -22,15 +22,31 @@ impl<'a> Cfgs<'a> {
     /// Whether every `cfg` among `attrs` holds, as far as is known.
     fn enabled(&mut self, attrs: &[Attribute]) -> bool {
         let cfgs = attrs.iter().filter(|attr| attr.path().is_ident("cfg"));
-        cfgs.filter_map(|attr| attr.meta.require_list().ok()).all(|cfg| {
-            let text = cfg.tokens.to_string();
-            let at =
-                self.seen.iter().position(|seen| seen.to_string() == text).unwrap_or_else(|| {
-                    self.seen.push(cfg.tokens.clone());
-                    self.seen.len() - 1
-                });
-            self.answers.get(at).copied().unwrap_or(true)
-        })
+        cfgs.filter_map(|attr| attr.meta.require_list().ok()).all(|cfg| self.holds(&cfg.tokens))
+    }
+
+    fn holds(&mut self, predicate: &TokenStream) -> bool {
+        let text = predicate.to_string();
+        let at = self.seen.iter().position(|seen| seen.to_string() == text).unwrap_or_else(|| {
+            self.seen.push(predicate.clone());
+            self.seen.len() - 1
+        });
+        self.answers.get(at).copied().unwrap_or(true)
+    }
+
+    /// For `#[unchecked]`, plain or alone in a `cfg_attr`: whether it applies.
+    fn unchecked(&mut self, attr: &Attribute) -> Option<bool> {
+        if !attr.path().is_ident("cfg_attr") {
+            return attr.path().is_ident("unchecked").then_some(true);
+        }
+        let tokens: Vec<_> = attr.meta.require_list().ok()?.tokens.clone().into_iter().collect();
+        let comma = tokens.iter().position(|token| token.to_string() == ",")?;
+        match tokens.split_at(comma) {
+            (predicate, [_, word]) if word.to_string() == "unchecked" => {
+                Some(self.holds(&quote!(#(#predicate)*)))
+            }
+            _ => None,
+        }
     }
 
     /// The first predicate whose truth is not known.
@@ -132,8 +148,10 @@ fn collect(
     into: &mut Vec<Field>,
 ) {
     for field in fields {
-        let before = field.attrs.len();
-        field.attrs.retain(|attr| !attr.path().is_ident("unchecked"));
+        let mut unchecked = false;
+        field
+            .attrs
+            .retain(|attr| cfgs.unchecked(attr).map(|applies| unchecked |= applies).is_none());
         if !cfgs.enabled(&field.attrs) {
             continue;
         }
@@ -146,12 +164,7 @@ fn collect(
             Some(variant) => format!("the field `{name}` of `{variant}`"),
             None => format!("the field `{name}`"),
         };
-        into.push(Field {
-            member,
-            place,
-            ty: field.ty.clone(),
-            unchecked: field.attrs.len() != before,
-        });
+        into.push(Field { member, place, ty: field.ty.clone(), unchecked });
     }
 }
 

@@ -1,0 +1,5 @@
+//! Programs that must compile and run.
+
+mod groups;
+mod scale;
+mod unchecked;
