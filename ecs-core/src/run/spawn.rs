@@ -24,17 +24,13 @@ struct Store<'a, W: Schema> {
     columns: &'a mut W::Fields<Columns>,
     slots: &'a mut Slots,
     slot: u32,
-    /// Where the next entity of this kind is likely to go.
-    upcoming: usize,
 }
 
 impl<W: Schema> Sink<W> for Store<'_, W> {
     #[inline]
     fn part<T: Listed<W>>(&mut self, value: T) {
         let opened = || self.slots.note_type(self.slot, T::INDEX);
-        let column = column_mut::<W, T>(self.columns);
-        column.insert(self.slot, value, opened);
-        column.prefetch(self.upcoming);
+        column_mut::<W, T>(self.columns).insert(self.slot, value, opened);
     }
 }
 
@@ -89,14 +85,12 @@ impl<W: Schema> State<W> {
     pub(crate) fn spawn<B: Bundle<W>>(&mut self, mut bundle: B) -> Entity {
         bundle.inspect(&mut Constrain);
         let slot = self.desk().allocator.get_mut().reserve(B::KIND);
-        let upcoming = self.desk().allocator.get_mut().upcoming();
         let entity = self.scene.slots.entity(slot);
         self.scene.slots.activate(entity);
         bundle.unpack(&mut Store {
             columns: &mut *self.columns,
             slots: &mut self.scene.slots,
             slot,
-            upcoming,
         });
         if !B::PLAIN && self.registry.any_attached {
             self.tell_all(entity, |state, index| state.tell_attached(index, entity));

@@ -53,14 +53,6 @@ impl Allocator {
         }
     }
 
-    /// A guess at the place in its page of the slot that `reserve` will give next.
-    #[inline]
-    pub(crate) fn upcoming(&self) -> usize {
-        let Some(kind) = self.kinds.get(self.recent) else { return 0 };
-        let word = kind.free.get(kind.first).copied().unwrap_or(0);
-        kind.first % WORDS * 64 + word.trailing_zeros() as usize
-    }
-
     /// The lowest free slot of the kind `key`, and how many slots are free from it on in its page.
     pub(crate) fn free_run(&mut self, key: u64) -> (u32, usize) {
         self.seek(key);

@@ -269,19 +269,6 @@ impl<T: Stored> Column<T> {
         None
     }
 
-    /// Starts fetching the cell at `place` of the page that was last changed.
-    #[inline]
-    pub(crate) fn prefetch(&self, place: usize) {
-        #[cfg(target_arch = "x86_64")]
-        if !T::BOXED && size_of::<T>() != 0 {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            let cell = self.start().0.wrapping_add(self.presence().recent_block() * PAGE + place);
-            // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(cell.cast()) };
-        }
-        let _ = place;
-    }
-
     #[inline]
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
         let (page, place) = split(slot);

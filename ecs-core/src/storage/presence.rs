@@ -54,11 +54,6 @@ impl Presence {
         Some(self.recent.1 as usize)
     }
 
-    #[inline]
-    pub(super) fn recent_block(&self) -> usize {
-        self.recent.1 as usize
-    }
-
     /// Marks a cell of `block` as occupied or empty. Returns whether that is a change.
     #[inline]
     pub(super) fn mark(&mut self, block: usize, place: usize, occupied: bool) -> bool {
