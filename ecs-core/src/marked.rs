@@ -37,8 +37,6 @@ pub trait Marked: Known + Sized + 'static {
     const REACTS: bool = false;
     /// Builds a unit struct.
     const UNIT: Option<fn() -> Self> = None;
-    /// The checks that had to wait for generic arguments. A world that lists the type runs them.
-    const CHECKS: () = ();
 
     /// The identity. It proves that `Ports` can stand in for one with a shorter lifetime.
     fn shorten<'a: 'b, 'b>(ports: Self::Ports<'a>) -> Self::Ports<'b>;

@@ -18,8 +18,9 @@ use std::marker::PhantomData;
 
 /// Implemented for each world that lists everything that the type uses.
 #[diagnostic::on_unimplemented(
-    message = "the world `{W}` cannot hold `{Self}`",
-    label = "not an Attribute, a resource, an event, a Behavior or a System"
+    message = "the world `{W}` cannot list `{Self}`",
+    label = "cannot be listed",
+    note = "it must be an Attribute, a resource, an event, a Behavior or a System, with an `impl` for each of its `on` and `intercepts`"
 )]
 pub trait Wired<W: Schema>: Marked {
     /// The checks that had to wait for generic arguments. A world that lists the type runs them.

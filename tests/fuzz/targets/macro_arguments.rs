@@ -1,6 +1,7 @@
 //! No input makes a macro panic. An input is source text: `#[name(arguments)] item`.
 #![no_main]
 #![allow(dead_code, reason = "the entry points of the macro crate are left out")]
+#![allow(unexpected_cfgs, reason = "so are its features")]
 
 // A proc-macro crate cannot be linked, so its modules are compiled in.
 extern crate proc_macro;
