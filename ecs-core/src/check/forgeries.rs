@@ -1,6 +1,6 @@
-//! Hand-written impls that get past the trait bounds, and are stopped by an assertion in a
-//! constant. Those fire only in a full build, so these cases are doctests. The first of each group
-//! builds, which shows that the others fail for their one difference.
+//! Hand-written impls that would alias a `&mut`, and do not build. Most are stopped by an assertion
+//! in a constant, which fires only in a full build, so these cases are doctests. The first of each
+//! group builds, which shows that the others fail for their one difference.
 
 macro_rules! query {
     ($fence:literal, $query:literal, $claim:literal) => {
@@ -23,7 +23,7 @@ macro_rules! query {
 }
 
 #[doc = query!("", "(&mut A, With<A>)", "impl ecs_core::Disjoint<Game> for Any {}")]
-#[doc = query!("compile_fail,E0080", "(&mut A, &A)", "impl ecs_core::Disjoint<Game> for (&mut A, &A) {}")]
+#[doc = query!("compile_fail,E0119", "(&mut A, &A)", "impl ecs_core::Disjoint<Game> for (&mut A, &A) {}")]
 struct Queries;
 
 macro_rules! behavior {
