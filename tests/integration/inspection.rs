@@ -145,6 +145,16 @@ mod trial {
     }
 
     #[test]
+    fn the_handles_from_a_trial_are_never_given_out_again() {
+        let (mut game, _, goblin) = duel();
+        let earlier = game.send_after(1.0, goblin, Hit(0));
+        game.trial_event::<Perish, _>(Some(goblin), Died);
+        let (loot, timer) = game.get::<Perish>(goblin).unwrap().0.unwrap();
+        assert!(![earlier, game.send_after(1.0, goblin, Hit(0))].contains(&timer));
+        assert_ne!(game.spawn(Loot(Gold(0))), loot);
+    }
+
+    #[test]
     #[should_panic = "has no `Attack`"]
     fn an_update_on_an_entity_without_the_behavior_panics() {
         let (mut game, _, goblin) = duel();

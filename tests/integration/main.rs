@@ -19,5 +19,6 @@ mod schedules;
 mod situations;
 mod soundness;
 mod support;
+mod threads;
 mod timers;
 mod views;

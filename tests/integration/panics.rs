@@ -286,3 +286,44 @@ fn in_a_drop_while_the_world_is_dropped() {
         assert_eq!(census.alive(), 1, "drop {nth}");
     }
 }
+
+mod every_drop {
+    use super::*;
+
+    #[event]
+    struct Mine(#[allow(dead_code)] Token);
+
+    impl Drop for Mine {
+        fn drop(&mut self) {
+            resume_unwind(Box::new(()));
+        }
+    }
+
+    #[behavior(posts = Mine)]
+    struct Layer(Census, bool);
+
+    impl Update for Layer {
+        fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+            (0..3).for_each(|_| cx.post(Mine(self.0.token())));
+            if self.1 {
+                resume_unwind(Box::new(()));
+            }
+        }
+    }
+
+    #[world(events = Mine, schedule = Layer)]
+    struct Field;
+
+    #[test]
+    fn of_the_waiting_requests_may_panic() {
+        for (path, in_update) in
+            [Path::ALONE, Path::SHARED].into_iter().flat_map(|path| [(path, false), (path, true)])
+        {
+            let (mut game, census) = (path.force(Field::new()), Census::default());
+            game.spawn_batch((0..300).map(|n| Layer(census.clone(), in_update && n == 200)));
+            assert!(catch_unwind(AssertUnwindSafe(|| game.tick(1.0))).is_err());
+            assert_eq!(census.alive(), 0);
+            game.flush().unwrap();
+        }
+    }
+}

@@ -144,6 +144,16 @@ fn handles_are_distinct_and_the_same_on_every_path() {
 }
 
 #[test]
+fn a_cancel_that_overtakes_the_start_of_its_timer_still_stops_it() {
+    for path in Path::ALL {
+        let mut game = path.force(Game::new());
+        let fuses = game.spawn_batch((0..2).map(|_| Fuse::default()));
+        game.modify(fuses[0], |fuse: &mut Fuse| fuse.splash = Some(fuses[1]));
+        assert_eq!(burnt(&mut game), [fuses[0]]);
+    }
+}
+
+#[test]
 fn the_event_of_a_cancelled_timer_or_a_dead_target_is_dropped() {
     let (mut game, census) = (Game::new(), Census::default());
     let target = game.spawn(());

@@ -18,12 +18,15 @@ export CARGO_INCREMENTAL=0
 
 case $mode in
 address)
+    # Recording a deep stack at each allocation would take most of the time. To see where a faulty
+    # block came from, set ASAN_OPTIONS=malloc_context_size=30.
+    export ASAN_OPTIONS="malloc_context_size=2 ${ASAN_OPTIONS:-}"
     RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address cargo test "${tests[@]}" -- "$@"
     ;;
 thread)
     # Only the modules that force steps onto threads.
     [ $# -gt 0 ] || set -- model:: paths:: rules:: panics:: peeks:: random:: situations:: \
-        soundness:: timers:: host::
+        soundness:: threads:: timers:: host::
     # The standard library comes built without the sanitizer, which therefore misses the waits in
     # its locks. The linker sends those through wrappers that report them.
     work=$(realpath -m "${CARGO_TARGET_DIR:-target}/thread")

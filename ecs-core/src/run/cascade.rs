@@ -27,8 +27,8 @@ pub struct Limits {
     pub depth: u64,
     /// The most descendants in all. The default is 5,000,000.
     pub requests: u64,
-    /// The most calls of handlers and interceptors. The default is 100,000,000. This stops a loop
-    /// that makes few requests, but runs through an event with many subscribers.
+    /// The most calls of handlers and interceptors for game-level events. The default is
+    /// 100,000,000. This stops a loop that makes few requests, but reaches many subscribers.
     pub calls: u64,
 }
 
@@ -129,6 +129,7 @@ impl<W: Schema> State<W> {
             }
         }
         self.frames.clear();
+        self.timers.forestalled.clear();
     }
 
     /// Leaves the frames that a request with `left` others behind it does not belong to.
@@ -206,6 +207,10 @@ impl<W: Schema> State<W> {
             }
             Action::StartTimer => {
                 let [high, low, due] = self.desk().pop_words();
+                if self.timers.forestalled.contains_key(&Timer([high, low])) {
+                    self.on_lane(subject, LaneOp::DropFirst);
+                    return Ok(());
+                }
                 let place = self.on_lane(subject, LaneOp::Park);
                 let op = Op::new(Action::Event, subject);
                 self.timers.start(Timer([high, low]), due, Request { op, ..request }, place);
@@ -215,6 +220,8 @@ impl<W: Schema> State<W> {
                 if let Some(running) = self.timers.cancel(timer) {
                     self.on_lane(running.request.op.subject(), LaneOp::Unpark(running.place));
                     self.on_lane(running.request.op.subject(), LaneOp::DropFirst);
+                } else {
+                    self.timers.forestalled.insert(timer, ());
                 }
             }
         }
@@ -249,7 +256,7 @@ impl<W: Schema> State<W> {
     }
 
     /// If `request` is a spawn, makes its handle stale for good.
-    fn release_promise(&mut self, request: Request) {
+    pub(crate) fn release_promise(&mut self, request: Request) {
         if let (Action::Spawn, Some(entity)) = (request.op.action(), request.target) {
             self.free_slot(entity);
         }
@@ -332,10 +339,11 @@ impl<W: Schema> State<W> {
     #[cold]
     pub(crate) fn clear_mail(&mut self) {
         self.frames.clear();
+        self.timers.forestalled.clear();
         self.runaway = None;
         self.scene.clock.dt = 0.0;
         #[cfg(feature = "parallel")]
-        self.threads.clear_mail();
+        self.threads.clear_mail(self.registry);
         self.desk().requests.get_mut().commit();
         while !self.desk().requests.get_mut().is_empty() {
             let request = self.desk().requests.get_mut().pop();

@@ -78,9 +78,9 @@ impl<T> Fifo<T> {
         }
     }
 
+    /// Drops the items one at a time. `Vec::clear` would abort if two destructors panicked.
     pub(crate) fn clear(&mut self) {
-        self.committed.clear();
-        self.fresh.clear();
+        while self.committed.pop().or_else(|| self.fresh.pop()).is_some() {}
     }
 
     /// Becomes equal to `source`, in the memory that it has.

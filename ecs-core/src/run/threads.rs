@@ -9,6 +9,7 @@ use super::ports::Env;
 use super::schedule::Job;
 use super::turn::ALL;
 use crate::storage::mask::PAGE;
+use crate::world::registry::{LaneOp, Registry};
 use crate::world::schema::Schema;
 use crate::world::state::{State, unpoisoned};
 use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
@@ -109,7 +110,11 @@ impl<W: Schema> Threads<W> {
         self.count != 1
     }
 
-    pub(crate) fn clear_mail(&mut self) {
+    pub(crate) fn clear_mail(&mut self, registry: &Registry<W>) {
+        for mail in &mut self.mails {
+            let lanes = &mut unpoisoned(mail.get_mut()).lanes;
+            registry.entries.iter().for_each(|entry| _ = (entry.lane)(lanes, LaneOp::Clear));
+        }
         self.mails.clear();
     }
 }

@@ -68,6 +68,9 @@ pub(crate) struct Timers {
     /// May still hold cancelled timers.
     queue: BinaryHeap<Reverse<(u64, u64, Timer)>>,
     pub(crate) started: u64,
+    /// Timers that were cancelled while not running. A handler's requests go ahead of those that
+    /// wait, so a start may still be to come. Empty whenever no request waits.
+    pub(crate) forestalled: Map<Timer, ()>,
 }
 
 impl Timers {
@@ -79,7 +82,7 @@ impl Timers {
 
     /// Becomes equal to `source`, in the memory that it has.
     pub(crate) fn copy(&mut self, source: &Self) {
-        let Self { running, queue, started } = source;
+        let Self { running, queue, started, forestalled: _ } = source;
         self.running.clone_from(running);
         self.queue.clone_from(queue);
         self.started = *started;

@@ -101,17 +101,21 @@ fn isolated<W: Schema>(
     dt: f32,
     work: impl FnOnce(&mut State<W>),
 ) -> Requests<W> {
-    // The world's allocator stays untouched, so the handles of spawns never come to life there
-    // unless it gives them out again.
+    // Handles come from the world's own supply, so that it never gives out the same ones.
+    let swap = |state: &mut State<W>, mail: &mut Mail<W>| {
+        std::mem::swap(state.mail(), mail);
+        state.desk().allocator.swap(&mail.desk.allocator);
+        state.desk().timers_set.swap(&mail.desk.timers_set);
+    };
     let mut mail = Mail::new();
-    mail.desk.allocator = state.desk().allocator.clone();
     #[cfg(feature = "definitions")]
     mail.shelf.clone_from(&state.mail().shelf);
-    std::mem::swap(state.mail(), &mut mail);
+    swap(state, &mut mail);
     state.scene.clock.dt = dt;
     let result = catch_unwind(AssertUnwindSafe(|| work(state)));
     state.scene.clock.dt = 0.0;
-    std::mem::swap(state.mail(), &mut mail);
+    swap(state, &mut mail);
+    mail.desk.requests.get_mut().iter().for_each(|&request| state.release_promise(request));
     result.map_or_else(|panic| resume_unwind(panic), |()| Requests { mail })
 }
 

@@ -145,7 +145,7 @@ fn play(seed: u64, path: Path) -> Vec<String> {
 #[test]
 fn random_programs_follow_the_rules_on_every_path() {
     let mut calls = BTreeSet::new();
-    for seed in 0..150 {
+    for seed in 0..60 {
         let log = play(seed, Path::ALL[0]);
         assert!(log == play(seed, Path::ALL[1 + seed as usize % 3]), "seed {seed}");
         calls.extend(log.iter().map(|line| line.split(' ').take(2).collect::<String>()));

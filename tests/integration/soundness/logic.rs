@@ -182,7 +182,7 @@ fn undeclared_spawns_on_threads_get_clashing_handles_but_whole_values() {
 
 #[resource]
 #[derive(Default)]
-struct Ledger(Vec<u64>);
+struct Ledger(Vec<std::thread::ThreadId>);
 
 // Optional, so that nothing about the entry says that it is the world's one value.
 forge!(Clerk in Office: MayWrite<Ledger>, (), |_wiring| ());
@@ -190,7 +190,9 @@ forge!(Clerk in Office: MayWrite<Ledger>, (), |_wiring| ());
 impl Update for Clerk {
     fn update(&mut self, ledger: Me<Self>, _: &mut Cx<Self>) {
         let ledger = ledger.unwrap();
-        ledger.0.push(ledger.0.len() as u64);
+        ledger.0.push(std::thread::current().id());
+        // Gives any other thread the time to join in.
+        std::thread::sleep(std::time::Duration::from_micros(100));
     }
 }
 
@@ -200,7 +202,7 @@ struct Office;
 #[test]
 fn a_step_that_writes_a_resource_stays_on_one_thread() {
     let mut game = Path::SHARED.force(Office::new());
-    (0..5000).for_each(|_| _ = game.spawn(Clerk));
+    (0..300).for_each(|_| _ = game.spawn(Clerk));
     game.tick(1.0).unwrap();
-    assert!(game.resource::<Ledger>().0.iter().copied().eq(0..5000));
+    assert_eq!(game.resource::<Ledger>().0, [std::thread::current().id(); 300]);
 }
