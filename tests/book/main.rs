@@ -21,6 +21,7 @@ mod output;
 mod peeking;
 mod prefabs;
 mod randomness;
+mod saves;
 mod schedules;
 mod systems;
 mod testing;

@@ -8,20 +8,25 @@ use std::borrow::Cow;
 /// Each value of each entity gets one line.
 const LINE_DEPTH: usize = 4;
 
-/// RON counts each option and newtype as a level, and fields twice.
-pub(super) fn options() -> ron::Options {
-    ron::Options::default().with_recursion_limit(256)
+/// RON counts up to twice as many levels when it reads a value as when it wrote it.
+const WRITE_DEPTH: usize = 128;
+const READ_DEPTH: usize = 2 * WRITE_DEPTH + 2;
+
+fn options(depth: usize) -> ron::Options {
+    ron::Options::default().with_recursion_limit(depth)
 }
 
 pub(super) fn write(document: &impl Serialize) -> Result<String, ron::Error> {
     let layout = PrettyConfig::new().depth_limit(LINE_DEPTH).new_line("\n");
-    options().to_string_pretty(document, layout)
+    options(WRITE_DEPTH).to_string_pretty(document, layout)
 }
 
 /// One value on one line, for a message.
 pub(super) fn show(value: &(impl Serialize + ?Sized)) -> String {
     let layout = PrettyConfig::new().depth_limit(0);
-    options().to_string_pretty(value, layout).unwrap_or_else(|error| format!("<{error}>"))
+    options(WRITE_DEPTH)
+        .to_string_pretty(value, layout)
+        .unwrap_or_else(|error| format!("<{error}>"))
 }
 
 /// The text of a save, as any editor may have written it.
@@ -53,8 +58,41 @@ pub(super) fn read(
         let ron::error::Position { line, col } = error.span.end;
         format!("{}, at line {line}, column {col}", error.code)
     };
-    let mut from = ron::Deserializer::from_str_with_options(text, &options()).map_err(describe)?;
+    let mut from =
+        ron::Deserializer::from_str_with_options(text, &options(READ_DEPTH)).map_err(describe)?;
     let result = read(&mut <dyn erased_serde::Deserializer>::erase(&mut from));
     let result = result.map_err(|error| ron::Error::Message(error.to_string()));
     result.and_then(|()| from.end()).map_err(|error| describe(from.span_error(error)))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::{Deserialize, Serialize};
+
+    #[derive(Serialize, Deserialize, PartialEq, Debug)]
+    enum Tree {
+        Leaf,
+        Wrapped(Box<Tree>),
+        Named { inner: Box<Tree> },
+        Listed(Vec<Option<Tree>>, u8),
+    }
+
+    #[test]
+    fn the_deepest_value_that_is_written_can_be_read() {
+        let wraps: [fn(Tree) -> Tree; 3] = [
+            |tree| Tree::Wrapped(Box::new(tree)),
+            |tree| Tree::Named { inner: Box::new(tree) },
+            |tree| Tree::Listed(vec![Some(tree)], 0),
+        ];
+        for wrap in wraps {
+            let tree = |depth| (0..depth).fold(Tree::Leaf, |tree, _| wrap(tree));
+            let depth = (0..).find(|&depth| super::write(&tree(depth + 1)).is_err()).unwrap();
+            let mut read = Tree::Leaf;
+            super::read(&super::write(&tree(depth)).unwrap(), |from| {
+                erased_serde::deserialize(from).map(|tree| read = tree)
+            })
+            .unwrap();
+            assert!(depth > 20 && read == tree(depth));
+        }
+    }
 }

@@ -1,0 +1,9 @@
+use ecs_core::prelude::*;
+
+#[world]
+#[derive(serde::Serialize)]
+struct Game;
+
+fn main() {
+    Game::new().checksum();
+}

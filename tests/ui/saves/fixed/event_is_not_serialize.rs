@@ -1,0 +1,13 @@
+use ecs_core::prelude::*;
+
+#[event]
+#[derive(serde::Serialize)]
+struct Damage(i32);
+
+#[world(events = Damage)]
+#[derive(serde::Serialize)]
+struct Game;
+
+fn main() {
+    Game::new().checksum();
+}

@@ -1,0 +1,10 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+struct Texture(u32);
+
+#[world(attributes = Texture, transient = Texture)]
+#[derive(Clone)]
+struct Game;
+
+fn main() {}

@@ -1,0 +1,10 @@
+use ecs_core::prelude::*;
+
+#[resource]
+struct Atlas(Vec<u8>);
+
+#[world(resources = Atlas, transient = Atlas)]
+#[derive(Clone)]
+struct Game;
+
+fn main() {}
