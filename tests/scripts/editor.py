@@ -18,6 +18,7 @@ CORRECT = {
     "groups": "tests/ui/passing/groups.rs",
     "scale": "tests/ui/passing/scale.rs",
     "cfgs": "tests/libraries/hygiene/src/cfgs.rs",
+    "fields": "tests/libraries/hygiene/src/fields.rs",
     "generics": "tests/libraries/hygiene/src/generics.rs",
     "physics_source": "tests/libraries/physics/src/lib.rs",
 }

@@ -8,6 +8,12 @@ const PRIMITIVES: [&str; 17] = [
     "u32", "u64", "u128", "usize",
 ];
 
+/// Containers whose arguments are all types.
+const CONTAINERS: [&str; 10] = [
+    "Arc", "BTreeMap", "BTreeSet", "Box", "Changed", "HashMap", "HashSet", "Option", "Vec",
+    "VecDeque",
+];
+
 /// A path or a macro call that stands for a type.
 #[derive(Clone, Copy)]
 pub struct Named<'a> {
@@ -72,7 +78,10 @@ fn arguments<'a>(path: &'a Path, in_signature: bool, found: &mut Vec<Named<'a>>)
     for segment in &path.segments {
         match &segment.arguments {
             PathArguments::AngleBracketed(list) => {
-                list.args.iter().for_each(|one| argument(one, in_signature, found));
+                let takes_constants = !CONTAINERS.iter().any(|name| segment.ident == name);
+                list.args
+                    .iter()
+                    .for_each(|one| argument(one, takes_constants, in_signature, found));
             }
             PathArguments::Parenthesized(list) => {
                 signature(list.inputs.iter().map(|input| &input.ty), &list.output, found);
@@ -82,21 +91,25 @@ fn arguments<'a>(path: &'a Path, in_signature: bool, found: &mut Vec<Named<'a>>)
     }
 }
 
-fn argument<'a>(argument: &'a GenericArgument, in_signature: bool, found: &mut Vec<Named<'a>>) {
+fn argument<'a>(
+    argument: &'a GenericArgument,
+    takes_constants: bool,
+    in_signature: bool,
+    found: &mut Vec<Named<'a>>,
+) {
     match argument {
         GenericArgument::AssocType(binding) => visit(&binding.ty, in_signature, found),
         GenericArgument::Type(ty) => match bare(ty) {
-            // It may expand to a constant.
-            Type::Macro(_) => {}
             // rustc takes a longer path for a constant only in braces.
             Type::Path(path)
-                if path.qself.is_none()
+                if takes_constants
+                    && path.qself.is_none()
                     && let Some(name) = path.path.get_ident().map(ToString::to_string)
                     && !(name.contains(char::is_lowercase)
                         && name.contains(char::is_uppercase)) =>
             {
                 if name.contains(char::is_uppercase) {
-                    found.push(Named { ty, may_be_constant: true, in_signature });
+                    found.push(Named { ty: bare(ty), may_be_constant: true, in_signature });
                 }
             }
             _ => visit(ty, in_signature, found),

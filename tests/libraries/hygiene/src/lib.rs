@@ -8,6 +8,7 @@
 mod game;
 
 pub mod cfgs;
+pub mod fields;
 pub mod generics;
 pub mod names;
 pub mod surroundings;
