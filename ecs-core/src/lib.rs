@@ -14,10 +14,14 @@ mod roles;
 mod run;
 #[cfg(feature = "serde")]
 mod save;
+#[cfg(feature = "scripts")]
+mod scripts;
 mod storage;
 mod tuples;
 mod world;
 
+#[cfg(feature = "scripts")]
+pub use ecs_macros::scripts;
 pub use ecs_macros::{attribute, behavior, event, group, prefab, resource, system, world};
 pub use entity::Entity;
 pub use error::{Error, Link, Result, Runaway};
@@ -41,6 +45,8 @@ pub use save::{
     error::{SaveError, SaveErrorKind},
     migration::{Migrate, Migration},
 };
+#[cfg(feature = "scripts")]
+pub use scripts::{ScriptError, Scripting};
 pub use storage::hierarchy::Children;
 pub use world::api::World;
 pub use world::blueprint::{Blueprint, Role, TypePlan};
@@ -51,6 +57,8 @@ pub use world::trial::{Requests, Trial};
 
 /// The macros, and the traits and types that most game code names.
 pub mod prelude {
+    #[cfg(feature = "scripts")]
+    pub use crate::Scripting;
     #[cfg(feature = "definitions")]
     pub use crate::definitions::{Definition, Definitions};
     pub use crate::{
@@ -59,6 +67,8 @@ pub mod prelude {
     };
     #[cfg(feature = "serde")]
     pub use crate::{Load, Save};
+    #[cfg(feature = "scripts")]
+    pub use ecs_macros::scripts;
     pub use ecs_macros::{attribute, behavior, event, group, prefab, resource, system, world};
     // These exist only to say, when derived, which macro to use instead.
     #[doc(hidden)]
@@ -98,6 +108,11 @@ pub mod __private {
         migration::{NoMigration, Versioned},
         read::{Keeper, Loaded, NoReader, Reader, deserialize},
         write::{NoWriter, Saved, Writer, serialize},
+    };
+    #[cfg(feature = "scripts")]
+    pub use crate::scripts::{
+        exposed::{Exposes, Exposure},
+        stored::{ScriptGameEvent, ScriptRequest, Scripted},
     };
     pub use crate::world::api::force_path;
     pub use crate::world::bundle::{Bundle, Inspect, Sink, Starts, kind_of};

@@ -333,6 +333,24 @@ pub fn group(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::Group, args, item)
 }
 
+/// Turns a unit struct into the place where a world's scripts run, and says which compiled types
+/// they may use. A world with `definitions` includes it with `..Name` in a schedule.
+///
+/// | Key | Lets a script declare | The type needs |
+/// |---|---|---|
+/// | `reads = T` | `reads` and `peeks`, for an Attribute or resource. | `Serialize` |
+/// | `writes = T` | Those, `writes` and `inserts`. | `Serialize`, `Deserialize` |
+/// | `on = E` | `on`. | `Serialize` |
+/// | `intercepts = E` | `intercepts`. | `Serialize`, `Deserialize` |
+/// | `posts = E` | `posts`. | `Deserialize` |
+///
+/// It also takes `crate`, as [`macro@attribute`] does, and needs the feature `scripts`. The trait
+/// `Scripting` has an example.
+#[proc_macro_attribute]
+pub fn scripts(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::Scripts, args, item)
+}
+
 /// Goes on with an expansion that had to ask the compiler about a `cfg` or a group.
 #[doc(hidden)]
 #[proc_macro]

@@ -14,10 +14,11 @@ pub enum Macro {
     Prefab,
     World,
     Group,
+    Scripts,
 }
 
 impl Macro {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Attribute,
         Self::Resource,
         Self::Event,
@@ -26,6 +27,7 @@ impl Macro {
         Self::Prefab,
         Self::World,
         Self::Group,
+        Self::Scripts,
     ];
 
     pub fn name(self) -> String {
@@ -59,6 +61,7 @@ impl Macro {
                 Definitions,
                 Crate,
             ],
+            Self::Scripts => &[Reads, Writes, On, Intercepts, Posts, Crate],
             Self::Group => &[Attributes, Resources, Events, Outputs, Schedule, Needs, Crate],
         }
     }

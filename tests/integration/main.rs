@@ -16,6 +16,7 @@ mod requests;
 mod rules;
 mod saves;
 mod schedules;
+mod scripts;
 mod situations;
 mod soundness;
 mod support;

@@ -42,7 +42,7 @@ const fn fill_and_fail(mut template: &str, arguments: &[&str]) -> ! {
     fail(&pieces)
 }
 
-const fn noun(sort: Sort) -> &'static str {
+pub(crate) const fn noun(sort: Sort) -> &'static str {
     match sort {
         Sort::Attribute => "Attribute",
         Sort::Resource => "resource",

@@ -44,8 +44,11 @@ pub(crate) fn compile<W: Schema>(
     };
     let declared = foreign.as_ref().map_or_else(Vec::new, |foreign| foreign.kinds());
     let mut kinds = Kinds::new(Blueprint::of(registry), requires, declared, &mut problems);
-    if foreign.is_some() && !problems.is_empty() {
-        kinds.excused = scripts.map(|(_, file)| normal(file.stem())).collect();
+    let stems = scripts.map(|(_, file)| normal(file.stem()));
+    if foreign.is_none() {
+        kinds.inert = stems.collect();
+    } else if !problems.is_empty() {
+        kinds.excused = stems.collect();
     }
     let readable = |at: usize| table.readers.get(at).is_none_or(Option::is_some);
     for body in outline.bodies.values() {
@@ -100,6 +103,10 @@ impl<'a, W: Schema> Compiler<'a, W> {
         }
         let registry = self.registry;
         let requires = entity.requires.keys().filter_map(|name| self.kinds.index(name));
+        // A foreign Attribute stands as the type that carries it.
+        let carrier = self.foreign.map(Foreign::carrier);
+        let requires = requires
+            .filter_map(|at| if at < registry.entries.len() { Some(at as u32) } else { carrier });
         let name_keys = parts.iter().map(|filled| registry.name_keys[filled.index as usize]);
         Some(Arc::new(Plan {
             definition: Definition::intern(&entity.path),
@@ -108,10 +115,7 @@ impl<'a, W: Schema> Compiler<'a, W> {
             attributes: parts
                 .partition_point(|it| registry.entry(it.index).sort == Sort::Attribute),
             greets: parts.iter().any(|filled| registry.entry(filled.index).attached.is_some()),
-            requires: requires
-                .filter(|&at| at < registry.entries.len())
-                .map(|at| at as u32)
-                .collect(),
+            requires: requires.collect(),
             parts,
             children,
         }))

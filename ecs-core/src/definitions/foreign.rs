@@ -27,6 +27,9 @@ pub(crate) type Dialect<W> = fn(&[(u32, &File)], &mut Problems) -> Box<dyn Forei
 pub(crate) trait Foreign<W: Schema> {
     fn kinds(&self) -> Vec<Kind>;
 
+    /// The listed type that holds an entity's foreign parts.
+    fn carrier(&self) -> u32;
+
     /// The values of listed types that carry one entity's foreign `parts`, which are given by their
     /// places in `kinds`. It is not called for an entity that has none.
     fn build(&self, parts: &[(usize, Input<'_>)]) -> Vec<Filled<W>>;
@@ -36,6 +39,7 @@ pub(crate) trait Foreign<W: Schema> {
         Vec::new()
     }
 
-    /// Runs once the whole load is known to be sound, before living entities are updated.
-    fn install(&self, state: &mut State<W>);
+    /// Runs once the whole load is known to be sound, before living entities are updated. Returns the
+    /// names of the types that are new or edited.
+    fn install(&self, state: &mut State<W>) -> Vec<String>;
 }

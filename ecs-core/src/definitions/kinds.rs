@@ -15,6 +15,8 @@ pub(crate) struct Kinds {
     shared: BTreeSet<String>,
     /// The stems of scripts that declared nothing, whose own problems have been reported.
     pub(crate) excused: BTreeSet<String>,
+    /// The stems of scripts, in a world that runs none.
+    pub(crate) inert: BTreeSet<String>,
 }
 
 fn noun(role: Role) -> &'static str {
@@ -73,7 +75,7 @@ impl Kinds {
                 None => drop(by_name.insert(name.clone(), at)),
             }
         }
-        Self { all, by_name, shared, excused: BTreeSet::new() }
+        Self { all, by_name, shared, excused: BTreeSet::new(), inert: BTreeSet::new() }
     }
 
     pub(crate) fn index(&self, name: &str) -> Option<usize> {
@@ -96,6 +98,9 @@ impl Kinds {
             ),
             Some(at) if wanted(self.all[at].role) => return Some(at),
             Some(at) => format!("`{text}` is {}, not {what}", noun(self.all[at].role)),
+            None if self.inert.contains(text) => format!(
+                "`{text}` is a script, and the world runs none; put a `#[scripts]` in its schedule"
+            ),
             None if self.excused.contains(text) || problems.is_full() => return None,
             None => {
                 let known =

@@ -51,6 +51,10 @@ impl<W: Schema> Registry<W> {
         let index = <Lineage as Listed<W>>::INDEX;
         self.definitions.readers = readers.into();
         self.definitions.readers[index as usize] = None;
+        #[cfg(feature = "scripts")]
+        if let Some(scripts) = &self.scripts {
+            self.definitions.readers[scripts.index as usize] = None;
+        }
         self.definitions.lineages = Some(Lineages {
             index,
             column: column::<W, Lineage>,

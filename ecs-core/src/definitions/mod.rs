@@ -28,7 +28,7 @@ mod embedded;
 mod error;
 pub(crate) mod foreign;
 pub(crate) mod format;
-mod handle;
+pub(crate) mod handle;
 mod image;
 pub(crate) mod input;
 mod kinds;

@@ -24,6 +24,8 @@ pub struct Changes {
     pub changed: Vec<Definition>,
     /// Those that are gone. Their living entities stay as they are.
     pub removed: Vec<Definition>,
+    /// The script Behaviors and Attributes that are new or edited.
+    pub scripts: Vec<String>,
     /// How many living entities took the edit.
     pub updated: usize,
     /// How many could not take all of it: a Behavior there requires a part that was removed, an
@@ -34,9 +36,12 @@ pub struct Changes {
 }
 
 impl Changes {
-    /// Whether no definition was added, changed or removed.
+    /// Whether no definition was added, changed or removed, and no script is new or edited.
     pub fn is_empty(&self) -> bool {
-        self.added.is_empty() && self.changed.is_empty() && self.removed.is_empty()
+        self.added.is_empty()
+            && self.changed.is_empty()
+            && self.removed.is_empty()
+            && self.scripts.is_empty()
     }
 }
 
@@ -53,6 +58,11 @@ impl fmt::Display for Changes {
                 1..=8 => pieces.push(format!("{verb} {}", names.join(", "))),
                 count => pieces.push(format!("{verb} {count} definitions")),
             }
+        }
+        match self.scripts.len() {
+            0 => {}
+            1..=8 => pieces.push(format!("compiled {}", self.scripts.join(", "))),
+            count => pieces.push(format!("compiled {count} scripts")),
         }
         for (verb, count) in [("updated", self.updated), ("could not fully update", self.refused)] {
             let noun = if count == 1 { "entity" } else { "entities" };
@@ -121,7 +131,9 @@ impl<W: Schema> State<W> {
 
         self.mail().shelf = Shelf::holding(new.clone());
         self.shielded(|state| {
-            compiled.foreign.iter().for_each(|foreign| foreign.install(state));
+            changes
+                .scripts
+                .extend(compiled.foreign.iter().flat_map(|foreign| foreign.install(state)));
             for entity in state.made_from(&edited) {
                 match state.retune(entity, &old.known, &new.known) {
                     Tuned::Untouched => {}
@@ -160,10 +172,24 @@ impl<W: Schema> State<W> {
             after.extend(given.map(|filled| (filled.index, &*filled.part)));
         }
 
+        #[cfg(feature = "scripts")]
+        [&mut before, &mut after]
+            .into_iter()
+            .for_each(|parts| parts.retain(|&index, _| !self.holds_scripts(index)));
+
         let mut result = Tuned::Untouched;
         let versions = old.get(&spawned).zip(new.get(&spawned));
         if let Some((old, new)) = versions {
-            let gone = old.parts.iter().rev().map(|filled| filled.index);
+            #[cfg(feature = "scripts")]
+            {
+                result = self.shed_scripts(entity, old, new);
+            }
+            let gone = old
+                .parts
+                .iter()
+                .rev()
+                .map(|filled| filled.index)
+                .filter(|index| before.contains_key(index));
             for index in
                 gone.filter(|index| !after.contains_key(index) && !new.requires.contains(index))
             {
@@ -185,6 +211,10 @@ impl<W: Schema> State<W> {
             added.truncate(added.len() - usize::from(!is_whole));
         }
         self.build_with(entity, &mut added, |state, index| after[&index].put(state, entity));
+        #[cfg(feature = "scripts")]
+        {
+            result = result.max(self.retune_scripts(entity, spawned, old, new));
+        }
         result
     }
 

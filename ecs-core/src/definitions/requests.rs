@@ -2,6 +2,7 @@
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
 use super::handle::identify;
+use super::library::Plan;
 use super::{Definition, Definitions, Named};
 use crate::logic::declared::{InsertedBy, SpawnedBy, Standalone};
 use crate::marked::{Facts, Known, Marked, Plain, Sort};
@@ -99,6 +100,12 @@ impl<W: Schema> Mail<W> {
             Errand { target: Some(Entity::DEAD), ..errand }.submit(&self.desk, 0, 0);
             return None;
         };
+        Some(errand.submit(&self.desk, plan.kind, self.stage_plan(plan, given, errand.target)))
+    }
+
+    /// Puts the parts of `plan` in the mail, but for the values of those `given`, and counts them.
+    #[inline]
+    pub(crate) fn stage_plan(&self, plan: &Plan<W>, given: &[u32], target: Option<Entity>) -> u32 {
         let mut count = 0;
         let mut note = |index: u32| {
             self.desk.push_words([index.into()]);
@@ -109,12 +116,12 @@ impl<W: Schema> Mail<W> {
             filled.part.stage(self);
             note(filled.index);
         }
-        if let Some(lineage) = plan.lineage(errand.target) {
+        if let Some(lineage) = plan.lineage(target) {
             let lineages = W::__registry().definitions.lineages();
             (lineages.stage)(self, lineage);
             note(lineages.index);
         }
-        Some(errand.submit(&self.desk, plan.kind, count))
+        count
     }
 }
 

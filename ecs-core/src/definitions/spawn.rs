@@ -117,6 +117,8 @@ impl<W: Schema> State<W> {
                 });
             }
         }
+        #[cfg(feature = "scripts")]
+        self.check_planned_scripts(plan, target, given)?;
         Ok(())
     }
 

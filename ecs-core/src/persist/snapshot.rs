@@ -83,9 +83,11 @@ pub fn clone_from<W: Snapshot>(world: &mut W, source: &W) {
 }
 
 impl<W: Persist> State<W> {
-    /// Takes over what affects only the speed of `source`.
+    /// Takes over what affects only the speed of `source`, and its compiled scripts.
     pub(crate) fn take_settings(&mut self, source: &Self) {
         self.scene.isa = source.scene.isa;
+        #[cfg(feature = "scripts")]
+        self.scripts.follow(&source.scripts);
         #[cfg(feature = "parallel")]
         self.threads.share_with(&source.threads);
     }
@@ -109,6 +111,8 @@ impl<W: Snapshot> State<W> {
             repeats,
             limits,
             dropped,
+            #[cfg(feature = "scripts")]
+            scripts,
             frames: _,
             family: _,
             runaway: _,
@@ -128,6 +132,8 @@ impl<W: Snapshot> State<W> {
         self.scene.clock = *clock;
         self.repeats.clone_from(repeats);
         self.limits = *limits;
+        #[cfg(feature = "scripts")]
+        self.scripts.follow(scripts);
         if self.dropped.keys().eq(dropped.keys()) {
             self.dropped.values_mut().zip(dropped.values()).for_each(|(into, from)| *into = *from);
         } else {

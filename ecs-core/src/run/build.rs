@@ -178,6 +178,10 @@ impl<W: Schema> State<W> {
     pub(crate) fn prepare_removal(&mut self, index: u32, entity: Entity) -> Result<(), Unmet> {
         for &behavior in &self.registry.entry(index).required_by {
             if self.has(behavior, entity) {
+                #[cfg(feature = "scripts")]
+                if self.scripts_spare(Unmet { behavior, attribute: index }, entity) {
+                    continue;
+                }
                 return Err(Unmet { behavior, attribute: index });
             }
         }

@@ -188,7 +188,10 @@ impl<W: Schema> State<W> {
             }
             Action::Spawn | Action::Apply => {
                 let mut parts = self.pop_parts(subject);
-                if let Err(unmet) = self.check_parts(target, &parts) {
+                let checked = self.check_parts(target, &parts);
+                #[cfg(feature = "scripts")]
+                let checked = checked.and_then(|()| self.check_staged_scripts(target, &parts));
+                if let Err(unmet) = checked {
                     self.abandon(request, &parts);
                     return Err(Refusal::Requires(unmet));
                 }
@@ -302,7 +305,10 @@ impl<W: Schema> State<W> {
             return;
         }
         let mut cuts = self.runaway.take().unwrap_or_else(|| {
-            let error = Runaway { limit, value, links: self.last_links(), count: 0 };
+            let links = self.last_links();
+            #[cfg(feature = "scripts")]
+            let links = self.scripts.log.name(links);
+            let error = Runaway { limit, value, links, count: 0 };
             Box::new(Cuts { error, by_root: BTreeMap::new() })
         });
         cuts.error.count += 1;

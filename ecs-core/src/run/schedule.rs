@@ -22,6 +22,8 @@ const MOST_FUSED: usize = 32;
 const FUSE_FROM: usize = 200_000;
 
 type Run<W> = unsafe fn(&Env<'_, W>, Pass, Range<u32>, &mut usize) -> u32;
+#[cfg(feature = "scripts")]
+type RunScripts<W> = fn(&mut State<W>, u64);
 type Shadows<W> = fn(&mut State<W>, Option<crate::Entity>);
 
 /// The `update` of one type. The flags are derived from the types that `run` was made with, since
@@ -109,6 +111,9 @@ pub(crate) struct Batch<W: Schema> {
     /// Its place among the batches of all schedules.
     #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
     pub(crate) id: usize,
+    /// In place of steps: what runs the scripts, and the salt of their random streams.
+    #[cfg(feature = "scripts")]
+    scripts: Option<(RunScripts<W>, u64)>,
 }
 
 /// A named list of Behaviors and Systems.
@@ -119,6 +124,14 @@ pub(crate) struct Schedule<W: Schema> {
 }
 
 impl<W: Schema> Schedule<W> {
+    /// Appends the place where scripts run.
+    #[cfg(feature = "scripts")]
+    pub(crate) fn push_scripts(&mut self, run: RunScripts<W>, salt: u64, batches: &mut usize) {
+        let (steps, scripts) = (Vec::new(), Some((run, salt)));
+        self.batches.push(Batch { steps, open: false, threadable: false, id: *batches, scripts });
+        *batches += 1;
+    }
+
     /// Appends a step. It is `quiet` if nothing can notice when its requests are carried out, and
     /// `spawns` if it reserves slots. `batches` counts the batches of all schedules.
     pub(crate) fn push(
@@ -136,7 +149,14 @@ impl<W: Schema> Schedule<W> {
             }
             _ => {
                 let (steps, threadable) = (vec![(step, salt)], step.splittable && !spawns);
-                self.batches.push(Batch { steps, open: fusable, threadable, id: *batches });
+                self.batches.push(Batch {
+                    steps,
+                    open: fusable,
+                    threadable,
+                    id: *batches,
+                    #[cfg(feature = "scripts")]
+                    scripts: None,
+                });
                 *batches += 1;
             }
         }
@@ -204,6 +224,11 @@ impl<W: Schema> State<W> {
         self.repeats[at] += 1;
         let registry = self.registry;
         for batch in &registry.schedules[at].batches {
+            #[cfg(feature = "scripts")]
+            if let Some((run, salt)) = batch.scripts {
+                run(self, if repeat == 0 { salt } else { combine(salt, repeat) });
+                continue;
+            }
             if super::trace::enabled() {
                 // Each step gets a span of its own.
                 for step in batch.steps.chunks(1) {

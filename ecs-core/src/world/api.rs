@@ -155,6 +155,8 @@ pub trait World: Schema {
         let Some(slot) = state.scene.live_slot(entity) else { return Err(Error::Dead { entity }) };
         if let Err(unmet) = state.shielded(|state| state.prepare_removal(T::INDEX, entity)) {
             let (behavior, attribute) = state.registry.names(unmet);
+            #[cfg(feature = "scripts")]
+            let behavior = state.script_requiring(unmet, entity).unwrap_or(behavior);
             return Err(Error::Required { entity, behavior, attribute });
         }
         let removed = column_mut::<Self, T>(&mut state.columns).remove(slot);
@@ -329,12 +331,17 @@ pub trait World: Schema {
             reason: registry.explain(refusal),
             count,
         };
-        dropped.iter().map(describe).collect()
+        let dropped = dropped.iter().map(describe);
+        #[cfg(feature = "scripts")]
+        let dropped = dropped.chain(self.__state().scripts.log.dropped());
+        dropped.collect()
     }
 
     /// Forgets the counts of [`dropped`](Self::dropped).
     fn clear_dropped(&mut self) {
         self.__state_mut().dropped.clear();
+        #[cfg(feature = "scripts")]
+        self.__state_mut().scripts.log.clear_dropped();
     }
 
     /// How much one request may set off.

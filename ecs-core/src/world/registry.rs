@@ -90,6 +90,8 @@ pub struct Registry<W: Schema> {
     pub(crate) any_detached: bool,
     #[cfg(feature = "definitions")]
     pub(crate) definitions: crate::definitions::library::Table<W>,
+    #[cfg(feature = "scripts")]
+    pub(crate) scripts: Option<crate::scripts::exposed::Exposed<W>>,
 }
 
 impl<W: Schema> Registry<W> {
@@ -105,6 +107,8 @@ impl<W: Schema> Registry<W> {
             any_detached: false,
             #[cfg(feature = "definitions")]
             definitions: Default::default(),
+            #[cfg(feature = "scripts")]
+            scripts: None,
         }
     }
 
@@ -183,8 +187,12 @@ impl<W: Schema> Registry<W> {
         let mut schedule = Schedule { name, members: members.to_vec(), batches: Vec::new() };
         for (at, &index) in members.iter().enumerate() {
             let entry = &self.entries[index as usize];
-            let Some(step) = entry.step else { continue };
             let earlier = members[..at].iter().filter(|&&other| other == index).count();
+            #[cfg(feature = "scripts")]
+            if let Some(scripts) = self.scripts.as_ref().filter(|scripts| scripts.index == index) {
+                schedule.push_scripts(scripts.step, salt(name, earlier), &mut self.batches);
+            }
+            let Some(step) = entry.step else { continue };
             let quiet = !entry.declared.makes_requests() && entry.detached.is_none();
             let spawns = !entry.declared.spawns.is_empty();
             schedule.push(step, salt(name, earlier), quiet, spawns, &mut self.batches);

@@ -64,6 +64,8 @@ pub struct State<W: Schema> {
     pub(crate) limits: Limits,
     /// Counts by sender, request and reason.
     pub(crate) dropped: BTreeMap<(u32, Op, Refusal), u64>,
+    #[cfg(feature = "scripts")]
+    pub(crate) scripts: crate::scripts::Runtime,
     // The rest is empty between calls, or affects only speed.
     pub(crate) frames: Vec<Frame>,
     pub(crate) family: Vec<Entity>,
@@ -99,6 +101,8 @@ impl<W: Schema> State<W> {
             repeats: vec![0; registry.schedules.len()],
             limits: Limits::default(),
             dropped: BTreeMap::new(),
+            #[cfg(feature = "scripts")]
+            scripts: Default::default(),
             frames: Vec::new(),
             family: Vec::new(),
             runaway: None,

@@ -55,7 +55,7 @@ fn kind_and_roles(cx: &Context) -> (Ident, TokenStream) {
         Macro::Event => ("Plain", &["Event", "LocalEvent"]),
         Macro::Behavior => ("Plain", &["Component", "Logic", "Behavior"]),
         Macro::System => ("Single", &["Logic", "System"]),
-        Macro::Prefab | Macro::World | Macro::Group => ("Plain", &["Prefab"]),
+        Macro::Prefab | Macro::World | Macro::Group | Macro::Scripts => ("Plain", &["Prefab"]),
     };
     let hidden = [
         ("HasEntity", matches!(cx.item.which, Macro::Attribute | Macro::Behavior)),

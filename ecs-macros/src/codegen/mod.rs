@@ -9,6 +9,7 @@ mod marked;
 mod named;
 mod persist;
 mod prefab;
+mod scripts;
 mod world;
 
 use crate::groups::{Flat, Manifest};
@@ -23,6 +24,7 @@ pub fn item(item: &Item, manifests: &[Manifest]) -> TokenStream {
     let cx = Context::new(item);
     let (definition, body) = match item.which {
         Macro::World => world::generate(&cx, &Flat::of(item, manifests)),
+        Macro::Scripts => scripts::generate(&cx),
         Macro::Group => group::generate(&cx, &Flat::of(item, manifests)),
         _ => (item.input.to_token_stream(), marked::generate(&cx)),
     };

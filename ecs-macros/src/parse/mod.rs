@@ -64,6 +64,7 @@ pub fn item(
     errors: &mut Errors,
 ) -> Option<Item> {
     let shapes = match which {
+        Macro::Scripts => "a unit struct, such as `struct Mods;`",
         Macro::World | Macro::Group => "a unit struct, such as `struct Game;`",
         Macro::Prefab => "a struct",
         _ => "a struct or an enum",
@@ -74,7 +75,7 @@ pub fn item(
         return None;
     };
     refuse_second_macro(which, &mut input, errors);
-    let is_container = matches!(which, Macro::World | Macro::Group);
+    let is_container = matches!(which, Macro::World | Macro::Group | Macro::Scripts);
     let mut fields = Vec::new();
     match &mut input.data {
         Data::Struct(data) if is_container && !data.fields.is_empty() => {

@@ -80,7 +80,7 @@ impl<'a> Input<'a> {
 
     /// The value as a struct with the fields `names`: each field that is given, by its place in
     /// `names`.
-    #[allow(dead_code, reason = "only foreign parts are read this way")]
+    #[cfg(feature = "scripts")]
     pub(crate) fn fields(&self, names: &[&str]) -> Vec<(usize, Self)> {
         self.struct_fields(None, names).unwrap_or_else(|fault| {
             self.complain_at(fault.place.unwrap_or(self.place()), fault.to_string());

@@ -1,0 +1,268 @@
+//! Scripts as files of a load, and as parts of its definitions.
+
+use super::call::Caller;
+use super::carrier::Carrier;
+use super::exposed::Exposed;
+use super::host::Answer;
+use super::library::{Library, Script, Thing, Use};
+use super::manifest::Sheet;
+use super::stored::Part;
+use super::value::{Fields, Value};
+use super::{guard, limits, link, requests, value};
+use crate::definitions::foreign::{Foreign, Kind};
+use crate::definitions::format::file::File;
+use crate::definitions::format::node::{self, Node, normal};
+use crate::definitions::format::problem::{Place, Problems};
+use crate::definitions::handle::identify;
+use crate::definitions::input::Input;
+use crate::definitions::part::Filled;
+use crate::run::request::{Action, Op};
+use crate::world::schema::Schema;
+use crate::world::state::State;
+use crate::{Entity, Role};
+use rhai::Map;
+use std::sync::Arc;
+
+/// One load's scripts.
+struct Loaded {
+    library: Arc<Library>,
+    /// The number of each script's file, by its path.
+    files: Vec<(String, u32)>,
+}
+
+pub(super) fn compile<W: Schema>(
+    files: &[(u32, &File)],
+    problems: &mut Problems,
+) -> Box<dyn Foreign<W>> {
+    let names: Vec<_> = files.iter().map(|(_, file)| normal(file.stem())).collect();
+    let mut sheets = Vec::new();
+    for ((_, file), name) in files.iter().zip(&names) {
+        sheets.push(Sheet { path: &file.name, name, text: &file.text, problems: Vec::new() });
+    }
+    let registry = W::__registry();
+    let library = link::link(&mut sheets, &Exposed::of(registry).vocabulary(registry));
+    for (sheet, &(file, _)) in sheets.into_iter().zip(files) {
+        sheet
+            .problems
+            .into_iter()
+            .for_each(|(at, message)| problems.at(Place::new(file, at), message));
+    }
+    let files = files.iter().map(|&(number, file)| (file.name.clone(), number)).collect();
+    Box::new(Loaded { library: Arc::new(library), files })
+}
+
+impl Loaded {
+    fn place(&self, script: &Script, at: usize) -> Place {
+        let file = self.files.iter().find(|(path, _)| *path == script.path);
+        Place::new(file.expect("each script has a file").1, at)
+    }
+}
+
+impl<W: Schema> Foreign<W> for Loaded {
+    fn kinds(&self) -> Vec<Kind> {
+        fn names<'a>(entries: impl IntoIterator<Item = &'a Use>) -> Vec<String> {
+            entries.into_iter().map(|entry| entry.name.to_string()).collect()
+        }
+
+        let kind = |script: &Script| {
+            let mut on = names(script.on.iter().map(|(event, _)| event));
+            on.extend(script.attached.as_ref().map(|_| "Attached".to_owned()));
+            on.extend(script.detached.as_ref().map(|_| "Detached".to_owned()));
+            Kind {
+                name: script.name.to_string(),
+                role: if script.is_behavior { Role::Behavior } else { Role::Attribute },
+                place: Some(self.place(script, 0)),
+                requires: names(script.requires()),
+                uses: [
+                    names(script.access.iter().filter(|entry| !entry.writes)),
+                    names(script.access.iter().filter(|entry| entry.writes)),
+                    names(&script.peeks),
+                    on,
+                    names(script.intercepts.iter().map(|(event, _)| event)),
+                    names(&script.posts),
+                    script.spawns.iter().map(|(name, _)| name.clone()).collect(),
+                    names(&script.inserts),
+                ],
+            }
+        };
+        self.library.scripts().map(kind).collect()
+    }
+
+    fn carrier(&self) -> u32 {
+        Exposed::of(W::__registry()).index
+    }
+
+    fn build(&self, inputs: &[(usize, Input<'_>)]) -> Vec<Filled<W>> {
+        let part = |(kind, input): &(usize, Input)| {
+            let script = self.library.scripts().nth(*kind).expect("it is one of `kinds`");
+            let mut fields = Fields::new();
+            for (at, given) in input.fields(&script.shape.names().collect::<Vec<_>>()) {
+                let (name, default) = &script.shape.0[at];
+                read(default, given)
+                    .into_iter()
+                    .for_each(|given| value::set(&mut fields, name, given));
+            }
+            let fields = guard::constrain(script, fields);
+            let fields =
+                fields.map_err(|failure| input.complain_at(input.place(), failure.in_guard()));
+            Part::new(script.name.clone(), fields.unwrap_or_default())
+        };
+        let mut parts: Vec<_> = inputs.iter().map(part).collect();
+        parts.sort_by(|a, b| a.name.cmp(&b.name));
+        vec![Filled { index: Exposed::of(W::__registry()).index, part: Box::new(Carrier(parts)) }]
+    }
+
+    fn mentions(&self) -> Vec<(Place, String)> {
+        let mut mentions = Vec::new();
+        for script in &self.library.behaviors {
+            mentions.extend(
+                script.spawns.iter().map(|(name, at)| (self.place(script, *at), name.clone())),
+            );
+        }
+        mentions
+    }
+
+    fn install(&self, state: &mut State<W>) -> Vec<String> {
+        let old = state.scripts.library.clone().unwrap_or_default();
+        state.scripts.install(Some(self.library.clone()));
+        let is_edited =
+            |new: &&Script| old.script(&new.name).is_none_or(|old| old.text_key != new.text_key);
+        let mut edited: Vec<_> =
+            self.library.scripts().filter(is_edited).map(|it| it.name.to_string()).collect();
+        edited.sort_unstable();
+        edited
+    }
+}
+
+/// A definition's value for a field with this `default`. Any mistake is recorded in `input`.
+fn read(default: &Value, input: Input) -> Option<Value> {
+    match default {
+        Value::Bool(_) => input.read().map(Value::Bool),
+        Value::Int(_) => input.read().map(Value::Int),
+        Value::Float(_) => input.read().map(Value::Float),
+        Value::Char(_) => input.read().map(Value::Char),
+        Value::Text(_) => input.read().map(Value::Text),
+        // Its entries are inherited one by one, as a struct's fields are.
+        Value::Map(defaults) if !defaults.is_empty() => {
+            let mut fields = defaults.clone();
+            for (at, given) in
+                input.fields(&defaults.iter().map(|field| &*field.0).collect::<Vec<_>>())
+            {
+                fields[at].1 = read(&defaults[at].1, given)?;
+            }
+            Some(Value::Map(fields))
+        }
+        _ => {
+            let value = plain(input.top(), default).and_then(|value| {
+                let within_limits = Value::of(&value.to_dynamic());
+                within_limits
+                    .and_then(|value| default.fit(value))
+                    .map_err(|fault| fault.to_string())
+            });
+            value.map_err(|message| input.complain_at(input.place(), message)).ok()
+        }
+    }
+}
+
+/// `node` as it is written, but with decimal numbers where `like` has them.
+fn plain(node: &Node, like: &Value) -> Answer<Value> {
+    Ok(match &node.value {
+        node::Value::Bool(truth) => Value::Bool(*truth),
+        node::Value::Int(number) if matches!(like, Value::Float(_)) => Value::Float(*number as f32),
+        node::Value::Int(number) => {
+            Value::Int((*number).try_into().map_err(|_| "this number is too large")?)
+        }
+        node::Value::Float(_, number) => Value::Float(*number),
+        node::Value::Text(text) | node::Value::Named(text, None) => Value::Text((**text).into()),
+        node::Value::Tuple(items) if items.is_empty() && matches!(like, Value::Map(_)) => {
+            Value::Map(Vec::new())
+        }
+        node::Value::Tuple(items) if items.is_empty() && !matches!(like, Value::List(_)) => {
+            Value::Unit
+        }
+        node::Value::List(items) | node::Value::Tuple(items) => {
+            let models = if let Value::List(models) = like { &models[..] } else { &[] };
+            let item =
+                |(at, item)| plain(item, models.get(at).or(models.last()).unwrap_or(&Value::Unit));
+            Value::List(items.iter().enumerate().map(item).collect::<Answer<_>>()?)
+        }
+        node::Value::Table(entries) if entries.len() <= limits::ITEMS => {
+            let mut fields = Fields::new();
+            for (key, item) in entries {
+                let key = key.text().ok_or("a script's maps have strings as their keys")?;
+                value::set(&mut fields, &key.into(), plain(item, &Value::Unit)?);
+            }
+            Value::Map(fields)
+        }
+        _ => return Err(format!("a script cannot hold {}", node.describe())),
+    })
+}
+
+impl<W: Schema> Caller<'_, W> {
+    /// Requests that `definition` be spawned, or applied to `on`.
+    pub(super) fn request_definition(
+        &mut self,
+        on: Option<Entity>,
+        definition: &str,
+        overrides: &Map,
+    ) -> Answer<Entity> {
+        let (script, exposed, origin) = (self.script, self.exposed, self.origin());
+        let definitions = self.state.mail().shelf.share();
+        let plan = definitions.find(identify(&definition));
+        let plan = plan.ok_or_else(|| definitions.explain(&definition).to_string())?;
+
+        let (mut given, mut values, mut records) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, value) in overrides {
+            let entry = script.declared("inserts", name)?;
+            match entry.thing {
+                Thing::Compiled(at) => {
+                    let stage = exposed.data[at].writer.as_ref().expect("checked at load").stage;
+                    values
+                        .push(stage(value, &mut self.wide, ()).map_err(|fault| fault.about(name))?);
+                    given.push(exposed.data[at].index);
+                }
+                Thing::Script(at) => {
+                    let fields = requests::guarded(&self.library.attributes[at], value)?;
+                    records.push(Part::new(entry.name.clone(), fields));
+                }
+            }
+        }
+        if !records.is_empty() {
+            let own = Carrier::parts_of(plan, exposed.index).iter();
+            let own: Vec<_> =
+                own.filter(|part| !overrides.contains_key(&*part.name)).cloned().collect();
+            records.extend(own);
+            records.sort_by(|a, b| a.name.cmp(&b.name));
+            given.push(exposed.index);
+            values.push(Box::new(move |state| (exposed.stage)(state.mail(), records)));
+        }
+        if let (None, Some(&lacked)) =
+            (on, plan.requires.iter().find(|index| !given.contains(index)))
+        {
+            if lacked == exposed.index {
+                return Err(format!(
+                    "`{definition}` requires a script Attribute; pass it, as in `#{{ Name: ... }}`"
+                ));
+            }
+            let lacked = self.state.registry.name(lacked);
+            return Err(format!(
+                "`{definition}` requires `{lacked}`; pass it, as in `#{{ {lacked}: ... }}`"
+            ));
+        }
+
+        let entity = on.unwrap_or_else(|| {
+            let slot = self.state.desk().allocator.get_mut().reserve(plan.kind);
+            self.promised.push(self.state.scene.slots.entity(slot));
+            self.state.scene.slots.entity(slot)
+        });
+        let key = plan.key;
+        self.request(Box::new(move |state| {
+            let mail = state.mail();
+            let parts = mail.stage_plan(&definitions.plans[&key], &given, on);
+            let action = if on.is_some() { Action::Apply } else { Action::Spawn };
+            mail.desk.request(Op::new(action, parts), Some(entity), origin);
+            values.into_iter().for_each(|stage| stage(state));
+        }))?;
+        Ok(entity)
+    }
+}

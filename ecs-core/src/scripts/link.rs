@@ -1,0 +1,388 @@
+//! Checking each script's declaration against the world and the other scripts.
+
+use super::exposed::{Offer, Vocabulary};
+use super::fault::hint;
+use super::library::{Function, Library, Listener, Member, Message, Script, Thing, Use};
+use super::manifest::{self, Form, Manifest, Mention, Sheet};
+use crate::hash::name_key;
+use crate::marked::Sort;
+use rhai::AST;
+use std::collections::BTreeMap;
+
+/// What a name stands for.
+#[derive(Clone, Copy)]
+struct Meaning<'a> {
+    sort: Sort,
+    /// `None` for a Behavior, a System, or a type that the world keeps from scripts.
+    thing: Option<Thing>,
+    offer: Option<&'a Offer>,
+}
+
+struct Names<'a> {
+    meanings: BTreeMap<String, Meaning<'a>>,
+    /// The name of the world's `#[scripts]`.
+    owner: &'a str,
+    /// The scripts that did not compile, whose names should cause no further errors.
+    broken: Vec<String>,
+}
+
+/// Compiles and checks `sheets`. The library is of use only if none of them has a problem afterwards.
+pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
+    let mut names =
+        Names { meanings: BTreeMap::new(), owner: vocabulary.owner, broken: Vec::new() };
+    for &(name, sort) in &vocabulary.listed {
+        names.meanings.insert(name.to_owned(), Meaning { sort, thing: None, offer: None });
+    }
+    for (at, offer) in
+        vocabulary.data.iter().enumerate().chain(vocabulary.events.iter().enumerate())
+    {
+        let meaning =
+            Meaning { sort: offer.sort, thing: Some(Thing::Compiled(at)), offer: Some(offer) };
+        names.meanings.insert(offer.name.clone(), meaning);
+    }
+    for name in ["Attached", "Detached"] {
+        let meaning = Meaning { sort: Sort::Lifecycle, thing: None, offer: None };
+        names.meanings.insert(name.to_owned(), meaning);
+    }
+
+    let (mut asts, mut manifests) = (Vec::new(), Vec::new());
+    for (file, sheet) in sheets.iter_mut().enumerate() {
+        let (ast, declared) = manifest::compile(sheet).unwrap_or_else(|| {
+            names.broken.push(sheet.name.to_owned());
+            Default::default()
+        });
+        asts.push(ast);
+        manifests.extend(declared.into_iter().map(|manifest| (file, manifest)));
+    }
+    manifests.sort_by(|(_, a), (_, b)| (a.order, &a.name).cmp(&(b.order, &b.name)));
+
+    let mut library = Library::default();
+    let (mut attributes, mut homes) = (0, BTreeMap::new());
+    manifests.retain(|(file, manifest)| {
+        let name = &manifest.name;
+        if names.meanings.contains_key(name) {
+            let other = homes
+                .get(name)
+                .map_or("a compiled type".to_owned(), |path| format!("something in {path}"));
+            sheets[*file].report(
+                manifest.at,
+                format!("`{name}` is already the name of {other}; rename one"),
+            );
+            return false;
+        }
+        homes.insert(name.clone(), sheets[*file].path);
+        let (sort, place) = match manifest.form {
+            Form::Behavior => (Sort::Behavior, None),
+            Form::Attribute => {
+                attributes += 1;
+                (Sort::Attribute, Some(attributes - 1))
+            }
+            Form::Event => {
+                let game = manifest.flags.contains(&"game");
+                library.events.push(Message {
+                    name: (**name).into(),
+                    shape: manifest.shape.clone(),
+                    game,
+                });
+                (
+                    if game { Sort::GameEvent } else { Sort::LocalEvent },
+                    Some(library.events.len() - 1),
+                )
+            }
+        };
+        names
+            .meanings
+            .insert(name.clone(), Meaning { sort, thing: place.map(Thing::Script), offer: None });
+        true
+    });
+
+    for (file, manifest) in manifests.into_iter().filter(|(_, it)| it.form != Form::Event) {
+        let script = names.script(&mut sheets[file], manifest, std::mem::take(&mut asts[file]));
+        if script.is_behavior { &mut library.behaviors } else { &mut library.attributes }
+            .push(script);
+    }
+    for (at, script) in library.behaviors.iter().enumerate() {
+        for (list, intercepts) in [(&script.on, false), (&script.intercepts, true)] {
+            for (event, function) in list {
+                let listener = Listener { script: at, function: function.clone() };
+                library.listeners.entry((event.thing, intercepts)).or_default().push(listener);
+            }
+        }
+    }
+    library
+}
+
+/// `FireRate` as `fire_rate`, `HTTPCache` as `http_cache`, and `Changed<Health>` as `changed_health`.
+pub(super) fn snake_case(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut snake = String::new();
+    for (at, &letter) in letters.iter().enumerate() {
+        let starts_word = letter.is_uppercase()
+            && at > 0
+            && (!letters[at - 1].is_uppercase()
+                || letters.get(at + 1).is_some_and(|next| next.is_lowercase()));
+        if (starts_word || !letter.is_alphanumeric()) && !snake.ends_with('_') {
+            snake.push('_');
+        }
+        if letter.is_alphanumeric() {
+            snake.extend(letter.to_lowercase());
+        }
+    }
+    snake.trim_end_matches('_').to_owned()
+}
+
+impl Names<'_> {
+    fn script(&self, sheet: &mut Sheet, manifest: Manifest, ast: AST) -> Script {
+        let flag = |key| manifest.flags.contains(&key);
+        let mut script = Script {
+            name: (*manifest.name).into(),
+            key: name_key(&manifest.name),
+            text_key: name_key(sheet.text),
+            path: sheet.path.to_owned(),
+            is_behavior: manifest.form == Form::Behavior,
+            spawns_any: flag("spawns"),
+            despawns: flag("despawns"),
+            parents: flag("parents"),
+            shape: manifest.shape,
+            ast,
+            ..Script::default()
+        };
+        let mut complete = sheet.problems.is_empty();
+        let mut wanted = Vec::new();
+        for mention in &manifest.mentions {
+            if let Err(problem) = self.enter(&mut script, mention, &mut wanted, sheet) {
+                complete = false;
+                problem.into_iter().for_each(|message| sheet.report(mention.at, message));
+            }
+        }
+        let state = script
+            .shape
+            .0
+            .iter()
+            .enumerate()
+            .map(|(at, field)| (field.0.clone(), Member::State(at)));
+        let access =
+            script.access.iter().enumerate().map(|(at, it)| (it.field.clone(), Member::Access(at)));
+        script.members = state.chain(access).collect();
+        script.members.sort_by(|a, b| a.0.cmp(&b.0));
+        let is_peeked = |entry: &Use| script.peeks.iter().any(|peek| peek.thing == entry.thing);
+        script.shadowed = script.access.iter().any(|entry| entry.writes && is_peeked(entry));
+
+        if script.is_behavior {
+            script.update = function(sheet, &script.ast, "update", &["()", "(dt)"]);
+            wanted.push("update".to_owned());
+        } else {
+            script.constrain = function(sheet, &script.ast, "constrain", &["()"]);
+            script.notify = function(sheet, &script.ast, "notify", &["()", "(before)"]);
+            wanted.extend(["constrain", "notify"].map(String::from));
+        }
+        // After a mistake in the declaration, these would only repeat it.
+        if complete {
+            super::lint::check(sheet, &script, &wanted);
+            if script.is_behavior
+                && script.update.is_none()
+                && wanted.len() == 1
+                && sheet.problems.is_empty()
+            {
+                sheet.report(manifest.at, format!("`{}` would never run; give it `fn update(dt)`, or an event under `on` or `intercepts`", script.name));
+            }
+        }
+        script
+    }
+
+    /// Adds one entry to `script`, and the name of its handler to `wanted`. The error is `None` if it
+    /// follows from one that has been reported.
+    fn enter(
+        &self,
+        script: &mut Script,
+        &Mention { key, ref text, at }: &Mention,
+        wanted: &mut Vec<String>,
+        sheet: &mut Sheet,
+    ) -> Result<(), Option<String>> {
+        if key == "spawns" {
+            script.spawns.push((text.clone(), at));
+            return Ok(());
+        }
+        let accesses = matches!(key, "reads" | "writes");
+        let (label, name) = match text.split_once(':') {
+            Some((label, name)) if accesses || key == "peeks" => (Some(label.trim()), name.trim()),
+            _ => (None, text.trim()),
+        };
+        let inner = name
+            .strip_prefix("Option<")
+            .and_then(|rest| rest.strip_suffix('>'))
+            .filter(|_| accesses);
+        let (name, owner) = (inner.unwrap_or(name).trim(), script.name.clone());
+        let meaning = self.resolve(script, key, name)?;
+        let single = matches!(meaning.sort, Sort::Resource | Sort::GameEvent);
+        if inner.is_some() && single {
+            return Err(Some(format!(
+                "the resource `{name}` is always there, so drop the `Option`"
+            )));
+        }
+        let field =
+            label.map_or_else(|| snake_case(name.split('<').next().unwrap_or(name)), String::from);
+        let entry = meaning.thing.map(|thing| Use {
+            name: name.into(),
+            thing,
+            field: (*field).into(),
+            writes: key == "writes",
+            optional: inner.is_some(),
+            single,
+        });
+        let twice = |places| Err(Some(format!("`{owner}` lists `{name}` twice {places}")));
+
+        if let "on" | "intercepts" = key {
+            let handler =
+                format!("{}_{}", if key == "on" { "on" } else { "intercept" }, snake_case(name));
+            if wanted.contains(&handler) {
+                return twice(format!(
+                    "under `{key}`, or with another event whose handler is `{handler}`"
+                ));
+            }
+            let forms: &[_] = if key == "on" { &["()", "(event)"] } else { &["(event)"] };
+            let problems_before = sheet.problems.len();
+            let function = function(sheet, &script.ast, &handler, forms);
+            let missing =
+                format!("`{owner}` has `{name}` under `{key}` but has no `fn {handler}(event)`");
+            let function =
+                function.ok_or((sheet.problems.len() == problems_before).then_some(missing))?;
+            wanted.push(handler);
+            match entry {
+                Some(entry) if key == "on" => script.on.push((entry, function)),
+                Some(entry) => script.intercepts.push((entry, function)),
+                None if name == "Attached" => script.attached = Some(function),
+                None => script.detached = Some(function),
+            }
+            return Ok(());
+        }
+        let entry = entry.ok_or(None)?;
+        let taken = accesses && script.shape.names().any(|state| state == field);
+        let list = match key {
+            "peeks" => &mut script.peeks,
+            "posts" => &mut script.posts,
+            "inserts" => &mut script.inserts,
+            _ => &mut script.access,
+        };
+        if list.iter().any(|other| other.thing == entry.thing) {
+            return twice(match accesses {
+                true => {
+                    "among its `reads` and `writes`; list it once, under `writes`, which also reads"
+                        .to_owned()
+                }
+                false => format!("under `{key}`; take one out"),
+            });
+        }
+        if taken
+            || (accesses || key == "peeks") && list.iter().any(|other| other.field == entry.field)
+        {
+            return Err(Some(format!(
+                "`{owner}` would have two fields called `{field}`; name this one, as in \"other_{field}: {name}\""
+            )));
+        }
+        list.push(entry);
+        Ok(())
+    }
+
+    /// What `name` is, if `script` may have it under `key`.
+    fn resolve(
+        &self,
+        script: &Script,
+        key: &str,
+        name: &str,
+    ) -> Result<Meaning<'_>, Option<String>> {
+        let owner = &script.name;
+        let Some(&meaning) = self.meanings.get(name) else {
+            // A broken file of events could have declared any name.
+            let is_event = matches!(key, "on" | "intercepts" | "posts");
+            if self.broken.iter().any(|broken| is_event || broken == name) {
+                return Err(None);
+            }
+            let help = match name.starts_with("Changed<") {
+                true => format!(
+                    "; it needs `{name}` under `{key}` in the `#[scripts]` on `{}`",
+                    self.owner
+                ),
+                false => hint(name, self.meanings.keys().map(String::as_str)),
+            };
+            return Err(Some(format!(
+                "there is no Attribute, resource or event called `{name}`{help}"
+            )));
+        };
+        let noun = crate::check::rules::noun(meaning.sort);
+        let (fits, takes) = match (key, meaning.sort) {
+            (_, Sort::Behavior | Sort::System) => {
+                return Err(Some(format!(
+                    "`{owner}` names the {noun} `{name}` in `{key}`; share an Attribute or post an event instead"
+                )));
+            }
+            ("reads" | "writes", sort) => {
+                (matches!(sort, Sort::Attribute | Sort::Resource), "Attributes and resources")
+            }
+            ("peeks" | "inserts", sort) => (sort == Sort::Attribute, "Attributes"),
+            ("posts", sort) if !script.is_behavior => {
+                (sort == Sort::LocalEvent, "only local events in an Attribute")
+            }
+            ("posts", sort) => {
+                (matches!(sort, Sort::LocalEvent | Sort::GameEvent), "events that are not built in")
+            }
+            ("intercepts", Sort::Lifecycle) => (false, "events that can be cancelled"),
+            (_, sort) => (!matches!(sort, Sort::Attribute | Sort::Resource), "events"),
+        };
+        if !fits {
+            let noun = if let Sort::Changed(_) = meaning.sort { "built-in event" } else { noun };
+            return Err(Some(format!(
+                "`{owner}` names the {noun} `{name}` in `{key}`, which takes {takes}"
+            )));
+        }
+        let needs = match key {
+            "peeks" => "reads",
+            "inserts" => "writes",
+            other => other,
+        };
+        let is_own =
+            meaning.sort == Sort::Lifecycle || matches!(meaning.thing, Some(Thing::Script(_)));
+        if is_own || meaning.offer.is_some_and(|offer| offer.keys.contains(&needs)) {
+            return Ok(meaning);
+        }
+        Err(Some(format!(
+            "the game does not let scripts have `{name}` under `{key}`; that needs `{needs} = {name}` in the `#[scripts]` on `{}`",
+            self.owner
+        )))
+    }
+}
+
+/// The function `name`, which takes one of the lists of parameters in `forms`.
+fn function(sheet: &mut Sheet, ast: &AST, name: &str, forms: &[&str]) -> Option<Function> {
+    let mut found: Vec<_> = ast.iter_fn_def().filter(|function| function.name == name).collect();
+    found.sort_by_key(|function| super::lint::start(sheet, function));
+    let (first, last) = (found.first()?, found.last()?);
+    let arity = first.params.len();
+    let fits = |form: &&str| arity == usize::from(*form != "()");
+    if found.len() == 1 && forms.iter().any(fits) && first.this_type.is_none() {
+        return Some(Function { name: name.to_owned(), arity, at: first.body.start_position() });
+    }
+    let forms: Vec<_> = forms.iter().map(|form| format!("`fn {name}{form}`")).collect();
+    sheet.report(
+        super::lint::start(sheet, last),
+        format!("write this once, as {}", forms.join(" or ")),
+    );
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn names_become_snake_case() {
+        for (name, snake) in [
+            ("FireRate", "fire_rate"),
+            ("HTTPCache", "http_cache"),
+            ("Changed<Health>", "changed_health"),
+            ("Hit<Fire, Ice>", "hit_fire_ice"),
+            ("low_ammo", "low_ammo"),
+            ("Vec2", "vec2"),
+        ] {
+            assert_eq!(super::snake_case(name), snake);
+        }
+    }
+}

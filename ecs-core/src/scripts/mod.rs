@@ -1,0 +1,146 @@
+//! Behaviors, Attributes and events that are written in Rhai.
+//!
+//! At load, `manifest` compiles each file, `link` and `lint` check it against what the world has
+//! `exposed`, and the result is a `library`; `files` joins that to definition files. At run time
+//! `run` and `parts` find whom to `call`, and values cross by `lend` and `take`.
+
+mod call;
+mod carrier;
+mod engine;
+pub(crate) mod exposed;
+mod fault;
+mod files;
+mod guard;
+mod hooks;
+mod host;
+mod lend;
+mod library;
+mod limits;
+mod link;
+mod lint;
+mod log;
+mod manifest;
+mod parts;
+mod requests;
+mod run;
+pub(crate) mod stored;
+mod take;
+mod value;
+
+pub use log::ScriptError;
+
+use crate::{Entity, Error, Result, World};
+use library::{Library, Script};
+use rhai::{Dynamic, Map};
+use serde::de::DeserializeOwned;
+use std::sync::Arc;
+
+/// The methods of a world that has [`#[scripts]`](macro@crate::scripts) in its schedule.
+///
+/// Scripts are loaded with the definition files beside them, and put on entities by definitions.
+///
+/// ```
+/// use ecs_core::definitions::Source;
+/// use ecs_core::prelude::*;
+///
+/// #[attribute]
+/// #[derive(Clone, serde::Serialize, serde::Deserialize)]
+/// struct Height(f32);
+///
+/// #[scripts(writes = Height)]
+/// struct Mods;
+///
+/// #[world(attributes = Height, schedule = ..Mods, definitions)]
+/// struct Game;
+///
+/// let grow = r#"
+///     behavior(#{ writes: "Height", state: #{ rate: 1.0 } });
+///     fn update(dt) { this.height += this.rate * dt; }
+/// "#;
+/// let mut game = Game::new();
+/// game.load_definitions(Source::text("Grow.rhai", grow))?;
+/// game.load_definitions(Source::text("plants.toml", "[fern]\nHeight = 1\nGrow = { rate = 4 }"))?;
+/// let fern = game.spawn_definition("fern", ())?;
+/// game.tick(0.5)?;
+/// assert_eq!(game.take_script_errors(), []);
+/// assert_eq!(game.get::<Height>(fern).map(|height| height.0), Some(3.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub trait Scripting: World {
+    /// Hands over the calls of scripts that have failed since the last time, counted by place.
+    ///
+    /// A failing script does not make [`tick`](World::tick) fail, so call this once a frame.
+    fn take_script_errors(&mut self) -> Vec<ScriptError> {
+        self.__state_mut().scripts.log.take_errors()
+    }
+
+    /// Whether `entity` has the script Behavior or Attribute `name`.
+    fn has_script(&self, entity: Entity, name: &str) -> bool {
+        self.contains(entity)
+            && parts::parts(self.__state(), entity).iter().any(|part| *part.name == *name)
+    }
+
+    /// The field `field` of the script Attribute `name` on `entity`, or of that Behavior's state.
+    ///
+    /// It is `None` if there is no such value, or if it cannot be read as a `T`.
+    fn script_field<T: DeserializeOwned>(
+        &self,
+        entity: Entity,
+        name: &str,
+        field: &str,
+    ) -> Option<T> {
+        let state = self.__state();
+        state.scene.live_slot(entity)?;
+        let part = parts::parts(state, entity).iter().find(|part| *part.name == *name)?;
+        let shape = &state.scripts.library.as_ref()?.script(name)?.shape;
+        let value = shape.get(shape.names().position(|known| known == field)?, &part.fields);
+        take::take(&value.to_dynamic(), &mut Default::default()).ok()
+    }
+
+    /// Takes the script Behavior or Attribute `name` off `entity`.
+    ///
+    /// # Errors
+    /// As for [`remove`](World::remove).
+    fn remove_script(&mut self, entity: Entity, name: &str) -> Result {
+        let state = self.__state_mut();
+        state.scene.live_slot(entity).ok_or(Error::Dead { entity })?;
+        state.shielded(|state| parts::remove(state, entity, name))
+    }
+}
+
+impl<W: World> Scripting for W {}
+
+/// What a world needs to run scripts. None of it is saved.
+#[derive(Default)]
+pub(crate) struct Runtime {
+    pub(crate) library: Option<Arc<Library>>,
+    pub(crate) log: log::Log,
+    /// The `this` of each script's last call, by the script's key, for its memory.
+    buffers: crate::hash::Map<u64, Dynamic>,
+}
+
+impl Runtime {
+    /// Runs the same scripts as `source` from now on.
+    pub(crate) fn follow(&mut self, source: &Self) {
+        if self.library.as_ref().map(Arc::as_ptr) != source.library.as_ref().map(Arc::as_ptr) {
+            self.install(source.library.clone());
+        }
+    }
+
+    fn install(&mut self, library: Option<Arc<Library>>) {
+        self.library = library;
+        self.buffers.clear();
+    }
+
+    /// A map with the keys of the `this` of `script`.
+    fn take_buffer(&mut self, script: &Script) -> Dynamic {
+        self.buffers.remove(&script.key).unwrap_or_else(|| {
+            let keys = script.members.iter().map(|(field, _)| ((**field).into(), Dynamic::UNIT));
+            keys.collect::<Map>().into()
+        })
+    }
+
+    fn keep_buffer(&mut self, script: &Script, this: Dynamic) {
+        self.buffers.insert(script.key, this);
+    }
+}
