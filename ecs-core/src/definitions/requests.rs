@@ -18,6 +18,7 @@ impl Known for Definition {
     const FACTS: Facts = Facts { generic: false, ..Facts::foreign("Definition", Sort::Prefab) };
 }
 
+#[diagnostic::do_not_recommend]
 impl Marked for Definition {
     type Kind = Plain;
     type Me<'a> = ();
@@ -33,6 +34,7 @@ impl<W: Definitions> Spawnable<W> for Definition {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Standalone for Definition {}
 
 /// What a Behavior or System `B` can put in place of a definition's own values: `()`, an Attribute

@@ -62,6 +62,7 @@ impl<D> Known for Scripted<D> {
     };
 }
 
+#[diagnostic::do_not_recommend]
 impl<D: 'static> Marked for Scripted<D> {
     type Kind = Plain;
     type Me<'a> = ();
@@ -72,8 +73,11 @@ impl<D: 'static> Marked for Scripted<D> {
     fn shorten<'a: 'b, 'b>((): Self::Ports<'a>) -> Self::Ports<'b> {}
 }
 
+#[diagnostic::do_not_recommend]
 impl<D: 'static> Component for Scripted<D> {}
+#[diagnostic::do_not_recommend]
 impl<D: 'static> Logic for Scripted<D> {}
+#[diagnostic::do_not_recommend]
 impl<D: 'static> Behavior for Scripted<D> {}
 
 /// A request that is aimed at one entity, about something that a script declares.
