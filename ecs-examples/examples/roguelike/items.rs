@@ -1,0 +1,170 @@
+//! The inventory. A carried item is a child of its carrier, and has no `Position`.
+
+use crate::creatures::{Health, Hit};
+use crate::map::{Map, Position};
+use crate::prefabs::Sleep;
+use crate::story::{Look, Message, Refused};
+use ecs_core::prelude::*;
+
+pub const PACK_SIZE: usize = 6;
+
+#[attribute]
+pub struct Item;
+
+/// An item that can be equipped, with what it adds to attack or defence.
+#[attribute]
+#[derive(Clone, Copy)]
+pub enum Gear {
+    Weapon(i32),
+    Armour(i32),
+}
+
+#[attribute]
+pub struct Equipped;
+
+#[event]
+pub enum Handle {
+    PickUp,
+    Drop(Entity),
+    Equip(Entity),
+}
+
+/// Sent to the item.
+#[event]
+pub struct Use {
+    pub by: Entity,
+}
+
+// ANCHOR: pack
+#[behavior(
+    reads = Position,
+    peeks = (Position, Item, Look, Gear, Equipped),
+    on = Handle,
+    inserts = (Position, Equipped),
+    posts = (Message, Refused),
+    parents,
+)]
+pub struct Pack;
+
+impl On<Handle> for Pack {
+    fn on(&mut self, handle: &Handle, me: Me<Self>, cx: &mut Cx<Self>) {
+        let done = match *handle {
+            Handle::PickUp => pick_up(*me.position, cx).map(|item| ("pick up", item)),
+            Handle::Equip(item) => equip(item, cx).map(|verb| (verb, item)),
+            Handle::Drop(item) => {
+                cx.remove_parent(item);
+                cx.remove::<Equipped>(item);
+                cx.insert(item, *me.position);
+                Ok(("drop", item))
+            }
+        };
+        match done {
+            Ok((verb, item)) => {
+                let name = cx.peek::<Look>(item).map_or("thing", |look| look.name);
+                cx.post(Message(format!("You {verb} the {name}.")));
+            }
+            Err(refused) => cx.post(refused),
+        }
+    }
+}
+
+fn pick_up(here: Position, cx: &mut Cx<Pack>) -> Result<Entity, Refused> {
+    let mut items = cx.others::<(Entity, &Position, With<Item>)>();
+    let (item, ..) = items.find(|(_, at, ())| **at == here).ok_or(Refused("Nothing lies here."))?;
+    if cx.children(cx.entity()).count() >= PACK_SIZE {
+        return Err(Refused("Your pack is full."));
+    }
+    cx.remove::<Position>(item);
+    cx.set_parent(item, cx.entity());
+    Ok(item)
+}
+// ANCHOR_END: pack
+
+/// Equips the item in place of any other of its sort, or puts it away if it was equipped.
+fn equip(item: Entity, cx: &mut Cx<Pack>) -> Result<&'static str, Refused> {
+    let sort = |gear: &Gear| std::mem::discriminant(gear);
+    let wanted = cx.peek::<Gear>(item).map(sort).ok_or(Refused("You cannot equip that."))?;
+    for other in cx.children(cx.entity()) {
+        if cx.peek::<Gear>(other).map(sort) == Some(wanted) {
+            cx.remove::<Equipped>(other);
+        }
+    }
+    if cx.peek::<Equipped>(item).is_some() {
+        return Ok("put away");
+    }
+    cx.insert(item, Equipped);
+    Ok("equip")
+}
+
+/// Adds the attacker's weapon to each hit, and takes off the defender's armour.
+#[system(reads = (Gear, Equipped), intercepts = Hit)]
+pub struct Equipment;
+
+impl Intercept<Hit> for Equipment {
+    fn intercept(&mut self, hit: &mut Hit, me: Me<Self>, cx: &mut Cx<Self>) -> Verdict {
+        for (item, (gear, _)) in join((&me.gear, &me.equipped)) {
+            match *gear {
+                Gear::Weapon(bonus) if cx.parent(item) == Some(hit.by) => hit.damage += bonus,
+                Gear::Armour(bonus) if cx.parent(item) == cx.target() => hit.damage -= bonus,
+                _ => {}
+            }
+        }
+        hit.damage = hit.damage.max(1);
+        Verdict::Pass
+    }
+}
+
+#[event]
+pub struct Heal(pub i32);
+
+#[behavior(writes = Health, on = Heal)]
+pub struct Recover;
+
+impl On<Heal> for Recover {
+    fn on(&mut self, heal: &Heal, mut me: Me<Self>, _: &mut Cx<Self>) {
+        me.health.modify(|health| health.now += heal.0);
+    }
+}
+
+#[behavior(on = Use, posts = (Heal, Message), despawns)]
+pub struct Healing(pub i32);
+
+impl On<Use> for Healing {
+    fn on(&mut self, used: &Use, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post(Message("You feel better.".into()));
+        cx.send(used.by, Heal(self.0));
+        cx.despawn(cx.entity());
+    }
+}
+
+/// Puts to sleep every other creature that its user can see.
+#[behavior(reads = Map, peeks = (Position, Health), on = Use, spawns = Sleep, posts = Refused, despawns)]
+pub struct Lullaby;
+
+impl On<Use> for Lullaby {
+    fn on(&mut self, used: &Use, me: Me<Self>, cx: &mut Cx<Self>) {
+        let Some(&here) = cx.peek::<Position>(used.by) else { return };
+        let mut heard = false;
+        for (creature, &at, ()) in cx.others::<(Entity, &Position, With<Health>)>() {
+            if creature != used.by && me.map.in_sight(here, at) {
+                cx.apply(creature, Sleep::default());
+                heard = true;
+            }
+        }
+        if heard {
+            cx.despawn(cx.entity());
+        } else {
+            cx.send(used.by, Refused("Nobody is there to hear it."));
+        }
+    }
+}
+
+/// Answers for items that have no use.
+#[behavior(on = Use, posts = Refused)]
+pub struct Inert;
+
+impl On<Use> for Inert {
+    fn on(&mut self, used: &Use, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.send(used.by, Refused("Nothing happens. Try to equip it."));
+    }
+}
