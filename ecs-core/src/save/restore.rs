@@ -339,6 +339,8 @@ impl<W: Versioned> Builder<W> {
             }
             entry.requires.iter().try_for_each(|&attribute| self.require(index, attribute))?;
         }
+        #[cfg(feature = "scripts")]
+        self.state.admit_loaded_scripts()?;
         Ok(())
     }
 

@@ -18,6 +18,7 @@ mod library;
 mod limits;
 mod link;
 mod lint;
+mod loaded;
 mod log;
 mod manifest;
 mod parts;

@@ -68,3 +68,29 @@ fn the_checksum_covers_private_state() {
     assert_eq!(checksum(1), checksum(1));
     assert_ne!(checksum(1), checksum(2));
 }
+
+#[test]
+fn a_load_runs_the_guards_of_script_attributes() {
+    let fuel = r#"attribute(#{ fields: #{ left: 5 } });
+        fn constrain() { if this.left < 0 { throw "a debt"; } this.left = min(this.left, 50); }"#;
+    let files = [("Fuel.rhai", fuel), ("all.toml", "[it]\nFuel.left = 7")];
+    let with = |name| {
+        let mut game = game(&files);
+        let entity = game.spawn(());
+        game.apply_definition(entity, name, ()).unwrap();
+        game
+    };
+    let (mut loaded, save) = (game(&files), with("it").to_text().unwrap());
+    loaded.load_bytes(&save).unwrap();
+    assert_eq!(loaded.difference(&with("it")), None);
+    loaded.load_bytes(save.replace("Int(7)", "Int(999)")).unwrap();
+    assert_eq!(loaded.to_text().unwrap(), save.replace("Int(7)", "Int(50)"));
+
+    for (edit, words) in [
+        ("Int(-1)", "the scripts of entity 0v1: the guard of `Fuel` failed at "),
+        ("Int(1)), (\"left\", Int(2)", "each name must stand once"),
+    ] {
+        let error = loaded.load_bytes(save.replace("Int(7)", edit)).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
+}
