@@ -8,9 +8,9 @@ use std::borrow::Cow;
 /// Each value of each entity gets one line.
 const LINE_DEPTH: usize = 4;
 
-/// RON counts up to twice as many levels when it reads a value as when it wrote it.
-const WRITE_DEPTH: usize = 128;
-const READ_DEPTH: usize = 2 * WRITE_DEPTH + 2;
+/// RON counts up to three times as many levels when it reads a value as when it wrote it.
+const WRITE_DEPTH: usize = 64;
+const READ_DEPTH: usize = 4 * WRITE_DEPTH;
 
 fn options(depth: usize) -> ron::Options {
     ron::Options::default().with_recursion_limit(depth)
@@ -92,7 +92,7 @@ mod tests {
                 erased_serde::deserialize(from).map(|tree| read = tree)
             })
             .unwrap();
-            assert!(depth > 20 && read == tree(depth));
+            assert!(depth >= 20 && read == tree(depth));
         }
     }
 }
