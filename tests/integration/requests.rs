@@ -64,7 +64,9 @@ struct Truck(Fuel, Motor);
 
 /// Runs a test's code as its update.
 #[behavior(spawns = (Motor, Truck), inserts = (Fuel, Cargo), posts = Parcel, despawns, parents)]
-struct Driver(Box<dyn FnMut(&mut Cx<Driver>) + Send + Sync>);
+struct Driver(Body);
+
+type Body = Box<dyn FnMut(&mut Cx<Driver>) + Send + Sync>;
 
 impl Update for Driver {
     fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {

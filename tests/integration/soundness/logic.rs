@@ -65,7 +65,7 @@ macro_rules! forge {
 
             fn wire<U: Updater<Self>>(registry: &mut Registry<$world>) {
                 let $wiring = &mut registry.wiring::<Self, $access, $peeks, U>();
-                $wire;
+                $wire
             }
         }
 
