@@ -7,7 +7,6 @@
 pub mod blasts;
 pub mod bot;
 pub mod bullets;
-mod catalog;
 pub mod collision;
 pub mod cues;
 pub mod defence;

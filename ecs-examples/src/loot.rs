@@ -6,7 +6,7 @@ use crate::prelude::*;
 
 // ANCHOR: loot
 /// Scatters things when it is killed.
-#[behavior(reads = Position, on = Killed, spawns = Order, inserts = (Position, Velocity))]
+#[behavior(reads = Position, on = Killed, spawns = Definition, inserts = (Position, Velocity))]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Loot {
     /// Each thing, and how many fall on average: 2.5 is two, and a third half of the time.

@@ -28,7 +28,7 @@ pub struct Collected;
     peeks = Player,
     on = Touch,
     posts = (Heal, Empower, Collected),
-    spawns = Order,
+    spawns = Definition,
     despawns,
 )]
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,6 +1,5 @@
 //! What every feature imports.
 
-pub use crate::catalog::*;
 pub use ecs_core::prelude::*;
 pub use glam::{Vec2, vec2};
 pub use serde::{Deserialize, Serialize};

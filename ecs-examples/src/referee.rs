@@ -59,7 +59,7 @@ impl Update for Menu {
     reads = (Position, Player, Players),
     writes = Phase,
     on = (NewGame, WaveStarted),
-    spawns = Order,
+    spawns = Definition,
     inserts = (Player, Position),
     despawns,
 )]
@@ -69,7 +69,7 @@ pub struct Referee;
 impl Referee {
     fn seat(seat: u8, cx: &mut Cx<Self>) {
         let at = vec2(f32::from(seat) * 60.0, 0.0);
-        cx.spawn_definition(Definition::named("player"), (Player { seat }, Position(at)));
+        cx.spawn_definition("player", (Player { seat }, Position(at)));
     }
 }
 
@@ -80,7 +80,7 @@ impl On<NewGame> for Referee {
                 cx.despawn(entity);
             }
         }
-        cx.spawn_definition(Definition::named("level"), ());
+        cx.spawn_definition("level", ());
         (0..me.players.0).for_each(|seat| Self::seat(seat, cx));
         *me.phase = Phase::Playing;
     }

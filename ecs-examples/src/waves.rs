@@ -47,7 +47,7 @@ struct Pack {
     peeks = (Position, Player, Health, Bounty),
     on = (Attached, Arrive),
     posts = (WaveStarted, Omen, Arrive),
-    spawns = Order,
+    spawns = Definition,
     inserts = Position,
 )]
 #[derive(Clone, Serialize, Deserialize)]

@@ -42,7 +42,7 @@ pub struct Fired;
 #[behavior(
     reads = (Trigger, Position, Radius, Facing, Team, Option<Power>),
     writes = Weapon,
-    spawns = Order,
+    spawns = Definition,
     inserts = (Position, Velocity, Team, Owner),
     posts = Fired,
 )]
@@ -76,7 +76,7 @@ impl Update for Shoot {
 }
 
 /// Takes up a spare weapon when the one in hand is empty.
-#[behavior(reads = Weapon, on = Fired, spawns = Order)]
+#[behavior(reads = Weapon, on = Fired, spawns = Definition)]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Sidearm {
     weapon: Definition,

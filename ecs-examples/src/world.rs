@@ -23,6 +23,7 @@ use crate::score::*;
 use crate::sprint::*;
 use crate::waves::*;
 use crate::weapons::*;
+use ecs_core::definitions::{LoadError, Source};
 
 /// The length of a step, in seconds.
 pub const STEP: f32 = 1.0 / 60.0;
@@ -36,7 +37,7 @@ pub struct Paused;
     attributes = (
         Position, Velocity, Radius, Facing, Heading, Solid, Team, Look, Lifetime,
         Health, Shield, Aflame, Weapon, Trigger, Owner,
-        Player, Stamina, Power, Kills, Mind, Warning, Bounty, Pending,
+        Player, Stamina, Power, Kills, Mind, Warning, Bounty,
     ),
     resources = (Inputs, Players, Phase, Wave, Score),
     events = (
@@ -57,6 +58,7 @@ pub struct Paused;
         Referee, Menu,
     ),
     schedules = (Paused: Menu),
+    definitions = "../assets",
 )]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Arena;
@@ -68,10 +70,20 @@ impl Arena {
     /// # Panics
     /// If a value in the embedded definitions is wrong.
     pub fn start(seed: u64, players: u8) -> Self {
+        Self::start_with(Self::embedded_definitions(), seed, players)
+            .unwrap_or_else(|problems| panic!("{problems}"))
+    }
+
+    /// The same, with other `definitions`.
+    ///
+    /// # Errors
+    /// All that is wrong with them.
+    pub fn start_with(definitions: Source, seed: u64, players: u8) -> Result<Self, LoadError> {
         let mut arena = Self::with(Players(players.clamp(1, SEATS as u8)));
+        arena.load_definitions(definitions)?;
         arena.set_seed(seed);
         arena.post(NewGame);
-        arena
+        Ok(arena)
     }
 
     // ANCHOR: step
@@ -85,7 +97,6 @@ impl Arena {
             Phase::Paused => self.run::<Paused>(0.0)?,
             Phase::Playing | Phase::Over => self.tick(STEP)?,
         }
-        settle(self);
         Ok(self.drain().map(|(_, cue)| cue).collect())
     }
     // ANCHOR_END: step

@@ -46,9 +46,10 @@ fn print(text: impl std::fmt::Display) -> Outcome {
 }
 
 fn play(options: &Options) -> Outcome {
-    let mut arena = Arena::start(options.seed.unwrap_or(0), options.players);
+    let folder = options.assets.as_deref();
+    let mut arena = assets::start(folder, options.seed.unwrap_or(0), options.players)?;
+    let mut assets = Assets::watch(folder)?;
     arena.set_threads(options.threads);
-    let mut assets = Assets::open(options.assets.as_deref(), &mut arena)?;
     // ANCHOR: saves
     if let Some(path) = &options.load {
         arena.load(path)?;
