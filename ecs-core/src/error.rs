@@ -101,7 +101,7 @@ pub struct Runaway {
     /// That field's value.
     pub value: u64,
     /// The distinct links at the end of the chain, in order. In a loop, these are the loop.
-    pub links: Vec<Link>,
+    pub links: Vec<RunawayLink>,
     /// How many chains were cut in this call. The other fields describe the first.
     pub count: u64,
 }
@@ -109,12 +109,14 @@ pub struct Runaway {
 /// One link of a [`Runaway`] chain.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Link {
+pub struct RunawayLink {
     /// The Attribute, Behavior or System that made the request, or `None` for the host.
     pub sender: Option<String>,
     /// The event's name, or the request in words, such as `insert Burning`.
     pub request: String,
 }
+
+impl std::error::Error for Runaway {}
 
 impl fmt::Display for Runaway {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

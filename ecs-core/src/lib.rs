@@ -24,7 +24,7 @@ mod world;
 pub use ecs_macros::scripts;
 pub use ecs_macros::{attribute, behavior, event, group, prefab, resource, system, world};
 pub use entity::Entity;
-pub use error::{Error, Link, Result, Runaway};
+pub use error::{Error, Result, Runaway, RunawayLink};
 pub use logic::builtin::{Attached, Changed, DetachReason, Detached};
 pub use logic::cx::Cx;
 pub use logic::guarded::Guarded;
@@ -49,24 +49,30 @@ pub use save::{
 pub use scripts::{ScriptError, Scripting};
 pub use storage::hierarchy::Children;
 pub use world::api::World;
-pub use world::blueprint::{Blueprint, Role, TypePlan};
+pub use world::blueprint::{Blueprint, BlueprintEntry, Role};
 pub use world::bundle::{Insert, Spawn};
 pub use world::query::{Disjoint, Iter, With, Without};
 pub use world::schema::{Listed, Output, ScheduleOf};
 pub use world::trial::{Requests, Trial};
 
 /// The macros, and the traits and types that most game code names.
+///
+/// It also brings in the methods of [`World`], `Save`, `Load`, `Definitions` and `Scripting` without
+/// a name, so they still work beside a `World` or a `Load` of your own. To write a bound on one of
+/// the last four, import it.
 pub mod prelude {
     #[cfg(feature = "scripts")]
-    pub use crate::Scripting;
+    pub use crate::Scripting as _;
+    // A named import would be hidden by a type of the same name, and its methods with it.
+    pub use crate::World as _;
     #[cfg(feature = "definitions")]
-    pub use crate::definitions::{Definition, Definitions};
+    pub use crate::definitions::{Definition, Definitions as _};
     pub use crate::{
         Attached, Changed, Cx, DetachReason, Detached, Entity, Guard, Intercept, Listed, Me, On,
-        Timer, Update, Verdict, With, Without, World, join, maybe, without,
+        Update, Verdict, With, Without, World, join, maybe, without,
     };
     #[cfg(feature = "serde")]
-    pub use crate::{Load, Save};
+    pub use crate::{Load as _, Save as _};
     #[cfg(feature = "scripts")]
     pub use ecs_macros::scripts;
     pub use ecs_macros::{attribute, behavior, event, group, prefab, resource, system, world};

@@ -51,9 +51,20 @@ impl Random {
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get((0..items.len()).sample(self)?)
     }
+
+    /// Puts `items` in a random order. Each order is as likely as any other.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.range(0..=last));
+        }
+    }
 }
 
 /// A range that [`Random::range`] can draw from.
+#[diagnostic::on_unimplemented(
+    message = "`range` cannot draw a `{T}` from `{Self}`",
+    note = "it takes `a..b` of floats or integers, or `a..=b` of integers"
+)]
 pub trait Sample<T> {
     fn sample(self, random: &mut Random) -> Option<T>;
 }

@@ -1,3 +1,4 @@
+use ecs_core::Timer;
 use ecs_core::prelude::*;
 
 // ANCHOR: fuse

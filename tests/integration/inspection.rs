@@ -1,6 +1,7 @@
 //! One small game, seen through a trial, its blueprint and its trace.
 
 use crate::support::{log, logged};
+use ecs_core::Timer;
 use ecs_core::prelude::*;
 use ecs_core::{Role, Trial};
 

@@ -201,7 +201,7 @@ fn a_doubling_loop_is_cut() {
     assert_eq!((cut.limit, cut.value, cut.count), ("requests", 1000, 1));
     assert_eq!(links(&cut), [("Hydra", "Split")]);
     let dropped = game.dropped();
-    assert_eq!((dropped.len(), &dropped[0].reason), (1, &DropReason::Cut));
+    assert_eq!((dropped.len(), &dropped[0].reason), (1, &DropReason::Runaway));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod host;
 mod inspection;
 mod limits;
 mod model;
+mod names;
 mod panics;
 mod paths;
 mod peeks;

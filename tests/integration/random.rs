@@ -171,3 +171,17 @@ fn it_works_with_the_rand_traits() {
     deck.shuffle(&mut random);
     assert!(!deck.is_sorted());
 }
+
+#[test]
+fn a_shuffle_gives_each_order_equally_often() {
+    let mut random = Random::new(1);
+    random.shuffle::<u8>(&mut []);
+    let mut counts = std::collections::BTreeMap::new();
+    for _ in 0..24_000 {
+        let mut items = [0, 1, 2, 3];
+        random.shuffle(&mut items);
+        *counts.entry(items).or_insert(0) += 1;
+    }
+    assert_eq!(counts.len(), 24);
+    assert!(counts.values().all(|count| (880..1120).contains(count)), "{counts:?}");
+}

@@ -1,6 +1,7 @@
 //! Events that wait for game time.
 
 use crate::support::{Census, Dice, Path, Token, log, logged};
+use ecs_core::Timer;
 use ecs_core::prelude::*;
 
 #[event(game)]

@@ -54,6 +54,7 @@ pub trait Intercept<E>: Marked + Intercepts<E> {
 
 /// What an interceptor decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Verdict {
     /// The event goes on to later interceptors, then to its handlers.
     Pass,

@@ -166,6 +166,7 @@ impl<'a, T: Marked> Join<'a> for &'a mut ViewMut<'_, T> {
     }
 }
 
+#[must_use = "this does nothing outside a `join`"]
 pub struct Maybe<J>(J);
 
 impl<'a, J: Join<'a>> Join<'a> for Maybe<J> {
@@ -178,6 +179,7 @@ impl<'a, J: Join<'a>> Join<'a> for Maybe<J> {
     }
 }
 
+#[must_use = "this does nothing outside a `join`"]
 pub struct Lacking<'a, T>(Filter<'a, false>, &'a Scene, PhantomData<T>);
 
 impl<'a, T> Join<'a> for Lacking<'a, T> {

@@ -7,7 +7,7 @@ use super::request::{Action, Op, Origin, Request};
 use crate::world::registry::LaneOp;
 use crate::world::schema::{Lanes, Schema};
 use crate::world::state::State;
-use crate::{Entity, Link, Runaway, Timer};
+use crate::{Entity, Runaway, RunawayLink, Timer};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
@@ -321,7 +321,7 @@ impl<W: Schema> State<W> {
     }
 
     /// The last distinct links of the chain, oldest first. If any repeat, only those that do.
-    fn last_links(&mut self) -> Vec<Link> {
+    fn last_links(&mut self) -> Vec<RunawayLink> {
         let next = self.desk().requests.get_mut().first().copied();
         let chain = next.into_iter().chain(self.frames.iter().rev().map(|frame| frame.request));
         let chain: Vec<_> =
@@ -334,7 +334,7 @@ impl<W: Schema> State<W> {
                 links.push(*link);
             }
         }
-        let link = |(sender, op)| Link {
+        let link = |(sender, op)| RunawayLink {
             sender: self.registry.sender_name(sender),
             request: self.registry.describe(op),
         };

@@ -33,7 +33,7 @@ pub enum DropReason {
     /// It would have made an entity its own ancestor.
     Cycle,
     /// Its chain had passed one of the world's [`Limits`](crate::Limits).
-    Cut,
+    Runaway,
     /// It was to spawn or apply a definition that was not loaded, or to spawn one without an
     /// Attribute that it `requires`. Either way the request is listed as `apply`.
     Undefined,
@@ -57,7 +57,7 @@ impl fmt::Display for DropReason {
                 write!(f, "`{behavior}` requires `{attribute}`")
             }
             Self::Cycle => f.write_str("an entity would have been its own ancestor"),
-            Self::Cut => f.write_str("its chain of requests had passed a limit"),
+            Self::Runaway => f.write_str("its chain of requests had passed a limit"),
             Self::Undefined => {
                 f.write_str("its definition was not loaded, or lacked what it `requires`")
             }

@@ -3,7 +3,7 @@
 use super::library::{Function, Script};
 use super::stored;
 use super::value::Text;
-use crate::{DropReason, Dropped, Entity, Link};
+use crate::{DropReason, Dropped, Entity, RunawayLink};
 use rhai::Position;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -127,7 +127,7 @@ impl Log {
 
     /// The mail knows all scripts as one sender, and their events as two types. This puts their own
     /// names in the `links` of a chain that has just been cut.
-    pub(crate) fn name(&self, links: Vec<Link>) -> Vec<Link> {
+    pub(crate) fn name(&self, links: Vec<RunawayLink>) -> Vec<RunawayLink> {
         let mut named = Vec::new();
         for link in &links {
             let is_own = matches!(&*link.request, "ScriptRequest" | "ScriptGameEvent");
@@ -138,7 +138,7 @@ impl Log {
             let from_script = link.sender.as_deref() == Some(stored::NAME);
             let posts = self.trail.iter().filter(|(_, event)| from_script && fits(event));
             let mut posts: Vec<_> = posts
-                .map(|(script, event)| Link {
+                .map(|(script, event)| RunawayLink {
                     sender: Some(script.to_string()),
                     request: event.to_string(),
                 })

@@ -119,6 +119,7 @@ impl Hierarchy {
 
 /// An iterator over an entity's children, in the order in which they were linked.
 #[derive(Clone)]
+#[must_use = "iterators are lazy"]
 pub struct Children<'a> {
     hierarchy: &'a Hierarchy,
     next: Option<Entity>,

@@ -230,12 +230,13 @@ pub trait World: Schema {
     }
 
     /// Hands over the output events `E` since the last call, in order, each with its target (`None`
-    /// for a game-level event). They pile up until they are drained.
+    /// for a game-level event). They pile up until they are drained. Dropping the iterator drops
+    /// those that it has not yielded.
     ///
     #[doc = include_str!("../../docs/world/drain.md")]
     fn drain<E: Output<Self> + Listed<Self>>(
         &mut self,
-    ) -> std::vec::Drain<'_, (Option<Entity>, E)> {
+    ) -> impl ExactSizeIterator<Item = (Option<Entity>, E)> + DoubleEndedIterator {
         E::field_mut::<Lanes>(&mut self.__state_mut().mail().lanes).kept.drain(..)
     }
 

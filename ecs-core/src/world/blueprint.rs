@@ -15,7 +15,7 @@ pub struct Blueprint {
     /// The world's name.
     pub name: String,
     /// Each type that the world lists: Attributes, resources, events, then Behaviors and Systems.
-    pub types: Vec<TypePlan>,
+    pub types: Vec<BlueprintEntry>,
     /// Each schedule's name and members. The first is `main`.
     pub schedules: Vec<(String, Vec<String>)>,
 }
@@ -41,7 +41,7 @@ pub enum Role {
 /// One type of a [`Blueprint`], and what it declared. The lists hold names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct TypePlan {
+pub struct BlueprintEntry {
     /// Its name, with generic arguments.
     pub name: String,
     /// What it is.
@@ -74,7 +74,7 @@ pub struct TypePlan {
     pub output: bool,
 }
 
-impl TypePlan {
+impl BlueprintEntry {
     fn of<W: Schema>(registry: &Registry<W>, entry: &Entry<W>) -> Self {
         let declared = &entry.declared;
         let claimed = |claims: &[Claim], write| {
@@ -137,17 +137,21 @@ impl Blueprint {
         });
         Self {
             name: registry.name.to_owned(),
-            types: registry.entries.iter().map(|entry| TypePlan::of(registry, entry)).collect(),
+            types: registry
+                .entries
+                .iter()
+                .map(|entry| BlueprintEntry::of(registry, entry))
+                .collect(),
             schedules: schedules.collect(),
         }
     }
 
     /// The type called `name`.
-    pub fn get(&self, name: &str) -> Option<&TypePlan> {
+    pub fn get(&self, name: &str) -> Option<&BlueprintEntry> {
         self.types.iter().find(|plan| plan.name == name)
     }
 
-    fn events(&self) -> impl Iterator<Item = &TypePlan> {
+    fn events(&self) -> impl Iterator<Item = &BlueprintEntry> {
         self.types.iter().filter(|plan| matches!(plan.role, Role::LocalEvent | Role::GameEvent))
     }
 

@@ -265,7 +265,7 @@ impl<W: Schema> Registry<W> {
                 DropReason::Requires { behavior, attribute }
             }
             Refusal::Cycle => DropReason::Cycle,
-            Refusal::Cut => DropReason::Cut,
+            Refusal::Cut => DropReason::Runaway,
             Refusal::Undefined => DropReason::Undefined,
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::map::{Map, Position};
 use crate::story::{Look, Message, Refused};
+use ecs_core::Timer;
 use ecs_core::prelude::*;
 
 #[attribute]

@@ -40,11 +40,10 @@ impl Game {
         }
         self.dungeon.flush()?; // The hero acts. No time passes.
 
-        let mut refusals = self.dungeon.drain::<Refused>();
-        if let Some((_, Refused(why))) = refusals.find(|(who, _)| *who == Some(self.hero)) {
+        let refusal = self.dungeon.drain::<Refused>().find(|(who, _)| *who == Some(self.hero));
+        if let Some((_, Refused(why))) = refusal {
             return Ok(vec![why.into()]);
         }
-        drop(refusals);
         self.dungeon.tick(1.0)?; // The monsters act.
         Ok(self.messages())
     }

@@ -60,8 +60,8 @@ impl On<NextLevel> for Build {
 
         let last = rooms.len() - 1;
         for (number, room) in rooms.iter_mut().enumerate() {
-            let [center, item, first, second] =
-                [(); 4].map(|()| room.swap_remove(cx.rng().range(0..room.len())));
+            cx.rng().shuffle(room);
+            let [center, item, first, second] = [0, 1, 2, 3].map(|tile| room[tile]);
             match cx.rng().range(0..6) {
                 0 => cx.spawn(Arms::dagger(item)),
                 1 => cx.spawn(Arms::sword(item)),

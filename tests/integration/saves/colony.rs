@@ -3,6 +3,7 @@
 //! The saves in `fixtures` were written by it, so what it does must not change.
 
 use ecs_core::Random;
+use ecs_core::Timer;
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -11,7 +11,7 @@ mod twin;
 mod values;
 
 use ecs_core::ScriptError;
-use ecs_core::definitions::{Changes, LoadError, Source};
+use ecs_core::definitions::{Changes, Definitions, LoadError, Source};
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 

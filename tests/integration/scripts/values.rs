@@ -1,6 +1,7 @@
 //! How Rust values look to a script, and come back from one.
 
 use super::*;
+use ecs_core::Timer;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -79,6 +79,8 @@ fn printable(letter: char) -> char {
     }
 }
 
+impl std::error::Error for Problem {}
+
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { file, line, column, message, excerpt, caret } = self;
