@@ -9,12 +9,14 @@ use crate::run::request::{Action, Op, Request};
 use crate::storage::mask::slot_at;
 use crate::storage::slots::Slots;
 use crate::world::registry::LaneOp;
-use crate::world::schema::{Columns, Lanes, Listed, Schema, column, column_mut};
+use crate::world::schema::{Columns, Lanes, Listed, Schema, Table, column, column_mut};
 use crate::world::state::{Scene, State, unpoisoned};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+type CopyFn<W> = fn(&mut State<W>, &<W as Table>::Fields<Columns>, &<W as Table>::Fields<Lanes>);
+
 /// Copies one type's column and lane.
-pub struct Copier<W: Schema>(fn(&mut State<W>, &W::Fields<Columns>, &W::Fields<Lanes>));
+pub struct Copier<W: Schema>(CopyFn<W>);
 crate::tuples::copy!([W: Schema] Copier<W>);
 
 impl<W: Schema> Copier<W> {

@@ -63,6 +63,8 @@ pub(super) type Convert<W> = dyn Fn(
     &mut State<W>,
     Destination,
 ) -> erased_serde::Result<()>;
+/// The index of a type, and how to read an old value as one.
+type Successor<W> = (u32, Box<Convert<W>>);
 type Supply<W> = dyn FnMut(&mut State<W>, u32) -> Result<(), &'static str>;
 type Hook<W> = dyn FnOnce(&mut W) -> Result<(), Box<dyn Error>>;
 
@@ -73,7 +75,7 @@ type Hook<W> = dyn FnOnce(&mut W) -> Result<(), Box<dyn Error>>;
 pub struct Migration<W: Schema> {
     version: u32,
     /// For a name, the type that it has become and how to read it, or `None` to drop it.
-    pub(super) rules: Map<String, Option<(u32, Box<Convert<W>>)>>,
+    pub(super) rules: Map<String, Option<Successor<W>>>,
     pub(super) supplies: Map<u32, Box<Supply<W>>>,
     pub(super) hooks: Vec<Box<Hook<W>>>,
 }

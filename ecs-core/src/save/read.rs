@@ -159,7 +159,7 @@ impl<W: Loaded> Loader<W> {
         let result = match at {
             0 => match u32::deserialize(from)? {
                 0 => Err(SaveError::invalid("the save is in format 0, which does not exist")),
-                ..=FORMAT => check_names::<W>().map_err(SaveError::invalid),
+                1..=FORMAT => check_names::<W>().map_err(SaveError::invalid),
                 format => Err(SaveError::newer_format(format)),
             },
             1 => self.migrate(u32::deserialize(from)?),

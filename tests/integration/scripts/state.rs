@@ -45,7 +45,7 @@ fn copies_and_saves_go_on_exactly_as_the_original() {
     let (mut clone, mut restored, mut loaded, mut read) =
         (original.clone(), Game::new(), game(&FILES), game(&FILES));
     restored.clone_from(&original);
-    loaded.load_bytes(&original.to_bytes().unwrap()).unwrap();
+    loaded.load_bytes(original.to_bytes().unwrap()).unwrap();
     read.load_bytes(original.to_text().unwrap().as_bytes()).unwrap();
 
     let end = run(&mut original, 8);
