@@ -10,7 +10,7 @@ use arena::enemies::mind::{Mind, Mood};
 use arena::health::Health;
 use arena::lifetime::Lifetime;
 use arena::look::{Look, Shape};
-use arena::motion::{Facing, Position, Radius, Velocity};
+use arena::motion::{FIELD, Facing, Position, Radius, Velocity};
 use arena::prelude::{Entity, World};
 use macroquad::prelude::*;
 
@@ -49,6 +49,8 @@ pub fn draw(arena: &Arena, effects: &Effects, light: &Light, lag: f32) {
     // Pickups blink before they go.
     let blink = |body: &Body| body.life < 2.5 && body.life % 0.25 < 0.08;
     bodies.retain(|body| !(matches!(body.look.shape, Shape::Gem | Shape::Crate) && blink(body)));
+    // A shot that has left the field would cross the gauges.
+    bodies.retain(|body| body.at.abs().cmple(FIELD).all());
     bodies.sort_by_key(|body| body.look.shape);
 
     light.shine(|| bodies.iter().for_each(|body| body.halo(light)));

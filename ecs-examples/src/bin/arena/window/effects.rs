@@ -115,7 +115,7 @@ impl Effects {
             }
             Cue::Cry(at) => _ = self.add(Kind::Ring, at, 130.0, ALARM.with_alpha(0.3), 0.6),
             Cue::Omen(at) => _ = self.add(Kind::Omen, at, 22.0, ALARM, OMEN_SECONDS),
-            Cue::Wave(wave) => self.say(&format!("wave {wave}"), Vec2::Y * -190.0, 56.0, WHITE),
+            Cue::Wave(wave) => self.say(&format!("wave {wave}"), Vec2::Y * -85.0, 56.0, WHITE),
         }
     }
 

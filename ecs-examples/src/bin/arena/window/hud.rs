@@ -90,10 +90,10 @@ pub fn title() {
 /// Shows why the definitions on disk were refused.
 pub fn problem(report: &str) {
     let lines: Vec<_> = report.lines().take(10).collect();
-    let height = 24.0 * lines.len() as f32 + 20.0;
+    let height = 28.0 * lines.len() as f32 + 20.0;
     draw_rectangle(-FIELD.x, -FIELD.y, 2.0 * FIELD.x, height, Color::new(0.2, 0.0, 0.04, 0.9));
     for (row, line) in lines.into_iter().enumerate() {
-        draw_text(line, 14.0 - FIELD.x, 28.0 + 24.0 * row as f32 - FIELD.y, 26.0, WHITE);
+        draw_text(line, 14.0 - FIELD.x, 28.0 + 28.0 * row as f32 - FIELD.y, 32.0, WHITE);
     }
 }
 
