@@ -1,6 +1,7 @@
 //! Tests of ecs-core as its users see it. They share one binary, to keep builds short.
 
 mod allocations;
+mod definitions;
 #[allow(dead_code, reason = "the program never reads who cried for help")]
 mod goblin;
 mod hierarchy;

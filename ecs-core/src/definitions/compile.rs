@@ -7,7 +7,7 @@ use super::format::outline::{Name, Outline};
 use super::format::problem::{Place, Problems};
 use super::format::resolve::{Resolved, resolve};
 use super::handle::{key_of, mentioned};
-use super::input::{Mode, Reading};
+use super::input::{Mode, Reading, stand_in};
 use super::kinds::Kinds;
 use super::library::Plan;
 use super::part::Filled;
@@ -159,9 +159,7 @@ impl<'a, W: Schema> Compiler<'a, W> {
         layers: &[&Node],
         mentions: Vec<Definition>,
     ) {
-        let mistakes = reading.take_mistakes();
-        let is_sound = mistakes.is_empty();
-        for (place, message) in mistakes {
+        for (place, message) in reading.take_mistakes() {
             self.problems.at(place, format!("{prefix}{message}"));
         }
         let is_spawnable =
@@ -179,7 +177,7 @@ impl<'a, W: Schema> Compiler<'a, W> {
         }
         for name in wrong {
             // A name that is written nowhere is a stand-in for a wrong value, or a field's default.
-            let default = layers.last().filter(|_| is_sound).map(|top| top.place);
+            let default = layers.last().filter(|_| name != stand_in::TEXT).map(|top| top.place);
             if let Some(place) = places.get(name).copied().or(default) {
                 self.check_mention(&Name { text: name.to_owned(), place });
             }

@@ -96,6 +96,8 @@ impl<W: Loaded> Load for W {}
 fn load<W: Loaded>(world: &mut W, bytes: &[u8]) -> Result<(), SaveError> {
     let mut loader = Loader::<W>::new();
     loader.builder.state.take_settings(world.__state());
+    #[cfg(feature = "definitions")]
+    loader.builder.state.mail().shelf.clone_from(&world.__state_mut().mail().shelf);
     let read = if compact::claims(bytes) {
         let mut decoder = compact::open(bytes)?;
         let read = loader.read(&mut <dyn Erased>::erase(&mut decoder));
@@ -106,8 +108,6 @@ fn load<W: Loaded>(world: &mut W, bytes: &[u8]) -> Result<(), SaveError> {
     };
     let mut loaded = loader.finish(read)?;
     W::KEEPERS.iter().for_each(|Keeper(swap)| swap(world.__state_mut(), loaded.__state_mut()));
-    #[cfg(feature = "definitions")]
-    loaded.__state_mut().mail().shelf.clone_from(&world.__state_mut().mail().shelf);
     *world = loaded;
     Ok(())
 }

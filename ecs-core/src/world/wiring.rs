@@ -230,6 +230,10 @@ impl<W: Schema> Audible<W> for Detached {
 }
 
 /// A prefab whose parts `W` lists, and that is whole once it has what it `requires`.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` cannot spawn `{Self}`",
+    note = "for `spawns = Definition`, add `definitions` to the `#[world]` on `{W}`"
+)]
 pub trait Spawnable<W: Schema>: Marked {
     /// Requests that it be spawned or applied.
     fn stage(self, mail: &Mail<W>, errand: Errand<'_>) -> Entity;

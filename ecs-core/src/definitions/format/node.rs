@@ -147,7 +147,7 @@ fn hint(text: &str, at: usize) -> &'static str {
     let before = before.rsplit('\n').next().unwrap_or_default();
     let after = after.split('\n').next().unwrap_or_default();
     let has = |letters: &[char]| before.contains(letters) || after.contains(letters);
-    let near = &text.as_bytes()[at.saturating_sub(2).min(text.len())..(at + 3).min(text.len())];
+    let near = &text.as_bytes()[at.saturating_sub(3).min(text.len())..(at + 3).min(text.len())];
     let is_comma = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
     if before.is_empty() && ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|m| after.starts_with(m)) {
         "; this line is left from a merge conflict"

@@ -21,7 +21,8 @@ pub(super) fn parse(file: u32, text: &str) -> Result<Node, Vec<Error>> {
     errors.sort_by_key(|error| error.0);
     errors.truncate(limit::PROBLEMS);
     errors.dedup_by(|next, first| text.get(first.0..next.0).is_none_or(|gap| !gap.contains('\n')));
-    let open = errors.iter().position(|error| error.1.contains("unclosed"));
+    let is_open = |error: &Error| error.1.contains("unclosed") || error.1.contains("missing comma");
+    let open = errors.iter().position(is_open);
     errors.truncate(open.map_or(10, |at| at.min(9) + 1));
     Err(errors)
 }

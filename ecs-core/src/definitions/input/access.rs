@@ -1,6 +1,6 @@
 //! Handing a list's items, a table's entries and an enum's variant to the type that reads them.
 
-use super::{Fault, Input, Layers, unwrapped};
+use super::{Fault, Input, Layers, StandIn, unwrapped};
 use crate::definitions::format::node::{Node, Value};
 use serde::Deserializer;
 use serde::de::value::StrDeserializer;
@@ -29,7 +29,10 @@ pub(super) enum Key<'a> {
     Written(Input<'a>),
 }
 
-struct Entries<'a>(std::vec::IntoIter<(Key<'a>, Input<'a>)>, Option<Input<'a>>);
+/// The entries that are left, and the value for the last key. A value that is `None` gets a stand-in.
+struct Entries<'a>(std::vec::IntoIter<Entry<'a>>, Option<Input<'a>>);
+
+pub(super) type Entry<'a> = (Key<'a>, Option<Input<'a>>);
 
 impl<'de> MapAccess<'de> for Entries<'_> {
     type Error = Fault;
@@ -39,7 +42,7 @@ impl<'de> MapAccess<'de> for Entries<'_> {
         seed: S,
     ) -> Result<Option<S::Value>, Fault> {
         let Some((key, value)) = self.0.next() else { return Ok(None) };
-        self.1 = Some(value);
+        self.1 = value;
         match key {
             Key::Field(name) => seed.deserialize(StrDeserializer::new(name)).map(Some),
             Key::Written(key) => Input { is_key: true, ..key }.feed(seed).map(Some),
@@ -47,13 +50,15 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let value = self.1.take().ok_or_else(|| Fault::wrong("a value has no key".to_owned()))?;
-        value.feed(seed)
+        match self.1.take() {
+            Some(value) => value.feed(seed),
+            None => StandIn::feed(seed),
+        }
     }
 }
 
-pub(super) fn visit_entries<'a, 'de, V: Visitor<'de>>(
-    entries: Vec<(Key<'a>, Input<'a>)>,
+pub(super) fn visit_entries<'de, V: Visitor<'de>>(
+    entries: Vec<Entry<'_>>,
     visitor: V,
 ) -> Result<V::Value, Fault> {
     visitor.visit_map(Entries(entries.into_iter(), None))
@@ -76,7 +81,7 @@ impl<'a> Input<'a> {
     }
 
     /// Merges the layers key by key.
-    pub(super) fn map_entries(&self) -> Result<Vec<(Key<'a>, Self)>, Fault> {
+    pub(super) fn map_entries(&self) -> Result<Vec<Entry<'a>>, Fault> {
         let (mut merged, mut places) = (Vec::<(&Node, Layers)>::new(), BTreeMap::new());
         for &layer in &self.layers {
             let layer = match &layer.value {
@@ -103,7 +108,7 @@ impl<'a> Input<'a> {
             }
         }
         merged.retain(|(_, layers)| !layers.is_empty());
-        let entry = |(key, layers)| (Key::Written(self.inner([key])), self.inner(layers));
+        let entry = |(key, layers)| (Key::Written(self.inner([key])), Some(self.inner(layers)));
         Ok(merged.into_iter().map(entry).collect())
     }
 

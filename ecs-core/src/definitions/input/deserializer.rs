@@ -108,7 +108,7 @@ impl<'de> Deserializer<'de> for Input<'_> {
                 visitor.visit_some(self.inner([unwrapped(inner)]))
             }
             Value::Named(name, Some(inner)) => {
-                visit_entries(vec![(Key::Field(name), self.inner([&**inner]))], visitor)
+                visit_entries(vec![(Key::Field(name), Some(self.inner([&**inner])))], visitor)
             }
             Value::Tuple(items) if items.is_empty() => visitor.visit_unit(),
             Value::Tuple(items) if items.len() == 1 => self.inner(items).deserialize_any(visitor),
@@ -139,7 +139,9 @@ impl<'de> Deserializer<'de> for Input<'_> {
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_str(self.top().text().unwrap_or_else(|| self.instead("a string", "?")))
+        visitor.visit_str(
+            self.top().text().unwrap_or_else(|| self.instead("a string", super::stand_in::TEXT)),
+        )
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -224,7 +226,9 @@ impl<'de> Deserializer<'de> for Input<'_> {
         visitor: V,
     ) -> Result<V::Value, Fault> {
         let given = self.struct_fields(Some(name), fields)?.into_iter();
-        visit_entries(given.map(|(at, input)| (Key::Field(fields[at]), input)).collect(), visitor)
+        let given = given.map(|(at, input)| (Key::Field(fields[at]), Some(input)));
+        let lacked = self.lacked_fields().into_iter().map(|field| (Key::Field(field), None));
+        visit_entries(given.chain(lacked).collect(), visitor)
     }
 
     fn deserialize_enum<V: Visitor<'de>>(

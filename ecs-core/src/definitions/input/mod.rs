@@ -5,15 +5,17 @@
 
 mod access;
 mod deserializer;
+pub(crate) mod stand_in;
 
 use super::format::node::{Node, Value};
 use super::format::problem::{Place, closest, did_you_mean, listed};
 use serde::de::{self, DeserializeOwned, DeserializeSeed};
 use smallvec::SmallVec;
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::fmt;
+use stand_in::StandIn;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
+use std::{fmt, ptr};
 
 /// The most basic first. Never empty.
 type Layers<'a> = SmallVec<[&'a Node; 4]>;
@@ -31,20 +33,33 @@ pub(crate) enum Mode {
 /// The reading of one part.
 pub(crate) struct Reading {
     mode: Mode,
-    mistakes: RefCell<Vec<(Place, String)>>,
+    mistakes: RefCell<BTreeSet<(Place, String)>>,
+    /// How often a mistake has been met or a stand-in used.
+    patches: Cell<usize>,
+    /// What gets a stand-in: a value, by its address, or a field that it lacks.
+    excused: RefCell<Vec<(usize, Option<&'static str>)>>,
 }
 
 impl Reading {
     pub(crate) fn new(mode: Mode) -> Self {
-        Self { mode, mistakes: RefCell::default() }
+        Self {
+            mode,
+            mistakes: RefCell::default(),
+            patches: Cell::new(0),
+            excused: RefCell::default(),
+        }
     }
 
     pub(crate) fn input<'a>(&'a self, layers: &[&'a Node]) -> Input<'a> {
-        Input { layers: layers.into(), reading: self, depth: 0, is_key: false }
+        Input { layers: layers.into(), reading: self, depth: 0, is_key: false, fed: 0 }
     }
 
-    pub(crate) fn take_mistakes(&self) -> Vec<(Place, String)> {
+    pub(crate) fn take_mistakes(&self) -> BTreeSet<(Place, String)> {
         self.mistakes.take()
+    }
+
+    fn patch(&self) {
+        self.patches.update(|count| count + 1);
     }
 }
 
@@ -57,25 +72,40 @@ pub(crate) struct Input<'a> {
     depth: usize,
     /// TOML's keys are all strings, so a key may be a number in quotes.
     is_key: bool,
+    /// The address of the value that was last handed to a type.
+    fed: usize,
 }
 
 impl<'a> Input<'a> {
     const MOST_DEPTH: usize = 200;
+    const MOST_TRIES: usize = 32;
 
     /// The value as a `T`, or `None` if it has a mistake or, being abstract, lacks a field.
+    ///
+    /// serde stops at the first error. To find the others, the value is read again with a stand-in
+    /// for each that has been found.
     pub(crate) fn read<T: DeserializeOwned>(self) -> Option<T> {
-        let (whole, count) = (self.clone(), || self.reading.mistakes.borrow().len());
-        let before = count();
-        let result = whole.feed(PhantomData::<T>);
-        let is_sound = count() == before;
-        match result {
-            Ok(value) => return is_sound.then_some(value),
-            Err(Fault { cause: Cause::Missing(_), .. }) if self.reading.mode == Mode::Partial => {}
-            // A stand-in for a wrong value may be what the type objects to.
-            Err(Fault { cause: Cause::Refused(_), .. }) if !is_sound => {}
-            Err(fault) => self.complain_at(fault.place.unwrap_or(self.place()), fault.to_string()),
-        }
-        None
+        let Reading { mode, excused, patches, .. } = self.reading;
+        let before = patches.get();
+        let value = loop {
+            let fault = match self.clone().feed(PhantomData::<T>) {
+                Ok(value) => break Some(value).filter(|_| patches.get() == before),
+                Err(fault) => fault,
+            };
+            let field = if let Cause::Missing(field) = fault.cause { Some(field) } else { None };
+            let mut excused = excused.borrow_mut();
+            if excused.contains(&(fault.fed, field)) || excused.len() == Self::MOST_TRIES {
+                break None;
+            }
+            excused.push((fault.fed, field));
+            match fault.cause {
+                Cause::Missing(_) if *mode == Mode::Partial => {}
+                Cause::Patched => {}
+                _ => self.complain_at(fault.place.unwrap_or(self.place()), fault.to_string()),
+            }
+        };
+        excused.borrow_mut().clear();
+        value
     }
 
     /// The value as a struct with the fields `names`: each field that is given, by its place in
@@ -89,8 +119,10 @@ impl<'a> Input<'a> {
     }
 
     pub(crate) fn complain_at(&self, place: Place, message: String) {
-        let mut mistakes = self.reading.mistakes.borrow_mut();
-        mistakes.push((place, message));
+        self.reading.patch();
+        if !self.is_hopeless() {
+            self.reading.mistakes.borrow_mut().insert((place, message));
+        }
     }
 
     /// The last layer, which has the last word.
@@ -104,13 +136,39 @@ impl<'a> Input<'a> {
 
     fn inner(&self, layers: impl IntoIterator<Item = &'a Node>) -> Self {
         let layers = layers.into_iter().collect();
-        Self { layers, reading: self.reading, depth: self.depth + 1, is_key: self.is_key }
+        Self {
+            layers,
+            reading: self.reading,
+            depth: self.depth + 1,
+            is_key: self.is_key,
+            fed: self.fed,
+        }
     }
 
     /// Lets `seed` read this, and places any error that has no place yet.
     fn feed<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
-        let place = self.place();
-        self.check_depth().and_then(|()| seed.deserialize(self)).map_err(|fault| fault.at(place))
+        let (reading, place, fed) = (self.reading, self.place(), ptr::from_ref(self.top()).addr());
+        let before = reading.patches.get();
+        let result = if reading.excused.borrow().contains(&(fed, None)) {
+            reading.patch();
+            StandIn::feed(seed)
+        } else {
+            self.check_depth().and_then(|()| seed.deserialize(Self { fed, ..self }))
+        };
+        result.map_err(|fault| match fault {
+            Fault { fed: 1.., .. } => fault,
+            Fault { cause: Cause::Refused(_), .. } if reading.patches.get() != before => {
+                Fault { fed, cause: Cause::Patched, ..fault }
+            }
+            _ => Fault { fed, ..fault.at(place) },
+        })
+    }
+
+    /// The fields that this value was found to lack, which are about to get stand-ins.
+    fn lacked_fields(&self) -> Vec<&'static str> {
+        let excused = self.reading.excused.borrow();
+        let fields = excused.iter().filter(|gap| gap.0 == self.fed).filter_map(|gap| gap.1);
+        fields.inspect(|_| self.reading.patch()).collect()
     }
 
     fn check_depth(&self) -> Result<(), Fault> {
@@ -124,7 +182,7 @@ impl<'a> Input<'a> {
         self.reading.mode == Mode::Trusted
     }
 
-    /// Whether so much is wrong that suggestions for the rest would never be shown.
+    /// Whether so much is wrong that the rest would never be shown.
     fn is_hopeless(&self) -> bool {
         self.reading.mistakes.borrow().len() > super::format::limit::PROBLEMS
     }
@@ -148,7 +206,7 @@ impl<'a> Input<'a> {
                     continue;
                 }
                 _ if names.is_empty() => {
-                    return Err(Fault::expected("`{}`, or `()` in RON", layer));
+                    return Err(Fault::expected("`true` or an empty table", layer));
                 }
                 _ => return Err(Fault::expected(&format!("a table of {}", listed(names)), layer)),
             };
@@ -205,6 +263,8 @@ fn unwrapped(node: &Node) -> &Node {
 #[derive(Debug)]
 pub(crate) struct Fault {
     place: Option<Place>,
+    /// The address of the innermost value that was being read, or 0.
+    fed: usize,
     cause: Cause,
 }
 
@@ -215,11 +275,13 @@ enum Cause {
     Wrong(String),
     /// The type objects to the value.
     Refused(String),
+    /// The type objects to a value with a stand-in in it, which may be all that it objects to.
+    Patched,
 }
 
 impl Fault {
     fn wrong(message: String) -> Self {
-        Self { place: None, cause: Cause::Wrong(message) }
+        Self { place: None, fed: 0, cause: Cause::Wrong(message) }
     }
 
     fn expected(what: &str, found: &Node) -> Self {
@@ -236,6 +298,7 @@ impl fmt::Display for Fault {
         match &self.cause {
             Cause::Missing(field) => write!(f, "the field `{field}` needs a value"),
             Cause::Wrong(message) | Cause::Refused(message) => f.write_str(message),
+            Cause::Patched => f.write_str("the value has a mistake in it"),
         }
     }
 }
@@ -244,11 +307,11 @@ impl std::error::Error for Fault {}
 
 impl de::Error for Fault {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self { place: None, cause: Cause::Refused(message.to_string()) }
+        Self { place: None, fed: 0, cause: Cause::Refused(message.to_string()) }
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Self { place: None, cause: Cause::Missing(field) }
+        Self { place: None, fed: 0, cause: Cause::Missing(field) }
     }
 
     fn unknown_variant(typed: &str, known: &'static [&'static str]) -> Self {

@@ -20,6 +20,7 @@ macro_rules! one_thread {
 }
 
 mod arena;
+mod definitions;
 mod events;
 mod fragmented;
 mod growth;
@@ -69,6 +70,7 @@ pub fn register(suite: &mut Suite) {
         section("threads", threads::run),
         section("idle", idle::run),
         section("memory", memory::run),
+        section("definitions", definitions::run),
         section("growth", growth::run),
     ]);
     suite.probes.extend(memory::PROBES);

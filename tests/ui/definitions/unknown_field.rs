@@ -1,0 +1,13 @@
+use ecs_core::prelude::*;
+use serde::{Deserialize, Serialize};
+
+#[attribute]
+#[derive(Clone, Serialize, Deserialize)]
+struct Health {
+    max: u32,
+}
+
+#[world(attributes = Health, definitions = "files/unknown_field")]
+struct Game;
+
+fn main() {}
