@@ -16,7 +16,7 @@ pub(super) const FUNCTIONS: usize = 256;
 pub(super) const ITEMS: usize = 10_000;
 /// Bytes of text in one value.
 pub(super) const TEXT: usize = 65_536;
-/// Nesting of arrays and maps in a value that leaves a script.
+/// Nesting of arrays and maps in a value.
 pub(super) const VALUE_DEPTH: usize = 16;
 /// Requests from one call.
 pub(super) const REQUESTS: usize = 1_000;

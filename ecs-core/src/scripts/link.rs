@@ -3,7 +3,7 @@
 use super::exposed::{Offer, Vocabulary};
 use super::fault::hint;
 use super::library::{Function, Library, Listener, Member, Message, Script, Thing, Use};
-use super::manifest::{self, Form, Manifest, Mention, Sheet};
+use super::manifest::{self, Code, Form, Manifest, Mention, Sheet};
 use crate::hash::name_key;
 use crate::marked::Sort;
 use rhai::AST;
@@ -132,7 +132,7 @@ pub(super) fn snake_case(name: &str) -> String {
 }
 
 impl Names<'_> {
-    fn script(&self, sheet: &mut Sheet, manifest: Manifest, ast: AST) -> Script {
+    fn script(&self, sheet: &mut Sheet, manifest: Manifest, code: Code) -> Script {
         let flag = |key| manifest.flags.contains(&key);
         let mut script = Script {
             name: (*manifest.name).into(),
@@ -144,7 +144,7 @@ impl Names<'_> {
             despawns: flag("despawns"),
             parents: flag("parents"),
             shape: manifest.shape,
-            ast,
+            ast: code.written,
             ..Script::default()
         };
         let mut complete = sheet.problems.is_empty();
@@ -187,7 +187,7 @@ impl Names<'_> {
                 sheet.report(manifest.at, format!("`{}` would never run; give it `fn update(dt)`, or an event under `on` or `intercepts`", script.name));
             }
         }
-        script
+        Script { ast: code.running, ..script }
     }
 
     /// Adds one entry to `script`, and the name of its handler to `wanted`. The error is `None` if it

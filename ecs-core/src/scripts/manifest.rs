@@ -1,6 +1,6 @@
 //! Compiling one file, and running its top level to get its declarations.
 
-use super::engine::{ENGINE, Outcome, explain};
+use super::engine::{ENGINE, Outcome, explain, gauge};
 use super::fault::hint;
 use super::limits;
 use super::value::{Shape, Value};
@@ -128,22 +128,43 @@ pub(super) fn register(engine: &mut Engine) {
     });
 }
 
+/// A file's functions.
+#[derive(Default)]
+pub(super) struct Code {
+    /// As they are written, for the checks.
+    pub(super) written: AST,
+    pub(super) running: AST,
+}
+
+fn parse(sheet: &mut Sheet, text: &str) -> Option<AST> {
+    let error = match ENGINE.compile(text) {
+        Ok(ast) => return Some(ast),
+        Err(error) => error,
+    };
+    let message = match error.err_type() {
+        ParseErrorType::ExprTooDeep => {
+            format!("this is nested past the limit of {} levels", limits::SOURCE_DEPTH)
+        }
+        ParseErrorType::TooManyFunctions => {
+            format!("a file has a limit of {} functions", limits::FUNCTIONS)
+        }
+        ParseErrorType::VariableUndefined(name) => format!(
+            "there is no variable `{name}` here; a function sees only its parameters, its own \
+             variables and `this`"
+        ),
+        other => other.to_string(),
+    };
+    sheet.report(sheet.offset(error.position()), message);
+    None
+}
+
 /// The functions of `sheet` and its declarations, or `None` if it does not get that far.
-pub(super) fn compile(sheet: &mut Sheet) -> Option<(AST, Vec<Manifest>)> {
-    let mut ast = ENGINE.compile(sheet.text).map_err(|error| {
-        let message = match error.err_type() {
-            ParseErrorType::ExprTooDeep => {
-                format!("this is nested past the limit of {} levels", limits::SOURCE_DEPTH)
-            }
-            ParseErrorType::TooManyFunctions => format!("a file has a limit of {} functions", limits::FUNCTIONS),
-            ParseErrorType::VariableUndefined(name) => format!(
-                "there is no variable `{name}` here; a function sees only its parameters, its own \
-                 variables and `this`"
-            ),
-            other => other.to_string(),
-        };
-        sheet.report(sheet.offset(error.position()), message);
-    }).ok()?;
+pub(super) fn compile(sheet: &mut Sheet) -> Option<(Code, Vec<Manifest>)> {
+    let mut written = parse(sheet, sheet.text)?;
+    let mut ast = match gauge::instrument(sheet, &written) {
+        Some(text) => parse(sheet, &text)?,
+        None => written.clone(),
+    };
     ast.set_source(sheet.path);
     CALLS.set(Some(Vec::new()));
     let outcome = ENGINE.run_ast(&ast);
@@ -154,6 +175,7 @@ pub(super) fn compile(sheet: &mut Sheet) -> Option<(AST, Vec<Manifest>)> {
         return None;
     }
     ast.clear_statements();
+    written.clear_statements();
 
     let mut manifests: Vec<Manifest> = Vec::new();
     for call in calls {
@@ -179,7 +201,7 @@ pub(super) fn compile(sheet: &mut Sheet) -> Option<(AST, Vec<Manifest>)> {
     if manifests.is_empty() {
         sheet.report(0, "this script declares nothing; start it with `behavior(#{ ... });`, `attribute(#{ ... });` or `event(\"Name\");`");
     }
-    Some((ast, manifests))
+    Some((Code { written, running: ast }, manifests))
 }
 
 fn read(sheet: &mut Sheet, (form, name, keys, at): Call) -> Manifest {

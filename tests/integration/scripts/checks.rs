@@ -154,9 +154,14 @@ fn going_beyond_the_declaration_shows_at_load() {
 
 #[test]
 fn a_script_has_no_files_clock_or_globals() {
-    for body in
-        ["import \"Other\";", "timestamp();", "sleep(1);", "eval(\"1\");", "open_file(\"a\");"]
-    {
+    for body in [
+        "import \"Other\";",
+        "timestamp();",
+        "sleep(1);",
+        "Fn(\"update\").curry(1);",
+        "eval(\"1\");",
+        "open_file(\"a\");",
+    ] {
         let script = format!("behavior();\nfn update() {{ {body} }}");
         let found = problems(&[("Test.rhai", &script)]);
         assert!(found.len() == 1 && found[0].starts_with("Test.rhai:2:"), "{body}: {found:?}");

@@ -139,7 +139,14 @@ fn every_runaway_meets_a_stated_limit() {
             "let a = []; a.pad(5000, 0); let m = #{}; for i in 0..50000 { m[`${i}`] = a; }",
             "10000 items",
         ),
-        ("for i in 0..40 { this.bag = [this.bag]; }", "16 levels"),
+        ("loop { this.bag = [this.bag]; }", "16 levels"),
+        ("do { this.bag = #{ a: this.bag }; } while true;", "16 levels"),
+        ("for i in 0..9999 { this.bag = [this.bag]; }", "16 levels"),
+        (
+            r#"let s = ""; s.pad(60000, 'x'); let m = #{}; for i in 0..9999 { m[s + i] = 1; }"#,
+            "65536 bytes",
+        ),
+        ("for i in 0..17 { this.bag = [this.bag]; }", "16 levels"),
         (r#"loop { post("Say", "x"); }"#, "1000 requests"),
     ] {
         let message = fails(mistake).message;

@@ -1,10 +1,14 @@
 //! The one Rhai engine, with its limits and the functions that scripts can call.
 
+pub(super) mod gauge;
+
 use super::host::{self, Answer, Host};
 use super::limits;
 use crate::{Entity, Timer};
 use rhai::packages::{Package, StandardPackage};
-use rhai::{Array, Dynamic, Engine, EvalAltResult, ImmutableString, Map, Position, Token};
+use rhai::{
+    Array, Dynamic, Engine, EvalAltResult, ImmutableString, LexError, Map, Position, Token,
+};
 use std::collections::BTreeSet;
 use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
@@ -27,8 +31,8 @@ pub(super) static ENGINE: LazyLock<Engine> = LazyLock::new(|| {
 
 /// The name of every function that the engine has.
 pub(super) static FUNCTIONS: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
-    const KEYWORDS: [&str; 8] =
-        ["print", "debug", "type_of", "Fn", "call", "curry", "is_def_fn", "is_def_var"];
+    const KEYWORDS: [&str; 7] =
+        ["print", "debug", "type_of", "Fn", "call", "is_def_fn", "is_def_var"];
     let named = ENGINE.collect_fn_metadata(None, |info| Some(info.metadata.name.to_string()), true);
     named.into_iter().chain(KEYWORDS.map(String::from)).filter(|name| name != "sleep").collect()
 });
@@ -79,20 +83,16 @@ fn confine(engine: &mut Engine) {
 
     #[allow(deprecated, reason = "Rhai marks these hooks so to say that they may change")]
     {
-        // After `map[key] = value` Rhai measures only `value`, so the whole is measured here, now
-        // and then. The tag holds the count of operations at the last time.
-        engine.on_var(|_, _, mut cx| {
-            let now = cx.global_runtime_state().num_operations.cast_signed();
-            if now - cx.tag().as_int().unwrap_or(0) >= 1024 {
-                *cx.tag_mut() = now.into();
-                let values = cx.scope().iter_raw().map(|(.., value)| value);
-                let mut values = values.chain(cx.this_ptr());
-                values.try_for_each(|value| cx.engine().ensure_data_size_within_limits(value))?;
-            }
-            Ok(None)
-        });
-        // Rhai keeps this word back and does not use it.
+        engine.on_var(|_, _, cx| gauge::sample(cx).map(|()| None));
+        engine.on_def_var(
+            |running, _, cx| if running { gauge::sample(cx).map(|()| true) } else { Ok(true) },
+        );
         engine.on_parse_token(|token, _, _| match token {
+            // Nothing measures what a function holds.
+            Token::Reserved(word) if *word == "curry" => {
+                Token::LexError(Box::new(LexError::Runtime("a script cannot use `curry`".into())))
+            }
+            // Rhai keeps this word back and does not use it.
             Token::Reserved(word) if *word == "spawn" => Token::Identifier(word),
             other => other,
         });
@@ -277,6 +277,9 @@ pub(super) fn explain(error: &EvalAltResult) -> (Position, String) {
         }
         ErrorDataTooLarge(what, _) if what.contains("string") => {
             format!("a value passed the limit of {} bytes of text", limits::TEXT)
+        }
+        ErrorDataTooLarge(what, _) if what == "nesting" => {
+            format!("a value is nested past the limit of {} levels", limits::VALUE_DEPTH)
         }
         ErrorDataTooLarge(..) => format!("a value passed the limit of {} items", limits::ITEMS),
         ErrorRuntime(thrown, _) => thrown.to_string(),
