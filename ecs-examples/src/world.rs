@@ -31,6 +31,18 @@ pub const STEP: f32 = 1.0 / 60.0;
 /// Names the schedule that runs while the game is paused.
 pub struct Paused;
 
+// ANCHOR: scripts
+/// What the scripts among the assets may use.
+#[scripts(
+    reads = (Player, Health, Mind, Radius, Team),
+    writes = (Position, Velocity, Heading, Facing, Trigger),
+    on = (Damage, Touch, Critical),
+    intercepts = Damage,
+    posts = (Damage, Heal),
+)]
+pub struct Mods;
+// ANCHOR_END: scripts
+
 // ANCHOR: world
 /// The whole state of a game.
 #[world(
@@ -48,7 +60,8 @@ pub struct Paused;
     outputs = Cue,
     schedule = (
         // Decide. A later Behavior overrules an earlier one's heading.
-        Waves, Controls, Sprint, Notice, Patrol, Chase, Rally, Flee, Charge, Aim, Magnetic,
+        Waves, Controls, Sprint, Notice, Patrol, Chase, Rally, Flee, Charge, Aim, ..Mods,
+        Magnetic,
         // Act.
         Steer, Movement, FaceForward, Collide, Confine, Mounted, Shoot, Expire,
         // React. These only handle events, and cost nothing until one comes.

@@ -5,6 +5,7 @@ mod enemies;
 mod games;
 mod items;
 mod program;
+mod wisp;
 
 use arena::cues::Cue;
 use arena::health::{Damage, Health};

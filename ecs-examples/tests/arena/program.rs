@@ -2,14 +2,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-fn command(flags: &str) -> Command {
+pub fn command(flags: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_arena"));
     command.args(flags.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command
 }
 
 /// The exit code, the standard output and the standard error.
-fn finish(command: &mut Command) -> (i32, String, String) {
+pub fn finish(command: &mut Command) -> (i32, String, String) {
     let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
@@ -22,7 +22,7 @@ fn checksum(command: &mut Command) -> String {
 }
 
 /// A copy of the assets, in a folder of its own.
-fn assets(name: &str) -> PathBuf {
+pub fn assets(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
     let _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
@@ -33,7 +33,7 @@ fn assets(name: &str) -> PathBuf {
     folder
 }
 
-fn edit(file: PathBuf, old: &str, new: &str) {
+pub fn edit(file: PathBuf, old: &str, new: &str) {
     let text = fs::read_to_string(&file).unwrap();
     assert!(text.contains(old));
     // As many editors do, and so that a running game never reads half a file.

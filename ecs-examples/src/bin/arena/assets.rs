@@ -4,6 +4,7 @@ use crate::Outcome;
 use arena::Arena;
 use arena::prelude::*;
 use ecs_core::definitions::{Source, Watcher};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// A game with the definitions in `folder`, or else the embedded ones.
@@ -27,6 +28,8 @@ pub fn check(folder: &Path) -> Outcome<String> {
 pub struct Assets {
     watcher: Option<Watcher>,
     problem: Option<String>,
+    /// The places at which scripts have failed since the last reload.
+    failed: BTreeSet<(String, usize)>,
 }
 
 impl Assets {
@@ -34,14 +37,21 @@ impl Assets {
         let Some(folder) = folder else { return Ok(Self::default()) };
         let watcher = Some(Watcher::new(folder)?);
         eprintln!("Watching {} for edits.", folder.display());
-        Ok(Self { watcher, problem: None })
+        Ok(Self { watcher, ..Self::default() })
     }
 
     // ANCHOR: reload
     pub fn refresh(&mut self, arena: &mut Arena) {
+        for error in arena.take_script_errors() {
+            if self.failed.insert((error.file.clone(), error.line)) {
+                eprintln!("{error}");
+                self.problem = Some(error.to_string());
+            }
+        }
         let Some(news) = self.watcher.as_mut().and_then(|watcher| watcher.poll(arena)) else {
             return;
         };
+        self.failed.clear();
         match &news {
             Ok(changes) => eprintln!("Reloaded: {changes}"),
             Err(problems) => eprintln!("{problems}\nThe last good definitions stay in use."),
@@ -50,7 +60,7 @@ impl Assets {
     }
     // ANCHOR_END: reload
 
-    /// Why the files on disk are not the ones in use.
+    /// Why the files on disk are not the ones in use, or how a script has failed.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]
     pub fn problem(&self) -> Option<&str> {
         self.problem.as_deref()
