@@ -28,6 +28,7 @@ mod idle;
 mod loops;
 mod memory;
 mod motion;
+mod scripts;
 mod status;
 mod threads;
 mod variants;
@@ -71,6 +72,7 @@ pub fn register(suite: &mut Suite) {
         section("idle", idle::run),
         section("memory", memory::run),
         section("definitions", definitions::run),
+        section("scripts", scripts::run),
         section("growth", growth::run),
     ]);
     suite.probes.extend(memory::PROBES);
