@@ -174,25 +174,6 @@ fn the_default_limits_cut_an_endless_loop_and_name_it() {
 }
 
 #[test]
-fn a_loop_in_many_entities_is_cut_ever_sooner_and_spares_other_chains() {
-    let mut game = limited(|limits| limits.depth = 4096);
-    let tables = game.spawn_batch((0..100).map(|_| (Left, Right)));
-    tables.iter().for_each(|&table| game.send(table, Ping));
-    let first = (0..2000).fold(Entity::DEAD, |next, _| game.spawn(Barrel(next)));
-    game.send(first, Ignite);
-    let cut = runaway(game.flush());
-    assert_eq!((cut.count, cut.value, game.len()), (100, 4096, 100));
-
-    // The chains end at 1025, 512 and 256, and whether that is odd decides which event is cut.
-    let mut game = limited(|limits| limits.depth = 1025);
-    let table = game.spawn((Left, Right));
-    (0..3).for_each(|_| game.send(table, Ping));
-    game.flush().unwrap_err();
-    let cut: Vec<_> = game.dropped().into_iter().map(|cut| (cut.request, cut.count)).collect();
-    assert_eq!(cut, [("Pong".to_owned(), 2), ("Ping".to_owned(), 1)]);
-}
-
-#[test]
 fn a_doubling_loop_is_cut() {
     let mut game = limited(|limits| limits.requests = 1000);
     let hydra = game.spawn(Hydra);

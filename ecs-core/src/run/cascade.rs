@@ -9,7 +9,6 @@ use crate::world::schema::{Lanes, Schema};
 use crate::world::state::State;
 use crate::{Entity, Runaway, RunawayLink, Timer};
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
 
 /// How much one request from a step or from the host may set off.
 ///
@@ -17,9 +16,6 @@ use std::collections::BTreeMap;
 /// any limit the remaining descendants of that one request are dropped, everything else runs, and
 /// the call returns [`Error::Runaway`](crate::Error::Runaway). The largest fan-out of one event in
 /// the chain is not counted, so one game-level event can reach any number of subscribers.
-///
-/// A loop that is in one entity is often in thousands. So that the call still ends, each cut halves
-/// the limits, down to 256, for the rest of that call's requests of the same type from the same sender.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -35,23 +31,6 @@ pub struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self { depth: 1_000_000, requests: 5_000_000, calls: 100_000_000 }
-    }
-}
-
-/// The chains that were cut in the current call.
-pub(crate) struct Cuts {
-    pub(crate) error: Runaway,
-    /// How many there were, by the sender and type of their first request.
-    by_root: BTreeMap<(u32, Op), u32>,
-}
-
-impl Cuts {
-    /// The limits for the descendants of `root`.
-    #[cold]
-    fn limits_for(&self, root: Request, Limits { depth, requests, calls }: Limits) -> Limits {
-        let cuts = self.by_root.get(&(root.origin.sender, root.op)).copied().unwrap_or(0);
-        let halved = |limit: u64| limit.unbounded_shr(cuts).max(limit.min(256));
-        Limits { depth: halved(depth), requests: halved(requests), calls: halved(calls) }
     }
 }
 
@@ -98,7 +77,6 @@ impl<W: Schema> State<W> {
     fn cascade(&mut self) {
         self.commit();
         let (mut requests, mut calls) = (Spent::default(), Spent::default());
-        let mut limits = self.limits;
         loop {
             let queue = self.desk().requests.get_mut();
             let (Some(&next), left) = (queue.first(), queue.len()) else { break };
@@ -112,14 +90,12 @@ impl<W: Schema> State<W> {
             self.leave_frames(left);
             if self.frames.is_empty() {
                 (requests, calls) = Default::default();
-                if let Some(cuts) = &self.runaway {
-                    limits = cuts.limits_for(outcome.request, self.limits);
-                }
             }
             if made != 0 {
                 self.commit();
                 self.frames.push(Frame { floor: left, request: outcome.request });
             }
+            let limits = self.limits;
             if self.frames.len() as u64 > limits.depth {
                 self.cut("depth", limits.depth);
             } else if requests.add(made as u64) > limits.requests {
@@ -300,20 +276,17 @@ impl<W: Schema> State<W> {
     /// Drops the remaining descendants of the current root request.
     #[cold]
     fn cut(&mut self, limit: &'static str, value: u64) {
-        let Some(&Frame { floor, request: root }) = self.frames.first() else { return };
+        let Some(floor) = self.frames.first().map(|root| root.floor) else { return };
         if self.desk().requests.get_mut().len() == floor {
             return;
         }
-        let mut cuts = self.runaway.take().unwrap_or_else(|| {
+        if self.runaway.is_none() {
             let links = self.last_links();
             #[cfg(feature = "scripts")]
             let links = self.scripts.log.name(links);
-            let error = Runaway { limit, value, links, count: 0 };
-            Box::new(Cuts { error, by_root: BTreeMap::new() })
-        });
-        cuts.error.count += 1;
-        *cuts.by_root.entry((root.origin.sender, root.op)).or_default() += 1;
-        self.runaway = Some(cuts);
+            self.runaway = Some(Box::new(Runaway { limit, value, links, count: 0 }));
+        }
+        self.runaway.iter_mut().for_each(|runaway| runaway.count += 1);
         while self.desk().requests.get_mut().len() > floor {
             self.discard_first(Refusal::Cut);
         }

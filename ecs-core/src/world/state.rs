@@ -3,7 +3,7 @@
 use super::registry::Registry;
 use super::schema::{Columns, Schema};
 use crate::hash::combine;
-use crate::run::cascade::{Cuts, Frame};
+use crate::run::cascade::Frame;
 use crate::run::dropped::Refusal;
 use crate::run::mail::{Desk, Mail};
 use crate::run::ports::Env;
@@ -12,7 +12,7 @@ use crate::run::timers::{Clock, Timers};
 use crate::storage::hierarchy::Hierarchy;
 use crate::storage::slots::Slots;
 use crate::storage::sweep::Isa;
-use crate::{Children, Entity, Error, Limits, Result};
+use crate::{Children, Entity, Error, Limits, Result, Runaway};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -69,7 +69,7 @@ pub struct State<W: Schema> {
     // The rest is empty between calls, or affects only speed.
     pub(crate) frames: Vec<Frame>,
     pub(crate) family: Vec<Entity>,
-    pub(crate) runaway: Option<Box<Cuts>>,
+    pub(crate) runaway: Option<Box<Runaway>>,
     #[cfg(feature = "parallel")]
     pub(crate) threads: crate::run::threads::Threads<W>,
 }
@@ -158,7 +158,7 @@ impl<W: Schema> State<W> {
         self.scene.clock.dt = dt;
         self.shielded(work);
         self.scene.clock.dt = 0.0;
-        self.runaway.take().map_or(Ok(()), |cuts| Err(Error::Runaway(Box::new(cuts.error))))
+        self.runaway.take().map_or(Ok(()), |runaway| Err(Error::Runaway(runaway)))
     }
 
     pub(crate) fn tick(&mut self, dt: f32) -> Result {
