@@ -5,7 +5,7 @@
 //! and run. Each folder but `core` is tested when this package's feature of the same name is on.
 //!
 //! ```sh
-//! cargo test -p ecs-ui-tests --all-features
+//! cargo test -p ecs-ui-tests
 //! cargo test -p ecs-ui-tests -- mistakes trybuild=NAME   # some of the cases
 //! TRYBUILD=overwrite cargo test -p ecs-ui-tests          # new snapshots: read them as a user would
 //! ```
