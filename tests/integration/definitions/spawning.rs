@@ -176,7 +176,7 @@ fn a_refused_request_is_dropped_whole_and_counted() {
         [(DropReason::Dead, 1), (DropReason::Requires { .. }, 1), (DropReason::Undefined, 3)]
     ));
     let mut loaded = Game::new();
-    loaded.load_bytes(&game.to_bytes().unwrap()).unwrap();
+    loaded.load_bytes(game.to_bytes().unwrap()).unwrap();
     assert_eq!(loaded.dropped(), game.dropped());
 }
 
@@ -231,7 +231,7 @@ fn copies_and_saves_go_on_as_the_original_does() {
 
     let (mut restored, mut loaded) = (Game::new(), self::game(RON));
     restored.clone_from(&game);
-    loaded.load_bytes(&game.to_bytes().unwrap()).unwrap();
+    loaded.load_bytes(game.to_bytes().unwrap()).unwrap();
     let edit = |text: &str| {
         text.replace("2.5", "4")
             .replace("= 10", "= 20")

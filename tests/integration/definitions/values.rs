@@ -6,14 +6,14 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU8;
 
 data! {
-    #[doc = ""] #[serde(tag = "kind")] enum Tagged { Drop { item: Definition, odds: f32 }, Nothing }
-    #[doc = ""] #[serde(untagged)] enum Either { Number(i64), Words(String) }
-    #[doc = ""] enum Shape { Unit, One(Option<u8>), Pair(i8, f64), Fields { size: Meters } }
-    #[doc = ""] struct Meters(f32);
-    #[doc = ""] struct Flat { level: u8 }
-    #[doc = ""] struct Outer { #[serde(flatten)] flat: Flat, #[serde(rename = "other-name", alias = "old")] renamed: bool }
+    #[doc = "Unmarked."] #[serde(tag = "kind")] enum Tagged { Drop { item: Definition, odds: f32 }, Nothing }
+    #[doc = "Unmarked."] #[serde(untagged)] enum Either { Number(i64), Words(String) }
+    #[doc = "Unmarked."] enum Shape { Unit, One(Option<u8>), Pair(i8, f64), Fields { size: Meters } }
+    #[doc = "Unmarked."] struct Meters(f32);
+    #[doc = "Unmarked."] struct Flat { level: u8 }
+    #[doc = "Unmarked."] struct Outer { #[serde(flatten)] flat: Flat, #[serde(rename = "other-name", alias = "old")] renamed: bool }
     #[attribute] struct Endless(Option<Box<Loop>>);
-    #[doc = ""] struct Loop(Option<Box<Loop>>);
+    #[doc = "Unmarked."] struct Loop(Option<Box<Loop>>);
     #[attribute] struct Count { some: NonZeroU8, #[serde(default)] names: BTreeMap<String, u8> }
     #[attribute]
     struct Mixed {
@@ -67,8 +67,12 @@ fn mixed(dice: &mut Dice) -> Mixed {
         array: [1, bits as u8],
         by_number: (0..dice.below(3)).map(|_| (dice.roll() as i16, shape(dice))).collect(),
         tagged: vec![Tagged::Drop { item: Definition::named("a"), odds: 0.25 }, Tagged::Nothing],
-        either: if bits % 2 == 0 { Either::Number(bits as i64) } else { Either::Words("w".into()) },
-        outer: Outer { flat: Flat { level: bits as u8 }, renamed: bits % 3 == 0 },
+        either: if bits.is_multiple_of(2) {
+            Either::Number(bits as i64)
+        } else {
+            Either::Words("w".into())
+        },
+        outer: Outer { flat: Flat { level: bits as u8 }, renamed: bits.is_multiple_of(3) },
     }
 }
 
