@@ -51,6 +51,7 @@ pub use storage::hierarchy::Children;
 pub use world::api::World;
 pub use world::blueprint::{Blueprint, BlueprintEntry, Role};
 pub use world::bundle::{Insert, Spawn};
+pub use world::drain::Drain;
 pub use world::query::{Disjoint, Iter, With, Without};
 pub use world::schema::{Listed, Output, ScheduleOf};
 pub use world::trial::{Requests, Trial};
@@ -86,6 +87,7 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__bundle_of_one as bundle_of_one;
+    pub use crate::__if_definitions as if_definitions;
     pub use crate::__with_serde as with_serde;
     pub use crate::check::probe::{Holds, Otherwise, OtherwiseSized, Probe};
     pub use crate::check::rules;
@@ -130,4 +132,20 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use serde;
     pub use std::sync::OnceLock;
+}
+
+/// Keeps its input only if this crate has the feature. The macros' own feature does not tell: one
+/// build of them also serves a build script, whose `ecs-core` has features of its own.
+#[cfg(feature = "definitions")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_definitions {
+    ($($code:tt)*) => { $($code)* };
+}
+
+#[cfg(not(feature = "definitions"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_definitions {
+    ($($code:tt)*) => {};
 }

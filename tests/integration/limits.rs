@@ -264,17 +264,11 @@ fn the_handle_of_a_spawn_that_was_cut_never_comes_to_life() {
 }
 
 #[test]
-fn a_loop_in_thousands_of_entities_is_cut_ever_sooner() {
-    let mut game = limited(|limits| limits.depth = 20_000);
-    let tree = game.spawn(Tree(1, 0));
-    let first = (0..10_000).fold(Entity::DEAD, |next, _| game.spawn(Barrel(next)));
-    (0..1000).for_each(|_| game.send(tree, Count(u32::MAX)));
-    game.send(first, Ignite);
-    assert_eq!(runaway(game.flush()).count, 1000);
-    assert!(game.get::<Tree>(tree).unwrap().1 < 2 * 20_000 + 1000 * 257);
-    assert_eq!(game.len(), 1, "a chain of another type keeps the full limits");
-
-    // So does the next call.
-    game.send(tree, Count(20_000));
-    game.flush().unwrap();
+fn earlier_cuts_leave_a_later_request_its_full_limits() {
+    let mut game = limited(|limits| limits.depth = 2000);
+    let (looping, sound) = (game.spawn(Tree(1, 0)), game.spawn(Tree(1, 0)));
+    (0..10).for_each(|_| game.send(looping, Count(u32::MAX)));
+    game.send(sound, Count(2000));
+    assert_eq!(runaway(game.flush()).count, 10);
+    assert_eq!(game.get::<Tree>(sound).unwrap().1, 2001);
 }

@@ -8,8 +8,8 @@ use crate::check::sets::Empty;
 use crate::run::dropped::Refusal;
 use crate::run::request::Origin;
 use crate::{
-    Blueprint, Children, Component, Disjoint, Dropped, Entity, Error, GameEvent, Insert, Iter,
-    Limits, Listed, LocalEvent, Resource, Result, Spawn, Timer,
+    Blueprint, Children, Component, Disjoint, Drain, Dropped, Entity, Error, GameEvent, Insert,
+    Iter, Limits, Listed, LocalEvent, Resource, Result, Spawn, Timer,
 };
 
 /// The methods of a type marked [`#[world]`](macro@crate::world).
@@ -234,10 +234,8 @@ pub trait World: Schema {
     /// those that it has not yielded.
     ///
     #[doc = include_str!("../../docs/world/drain.md")]
-    fn drain<E: Output<Self> + Listed<Self>>(
-        &mut self,
-    ) -> impl ExactSizeIterator<Item = (Option<Entity>, E)> + DoubleEndedIterator {
-        E::field_mut::<Lanes>(&mut self.__state_mut().mail().lanes).kept.drain(..)
+    fn drain<E: Output<Self> + Listed<Self>>(&mut self) -> Drain<'_, E> {
+        Drain(E::field_mut::<Lanes>(&mut self.__state_mut().mail().lanes).kept.drain(..))
     }
 
     /// Carries out the waiting requests, and all that they set off.

@@ -3,6 +3,7 @@
 pub(crate) mod api;
 pub(crate) mod blueprint;
 pub(crate) mod bundle;
+pub(crate) mod drain;
 pub(crate) mod query;
 pub(crate) mod registry;
 pub(crate) mod schema;

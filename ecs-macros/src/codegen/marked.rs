@@ -23,7 +23,10 @@ pub fn generate(cx: &Context) -> TokenStream {
         (logic.marked_items(&checks), quote!(#impls #bundle))
     };
     #[cfg(feature = "definitions")]
-    let impls = [impls, super::definitions::describe(cx)].into_iter().collect::<TokenStream>();
+    let impls = {
+        let description = super::definitions::describe(cx);
+        quote!(#impls #p::if_definitions! { #description })
+    };
     let (kind, roles) = kind_and_roles(cx);
     let hooks = hooks(cx);
     let marked = cx.implement_for_own(

@@ -23,7 +23,7 @@ data! {
     #[attribute] struct Loot { common: Vec<Definition>, rare: Option<Definition> }
     #[attribute] enum Element { Plain, Fire { heat: u8, reach: f64 }, Ice(u128), Mix(char, bool) }
     #[attribute] struct Stock(BTreeMap<i16, Option<Tree>>);
-    #[doc = ""] #[serde(untagged)] enum Tree { Leaf(String), List(Vec<Tree>), Map(BTreeMap<String, Tree>) }
+    #[doc = "Unmarked."] #[serde(untagged)] enum Tree { Leaf(String), List(Vec<Tree>), Map(BTreeMap<String, Tree>) }
     #[attribute] #[serde(tag = "kind")] enum Order { Wait, Guard { post: Definition } }
     #[behavior(reads = Option<Health>, writes = Position)] struct Walk { #[serde(default)] speed: f32 }
 }
