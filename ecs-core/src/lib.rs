@@ -35,8 +35,8 @@ pub use roles::{
     Attribute, Behavior, Component, Event, GameEvent, LocalEvent, Logic, PlainAttribute, Prefab,
     Resource, System,
 };
-pub use run::cascade::Limits;
 pub use run::dropped::{DropReason, Dropped};
+pub use run::limits::Limits;
 pub use run::timers::Timer;
 #[cfg(feature = "serde")]
 pub use save::{

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod definitions;
+mod follow_ups;
 #[allow(dead_code, reason = "the program never reads who cried for help")]
 mod goblin;
 mod hierarchy;

@@ -7,6 +7,7 @@ use super::input::{Input, Mode, Reading};
 use crate::marked::constrain;
 use crate::run::mail::Mail;
 use crate::run::ports::Port;
+use crate::world::bundle::Sink;
 use crate::world::schema::{Listed, Schema, column};
 use crate::world::state::State;
 use crate::{Component, Entity};
@@ -19,6 +20,10 @@ use std::marker::PhantomData;
 pub(crate) trait Part<W: Schema>: Any + Send + Sync {
     /// Puts a copy on the live `entity`.
     fn put(&self, state: &mut State<W>, entity: Entity);
+    /// As `put`, for a live entity that lacks the type.
+    fn put_new(&self, state: &mut State<W>, entity: Entity) {
+        self.put(state, entity);
+    }
     /// Puts a copy in its type's lane.
     fn stage(&self, mail: &Mail<W>);
     /// Whether the part that it replaces has the same value.
@@ -56,6 +61,12 @@ impl<T: 'static> Typed<T> {
 impl<W: Schema, T: Listed<W> + Clone + Serialize + DeserializeOwned> Part<W> for Typed<T> {
     fn put(&self, state: &mut State<W>, entity: Entity) {
         state.put(entity, self.value.clone());
+    }
+
+    fn put_new(&self, state: &mut State<W>, entity: Entity) {
+        let mut value = self.value.clone();
+        constrain(&mut value);
+        state.new_parts(entity).part(value);
     }
 
     fn stage(&self, mail: &Mail<W>) {

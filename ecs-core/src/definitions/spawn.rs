@@ -46,15 +46,6 @@ impl<W: Schema> Sink<W> for PutFirst<'_, W> {
 }
 
 impl<W: Schema> State<W> {
-    /// A live entity with no parts.
-    #[inline(always)]
-    fn bear(&mut self, kind: u64) -> Entity {
-        let slot = self.desk().allocator.get_mut().reserve(kind);
-        let entity = self.scene.slots.entity(slot);
-        self.scene.slots.activate(entity);
-        entity
-    }
-
     #[inline(always)]
     pub(crate) fn spawn_plan<B: Bundle<W>>(
         &mut self,
@@ -69,11 +60,11 @@ impl<W: Schema> State<W> {
         let (attributes, behaviors) = plan.parts.split_at(plan.attributes);
         for filled in attributes {
             if !holds(&mut overrides, filled.index) {
-                filled.part.put(self, entity);
+                filled.part.put_new(self, entity);
             }
         }
         overrides.unpack(&mut Put(self, entity));
-        behaviors.iter().for_each(|filled| filled.part.put(self, entity));
+        behaviors.iter().for_each(|filled| filled.part.put_new(self, entity));
         if plan.greets {
             behaviors.iter().for_each(|filled| self.tell_attached(filled.index, entity));
         }

@@ -202,7 +202,7 @@ impl<'a, B: Marked> Cx<'a, B> {
         if !self.outlet.scene.slots.contains(entity) {
             return None;
         }
-        T::peek(self.peeks.as_ref()?).get(entity.slot())
+        T::peek(self.peeks.as_ref()?).get(entity)
     }
 
     /// A query over every entity but the own one. Each Attribute in it needs `peeks`.

@@ -5,7 +5,7 @@ use super::declared::PeekedBy;
 use crate::marked::{Marked, Mut};
 use crate::run::access::Written;
 use crate::storage::column::Column;
-use crate::storage::source::{Filter, Handles, Optional, Peeked, Shared, Source};
+use crate::storage::source::{Filter, Handles, Optional, Peeked, SOLE, Shared, Source};
 use crate::tuples::{copy, for_tuples};
 use crate::world::state::Scene;
 use crate::{Entity, Iter, With, Without};
@@ -74,19 +74,19 @@ impl<'a, T: Marked> ViewMut<'a, T> {
     /// Write access to the `T` of `entity`.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
-        let slot = self.source.outlet.scene.live_slot(entity)?;
+        self.source.outlet.scene.live_slot(entity)?;
         // SAFETY: the view has the column to itself, and stays borrowed while the item lives.
-        unsafe { self.source.reborrow().one(slot) }
+        unsafe { self.source.reborrow().one(entity) }
     }
 
     /// Write access to the `T` of two entities. `None` if either lacks it, or they are the same.
     #[inline]
     pub fn get_pair_mut(&mut self, a: Entity, b: Entity) -> Option<(Mut<'_, T>, Mut<'_, T>)> {
         let scene = self.source.outlet.scene;
-        let (a, b) = (scene.live_slot(a)?, scene.live_slot(b)?);
+        let same = scene.live_slot(a)? == scene.live_slot(b)?;
         let source = self.source.reborrow();
         // SAFETY: as in `get_mut`, and different slots have different cells.
-        if a == b { None } else { unsafe { Some((source.one(a)?, source.one(b)?)) } }
+        if same { None } else { unsafe { Some((source.one(a)?, source.one(b)?)) } }
     }
 
     /// Whether `entity` has a `T`.
@@ -110,7 +110,7 @@ impl<'a, T: Marked> ViewMut<'a, T> {
     #[inline]
     pub(crate) fn single(self) -> Option<&'a mut T> {
         // SAFETY: the view has the column to itself, and is given up for this one item.
-        unsafe { self.source.cells.one(0) }
+        unsafe { self.source.cells.one(SOLE) }
     }
 }
 
@@ -224,9 +224,9 @@ copy!([T] Peek<'_, T>);
 
 impl<'a, T: Marked> Peek<'a, T> {
     #[inline]
-    pub(crate) fn get(self, slot: u32) -> Option<&'a T> {
+    pub(crate) fn get(self, entity: Entity) -> Option<&'a T> {
         // SAFETY: the type's invariant.
-        unsafe { self.0.one(slot) }
+        unsafe { self.0.one(entity) }
     }
 }
 

@@ -116,6 +116,7 @@ impl<W: Snapshot> State<W> {
             #[cfg(feature = "scripts")]
             scripts,
             frames: _,
+            budget: _,
             family: _,
             runaway: _,
             #[cfg(feature = "parallel")]

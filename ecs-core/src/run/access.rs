@@ -9,7 +9,7 @@ use crate::marked::{Kind, Marked, Mut, Viewed, ViewedMut};
 use crate::storage::column::{CellPtr, Column};
 use crate::storage::mask::Mask;
 use crate::storage::presence::Presence;
-use crate::storage::source::{Handles, Optional, Peeked, Shared, Source, Unique};
+use crate::storage::source::{Handles, Optional, Peeked, SOLE, Shared, Source, Unique};
 use crate::tuples::{copy, for_tuples};
 use crate::world::schema::{Listed, Schema, column, column_mut};
 use crate::world::state::State;
@@ -338,11 +338,6 @@ impl<'a, T: Marked> Written<'a, T> {
         let outlet = Outlet { scene, desk, ports: T::shorten(ports), own, dt };
         Written { cells: self.cells, outlet }
     }
-
-    #[inline(always)]
-    fn lend(&self, value: &'a mut T, entity: Entity) -> Mut<'a, T> {
-        T::Kind::lend(value, || (entity, self.outlet))
-    }
 }
 
 impl<'a, T: Marked> Source<'a> for Written<'a, T> {
@@ -360,6 +355,11 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
         unsafe { self.cells.rebase(visit) }
     }
 
+    #[inline(always)]
+    fn prefetch(&self, slot: u32) {
+        self.cells.prefetch(slot);
+    }
+
     #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
         (self.cells.page(page, mask), Handles(&self.outlet.scene.slots).page(page, mask))
@@ -368,17 +368,19 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
     #[inline(always)]
     unsafe fn item(&self, page: &Self::Page, place: usize) -> Self::Item {
         // SAFETY: the caller's promise.
-        unsafe {
-            let entity = Handles(&self.outlet.scene.slots).item(&page.1, place);
-            self.lend(self.cells.item(&page.0, place), entity)
-        }
+        let value = unsafe { self.cells.item(&page.0, place) };
+        T::Kind::lend(
+            value,
+            #[inline(always)]
+            || (Handles::at(page.1, place), self.outlet),
+        )
     }
 
     #[inline]
-    unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
+    unsafe fn one(&self, entity: Entity) -> Option<Self::Item> {
         // SAFETY: the caller's promise.
-        let value = unsafe { self.cells.one(slot)? };
-        Some(self.lend(value, self.outlet.scene.slots.entity(slot)))
+        let value = unsafe { self.cells.one(entity)? };
+        Some(T::Kind::lend(value, || (entity, self.outlet)))
     }
 }
 
@@ -393,6 +395,13 @@ impl<S, T: Marked> Own<S, T> {
 impl<'a, S: Source<'a>, T: Marked> Source<'a> for Own<S, T> {
     type Item = S::Item;
     type Page = S::Page;
+
+    #[inline(always)]
+    fn prefetch(&self, slot: u32) {
+        if !Self::SINGLE {
+            self.0.prefetch(slot);
+        }
+    }
 
     #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> S::Page {
@@ -414,9 +423,9 @@ impl<'a, S: Source<'a>, T: Marked> Source<'a> for Own<S, T> {
     }
 
     #[inline]
-    unsafe fn one(&self, slot: u32) -> Option<S::Item> {
+    unsafe fn one(&self, entity: Entity) -> Option<S::Item> {
         // SAFETY: the caller's promise.
-        unsafe { self.0.one(if Self::SINGLE { 0 } else { slot }) }
+        unsafe { self.0.one(if Self::SINGLE { SOLE } else { entity }) }
     }
 }
 
@@ -440,7 +449,7 @@ macro_rules! whole_source {
             }
 
             #[inline]
-            unsafe fn one(&self, _: u32) -> Option<Self::Item> {
+            unsafe fn one(&self, _: Entity) -> Option<Self::Item> {
                 let $this = *self;
                 $view
             }

@@ -10,7 +10,7 @@ use crate::marked::{Marked, constrain};
 use crate::world::bundle::{Bundle, Inspect, Sink};
 use crate::world::schema::{Lanes, Listed, Schema, column_mut};
 use crate::world::state::State;
-use crate::{Attached, Cx, DetachReason, Detached, Entity};
+use crate::{Attached, Cx, DetachReason, Detached, Entity, Error};
 use std::marker::PhantomData;
 
 impl<W: Schema> State<W> {
@@ -29,6 +29,12 @@ impl<W: Schema> State<W> {
                 slots.note_type(slot, T::INDEX);
             }
         })
+    }
+
+    /// Drops the value of the type `index` in `slot`, if there is one.
+    #[inline]
+    pub(crate) fn discard(&mut self, index: u32, slot: u32) {
+        (self.registry.entry(index).discard)(&mut self.columns, slot);
     }
 
     /// Runs `change` as one write to the `T` of the live `entity`.
@@ -189,10 +195,29 @@ impl<W: Schema> State<W> {
         Ok(())
     }
 
+    /// As `prepare_removal`, in the host's terms.
+    #[inline(never)]
+    pub(crate) fn prepare_host_removal(&mut self, index: u32, entity: Entity) -> crate::Result {
+        self.shielded(|state| state.prepare_removal(index, entity)).map_err(|unmet| {
+            let (behavior, attribute) = self.registry.names(unmet);
+            #[cfg(feature = "scripts")]
+            let behavior = self.script_requiring(unmet, entity).unwrap_or(behavior);
+            Error::Required { entity, behavior, attribute }
+        })
+    }
+
     /// Despawns the live `entity` and its descendants. All hear `Detached`, parents first, before
     /// any is taken apart.
     #[inline]
     pub(crate) fn despawn(&mut self, entity: Entity) {
+        if self.registry.any_detached || self.scene.hierarchy.is_linked(entity) {
+            return self.despawn_family(entity);
+        }
+        self.dismantle(entity);
+    }
+
+    #[inline(never)]
+    fn despawn_family(&mut self, entity: Entity) {
         if !self.scene.hierarchy.is_linked(entity) {
             self.take_leave(entity);
             return self.dismantle(entity);
@@ -218,8 +243,8 @@ impl<W: Schema> State<W> {
     #[inline]
     fn dismantle(&mut self, entity: Entity) {
         let slot = entity.slot();
-        for at in (0..self.scene.slots.types_near(slot).len()).rev() {
-            self.discard(self.scene.slots.types_near(slot)[at], slot);
+        for &index in self.scene.slots.types_near(slot).iter().rev() {
+            (self.registry.entry(index).discard)(&mut self.columns, slot);
         }
         self.free_slot(entity);
     }

@@ -2,68 +2,24 @@
 
 use super::deliver::Outcome;
 use super::dropped::Refusal;
-use super::mail::Mail;
+use super::limits::Budget;
 use super::request::{Action, Op, Origin, Request};
 use crate::world::registry::LaneOp;
-use crate::world::schema::{Lanes, Schema};
-use crate::world::state::State;
-use crate::{Entity, Runaway, RunawayLink, Timer};
+use crate::world::schema::Schema;
+use crate::world::state::{State, unpoisoned};
+use crate::{Entity, Timer};
 use smallvec::SmallVec;
-
-/// How much one request from a step or from the host may set off.
-///
-/// A request's *descendants* are the requests made while it is carried out, theirs, and so on. Past
-/// any limit the remaining descendants of that one request are dropped, everything else runs, and
-/// the call returns [`Error::Runaway`](crate::Error::Runaway). The largest fan-out of one event in
-/// the chain is not counted, so one game-level event can reach any number of subscribers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Limits {
-    /// The most generations of descendants. The default is 1,000,000.
-    pub depth: u64,
-    /// The most descendants in all. The default is 5,000,000.
-    pub requests: u64,
-    /// The most calls of handlers and interceptors for game-level events. The default is
-    /// 100,000,000. This stops a loop that makes few requests, but reaches many subscribers.
-    pub calls: u64,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { depth: 1_000_000, requests: 5_000_000, calls: 100_000_000 }
-    }
-}
 
 /// A request whose children are being carried out.
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
     /// How many requests are left in the queue when its children are done.
-    floor: usize,
+    pub(super) floor: usize,
     pub(crate) request: Request,
-}
-
-/// A sum that leaves out its largest term.
-#[derive(Clone, Copy, Default)]
-struct Spent {
-    sum: u64,
-    largest: u64,
-}
-
-impl Spent {
-    #[inline]
-    fn add(&mut self, term: u64) -> u64 {
-        self.sum += term.min(self.largest);
-        self.largest = term.max(self.largest);
-        self.sum
-    }
 }
 
 /// The indices of the parts of a spawn or an apply.
 pub(crate) type Parts = SmallVec<[u32; 16]>;
-
-/// How far back a runaway chain is searched for its loop, and how many links its error names.
-const LINKS_SEARCHED: usize = 256;
-const LINKS_NAMED: usize = 8;
 
 impl<W: Schema> State<W> {
     /// Carries out all waiting requests, and all that they set off.
@@ -76,12 +32,11 @@ impl<W: Schema> State<W> {
 
     fn cascade(&mut self) {
         self.commit();
-        let (mut requests, mut calls) = (Spent::default(), Spent::default());
         loop {
             let queue = self.desk().requests.get_mut();
             let (Some(&next), left) = (queue.first(), queue.len()) else { break };
+            self.leave_frames(left - 1);
             if super::trace::enabled() {
-                self.leave_frames(left - 1);
                 super::trace::request(self.registry, next, &self.frames);
             }
             let outcome = self.carry_out(next);
@@ -89,23 +44,44 @@ impl<W: Schema> State<W> {
             let (made, left) = (queue.fresh(), queue.len() - queue.fresh());
             self.leave_frames(left);
             if self.frames.is_empty() {
-                (requests, calls) = Default::default();
+                self.budget = Budget::default();
             }
             if made != 0 {
                 self.commit();
                 self.frames.push(Frame { floor: left, request: outcome.request });
             }
-            let limits = self.limits;
-            if self.frames.len() as u64 > limits.depth {
-                self.cut("depth", limits.depth);
-            } else if requests.add(made as u64) > limits.requests {
-                self.cut("requests", limits.requests);
-            } else if calls.add(outcome.calls) > limits.calls {
-                self.cut("calls", limits.calls);
-            }
+            self.enforce_limits(made, outcome.calls);
         }
         self.frames.clear();
         self.timers.forestalled.clear();
+    }
+
+    /// Carries out what the local event `cause` has just requested, if `cause` is a root and that is
+    /// one local event. This is the common case, and needs neither a commit nor a frame unless the
+    /// chain goes on. Returns the outcome that `cascade` has to go on from, if any.
+    #[inline(never)]
+    pub(crate) fn follow_up(&mut self, cause: &Request) -> Option<Outcome> {
+        let plain = || Some(Outcome { request: *cause, calls: 0 });
+        let desk = &mut unpoisoned(self.mail.get_mut()).desk;
+        let Some(&request) = desk.requests.get_mut().lone_fresh() else { return plain() };
+        let Some(courier) = self.registry.courier(request.op) else { return plain() };
+        let target = request.target.filter(|&target| self.scene.slots.contains(target));
+        let is_free = self.frames.is_empty() && self.limits.depth != 0;
+        let Some(target) = target.filter(|_| is_free) else { return plain() };
+        desk.requests.get_mut().pop_fresh();
+        desk.touched.get_mut().clear();
+        (courier.relay)(self, target);
+
+        let queue = self.desk().requests.get_mut();
+        if queue.fresh() == 0 {
+            return None;
+        }
+        // The chain goes on, so `cause` is booked as `cascade` would have. That cuts nothing.
+        let floor = queue.len() - queue.fresh();
+        self.frames.push(Frame { floor, request: *cause });
+        self.budget = Budget::default();
+        self.enforce_limits(1, 0);
+        Some(Outcome { request, calls: 0 })
     }
 
     /// Leaves the frames that a request with `left` others behind it does not belong to.
@@ -128,25 +104,20 @@ impl<W: Schema> State<W> {
 
     #[inline]
     fn carry_out(&mut self, request: Request) -> Outcome {
-        let (action, subject) = (request.op.action(), request.op.subject());
         let done = Outcome { request, calls: 0 };
         let dead = request.target.is_some_and(|target| !self.scene.slots.contains(target));
-        if dead && action != Action::Spawn {
+        if dead && request.op.action() != Action::Spawn {
             self.discard_first(Refusal::Dead);
             return done;
         }
-        let deliver = match action {
-            Action::Event => self.registry.entry(subject).deliver,
-            Action::Changed => self.registry.entry(subject).deliver_change,
-            _ => {
-                self.desk().requests.get_mut().pop();
-                if let Err(refusal) = self.restructure(request) {
-                    self.count_dropped(request, refusal);
-                }
-                return done;
-            }
-        };
-        deliver.expect("only events are posted")(self)
+        if let Some(courier) = self.registry.courier(request.op) {
+            return (courier.deliver)(self);
+        }
+        self.desk().requests.get_mut().pop();
+        if let Err(refusal) = self.restructure(request) {
+            self.count_dropped(request, refusal);
+        }
+        done
     }
 
     /// Carries out a request that is not an event.
@@ -172,7 +143,7 @@ impl<W: Schema> State<W> {
                     return Err(Refusal::Requires(unmet));
                 }
                 if action == Action::Spawn {
-                    self.scene.slots.activate(target);
+                    self.scene.slots.activate(target.slot());
                 }
                 self.build(target, &mut parts);
             }
@@ -243,7 +214,7 @@ impl<W: Schema> State<W> {
 
     /// Drops the first request, and its values.
     #[cold]
-    fn discard_first(&mut self, refusal: Refusal) {
+    pub(super) fn discard_first(&mut self, refusal: Refusal) {
         let request = self.desk().requests.get_mut().pop();
         self.count_dropped(request, refusal);
         let subject = request.op.subject();
@@ -271,47 +242,6 @@ impl<W: Schema> State<W> {
             _ => request.op,
         };
         *self.dropped.entry((request.origin.sender, op, refusal)).or_default() += 1;
-    }
-
-    /// Drops the remaining descendants of the current root request.
-    #[cold]
-    fn cut(&mut self, limit: &'static str, value: u64) {
-        let Some(floor) = self.frames.first().map(|root| root.floor) else { return };
-        if self.desk().requests.get_mut().len() == floor {
-            return;
-        }
-        if self.runaway.is_none() {
-            let links = self.last_links();
-            #[cfg(feature = "scripts")]
-            let links = self.scripts.log.name(links);
-            self.runaway = Some(Box::new(Runaway { limit, value, links, count: 0 }));
-        }
-        self.runaway.iter_mut().for_each(|runaway| runaway.count += 1);
-        while self.desk().requests.get_mut().len() > floor {
-            self.discard_first(Refusal::Cut);
-        }
-        self.frames.clear();
-    }
-
-    /// The last distinct links of the chain, oldest first. If any repeat, only those that do.
-    fn last_links(&mut self) -> Vec<RunawayLink> {
-        let next = self.desk().requests.get_mut().first().copied();
-        let chain = next.into_iter().chain(self.frames.iter().rev().map(|frame| frame.request));
-        let chain: Vec<_> =
-            chain.take(LINKS_SEARCHED).map(|request| (request.origin.sender, request.op)).collect();
-        let repeats = |link: &_| chain.iter().filter(|&other| other == link).count() > 1;
-        let looped = chain.iter().any(repeats);
-        let mut links = Vec::new();
-        for link in chain.iter().filter(|link| !looped || repeats(link)) {
-            if !links.contains(link) && links.len() < LINKS_NAMED {
-                links.push(*link);
-            }
-        }
-        let link = |(sender, op)| RunawayLink {
-            sender: self.registry.sender_name(sender),
-            request: self.registry.describe(op),
-        };
-        links.into_iter().rev().map(link).collect()
     }
 
     /// Drops every waiting request, after a panic.
@@ -342,14 +272,9 @@ impl<W: Schema> State<W> {
     where
         E: crate::Listed<W>,
     {
-        let Mail { desk, lanes, .. } = self.mail();
-        let queue = E::field_mut::<Lanes>(lanes).queue.get_mut();
-        if queue.fresh() == 0 {
-            desk.touched.get_mut().push(E::INDEX);
-        }
-        queue.push(event);
-        let op = Op::new(Action::Event, E::INDEX);
-        desk.requests.get_mut().push(Request { op, target, origin: Origin::HOST });
+        let env = self.env();
+        env.port().push(&env.mail.desk, event);
+        env.mail.desk.request(Op::new(Action::Event, E::INDEX), target, Origin::HOST);
     }
 
     /// Queues the start of a timer from the host.

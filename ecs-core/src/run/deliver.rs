@@ -1,7 +1,7 @@
 //! Carrying an event to its interceptors and handlers.
 
 use super::request::{Action, Op, Request};
-use super::turn::{Cast, Turn, roam, visit};
+use super::turn::{Cast, prefetch, visit};
 use crate::logic::guarded::write;
 use crate::marked::{Marked, Sort};
 use crate::world::registry::{Registry, Routes};
@@ -9,6 +9,9 @@ use crate::world::schema::{Lanes, Listed, Schema};
 use crate::world::state::State;
 use crate::{Changed, Cx, Entity, Intercept, Me, On, Verdict};
 use std::marker::PhantomData;
+
+/// Targets are usually scattered, so a run of events loads their values this many events early.
+const LOOK_AHEAD: usize = 6;
 
 /// What came of carrying out one request.
 pub(crate) struct Outcome {
@@ -27,14 +30,34 @@ pub(crate) struct Heard {
 /// Gives an event to one subscribing type, on one entity or on all.
 pub(crate) type Hear<W, E> = fn(&mut State<W>, &mut E, Option<Entity>) -> Heard;
 
-type InBulk<W> = fn(&mut State<W>) -> Option<Outcome>;
+/// Carries out the first request, an event whose target is alive, and perhaps like ones after it.
+/// The outcome is that of the request that made the fresh ones, if there are any.
+type Deliver<W> = fn(&mut State<W>) -> Outcome;
+
+/// How the events of one channel are carried out.
+pub(crate) struct Courier<W: Schema> {
+    pub(crate) deliver: Deliver<W>,
+    /// Carries out the only fresh event, whose header has been taken, on a live entity.
+    pub(crate) relay: fn(&mut State<W>, Entity),
+}
+crate::tuples::copy!([W: Schema] Courier<W>);
+
+impl<W: Schema> Courier<W> {
+    pub(crate) fn of<L: Channel<W>>() -> Self {
+        let relay = |state: &mut State<W>, target| {
+            let event = L::pop_fresh(&mut state.mail().lanes);
+            publish::<W, L>(state, event, Some(target));
+        };
+        Self { deliver: deliver::<W, L>, relay }
+    }
+}
 
 /// Those who hear `E`, in order, each with its type's index.
 pub struct Subscribers<W: Schema, E> {
     pub(crate) interceptors: Vec<(u32, Hear<W, E>)>,
     pub(crate) handlers: Vec<(u32, Hear<W, E>)>,
     /// A faster way to deliver to the last of `handlers`, for when it is the only subscriber.
-    pub(crate) in_bulk: Option<InBulk<W>>,
+    pub(crate) in_bulk: Option<Deliver<W>>,
     pub(crate) is_output: bool,
 }
 
@@ -53,11 +76,13 @@ impl<W: Schema, E> Subscribers<W, E> {
         only: impl Fn(u32) -> bool,
     ) -> Heard {
         let mut calls = 0;
-        for &(_, hear) in self.interceptors.iter().chain(&self.handlers).filter(|s| only(s.0)) {
-            let heard = hear(state, event, target);
-            calls += heard.calls;
-            if heard.cancelled {
-                return Heard { calls, cancelled: true };
+        for subscribers in [&self.interceptors, &self.handlers] {
+            for &(_, hear) in subscribers.iter().filter(|&&(index, _)| only(index)) {
+                let heard = hear(state, event, target);
+                calls += heard.calls;
+                if heard.cancelled {
+                    return Heard { calls, cancelled: true };
+                }
             }
         }
         Heard { calls, cancelled: false }
@@ -70,7 +95,8 @@ pub trait Channel<W: Schema>: 'static {
     const ACTION_IS_CHANGE: bool;
     const INDEX: u32;
     const GAME_LEVEL: bool;
-    fn pop(lanes: &W::Fields<Lanes>) -> Self::Event;
+    fn pop(lanes: &mut W::Fields<Lanes>) -> Self::Event;
+    fn pop_fresh(lanes: &mut W::Fields<Lanes>) -> Self::Event;
     fn keep(_: &mut W::Fields<Lanes>, _: Option<Entity>, _: Self::Event) {}
     fn subscribers(registry: &Registry<W>) -> &Subscribers<W, Self::Event>;
     fn subscribers_mut(registry: &mut Registry<W>) -> &mut Subscribers<W, Self::Event>;
@@ -90,8 +116,13 @@ impl<W: Schema, E: Listed<W>> Channel<W> for Direct<E> {
     const GAME_LEVEL: bool = matches!(E::FACTS.sort, Sort::GameEvent);
 
     #[inline(always)]
-    fn pop(lanes: &W::Fields<Lanes>) -> E {
-        E::field::<Lanes>(lanes).queue.borrow_mut().pop()
+    fn pop(lanes: &mut W::Fields<Lanes>) -> E {
+        E::field_mut::<Lanes>(lanes).queue.get_mut().pop()
+    }
+
+    #[inline(always)]
+    fn pop_fresh(lanes: &mut W::Fields<Lanes>) -> E {
+        E::field_mut::<Lanes>(lanes).queue.get_mut().pop_fresh()
     }
 
     fn keep(lanes: &mut W::Fields<Lanes>, target: Option<Entity>, event: E) {
@@ -118,8 +149,13 @@ impl<W: Schema, T: Listed<W>> Channel<W> for Change<T> {
     const GAME_LEVEL: bool = false;
 
     #[inline(always)]
-    fn pop(lanes: &W::Fields<Lanes>) -> Changed<T> {
+    fn pop(lanes: &mut W::Fields<Lanes>) -> Changed<T> {
         Changed { before: Direct::<T>::pop(lanes), after: Direct::<T>::pop(lanes) }
+    }
+
+    #[inline(always)]
+    fn pop_fresh(lanes: &mut W::Fields<Lanes>) -> Changed<T> {
+        Changed { after: Direct::<T>::pop_fresh(lanes), before: Direct::<T>::pop_fresh(lanes) }
     }
 
     #[inline(always)]
@@ -132,27 +168,37 @@ impl<W: Schema, T: Listed<W>> Channel<W> for Change<T> {
     }
 }
 
-/// Carries out the first request, an event of the channel `L` whose target is alive, and perhaps
-/// like ones after it. The outcome is that of the last.
-pub(crate) fn deliver<W: Schema, L: Channel<W>>(state: &mut State<W>) -> Outcome {
+/// A [`Deliver`] for any subscribers.
+fn deliver<W: Schema, L: Channel<W>>(state: &mut State<W>) -> Outcome {
     let subscribers = L::subscribers(state.registry);
     if let Some(in_bulk) = subscribers.in_bulk
         && subscribers.handlers.len() == 1
         && subscribers.interceptors.is_empty()
         && !subscribers.is_output
         && !super::trace::enabled()
-        && let Some(outcome) = in_bulk(state)
     {
-        return outcome;
+        return in_bulk(state);
     }
     let mail = state.mail();
     let request = mail.desk.requests.get_mut().pop();
-    let mut event = L::pop(&mail.lanes);
-    let heard = subscribers.call(state, &mut event, request.target, |_| true);
+    let event = L::pop(&mut mail.lanes);
+    let calls = publish::<W, L>(state, event, request.target);
+    Outcome { request, calls: if L::GAME_LEVEL { calls } else { 0 } }
+}
+
+/// Gives `event` to all who hear it, the host last. Returns the number of calls.
+#[inline]
+fn publish<W: Schema, L: Channel<W>>(
+    state: &mut State<W>,
+    mut event: L::Event,
+    target: Option<Entity>,
+) -> u64 {
+    let subscribers = L::subscribers(state.registry);
+    let heard = subscribers.call(state, &mut event, target, |_| true);
     if subscribers.is_output && !heard.cancelled {
-        L::keep(&mut state.mail().lanes, request.target, event);
+        L::keep(&mut state.mail().lanes, target, event);
     }
-    Outcome { request, calls: if L::GAME_LEVEL { heard.calls } else { 0 } }
+    heard.calls
 }
 
 #[inline(always)]
@@ -191,35 +237,38 @@ pub(crate) fn intercept<C: Cast<B: Intercept<E>>, E, const GAME_LEVEL: bool>(
     heard
 }
 
-/// Whether [`in_bulk`] can serve this subscriber.
-pub(crate) const fn suits_bulk<C: Cast, L: Channel<C::W>>() -> bool {
-    !L::GAME_LEVEL && !Turn::<C>::SHADOWED
-}
-
-/// Delivers local events of one type to their only subscriber, in one loop with the handler inlined,
-/// until a handler makes a request or the next request is something else.
+/// A [`Deliver`] for local events with one subscriber: one loop, with the handler inlined.
 pub(crate) fn in_bulk<C: Cast<B: On<L::Event>>, L: Channel<C::W>>(
     state: &mut State<C::W>,
-) -> Option<Outcome> {
-    roam::<C, _>(state, |turn, env| {
-        let mut last = None;
-        turn.serve(
+) -> Outcome {
+    loop {
+        let mail = state.mail();
+        let request = mail.desk.requests.get_mut().pop();
+        let event = L::pop(&mut mail.lanes);
+        if let Some(later) =
+            mail.desk.requests.get_mut().nth(LOOK_AHEAD).and_then(|later| later.target)
+        {
+            prefetch::<C>(state.env(), later);
+        }
+        visit::<C>(
+            state,
+            request.target,
+            false,
             #[inline(always)]
-            || {
-                let mut requests = env.mail.desk.requests.borrow_mut();
-                let next = requests.first().filter(|next| next.op == op::<C::W, L>())?;
-                let target = next.target.filter(|&target| env.scene.slots.contains(target))?;
-                if requests.fresh() != 0 {
-                    return None;
-                }
-                last = Some(requests.pop());
-                Some((Some(target), L::pop(&env.mail.lanes)))
-            },
-            #[inline(always)]
-            |event, own, me, cx| handle(own, &event, me, cx),
+            |own, me, cx| handle(own, &event, me, cx),
         );
-        last.map(|request| Outcome { request, calls: 0 })
-    })
+        drop(event);
+        if state.desk().requests.get_mut().fresh() != 0
+            && let Some(outcome) = state.follow_up(&{ request })
+        {
+            return outcome;
+        }
+        let next = state.desk().requests.get_mut().first();
+        let target = next.filter(|next| next.op == op::<C::W, L>()).and_then(|next| next.target);
+        if !target.is_some_and(|target| state.scene.slots.contains(target)) {
+            return Outcome { request, calls: 0 };
+        }
+    }
 }
 
 /// Whether `T` is an event that waits in the mail.

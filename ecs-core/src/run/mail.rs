@@ -12,6 +12,9 @@ use crate::world::schema::{Lanes, Schema};
 use crate::{Entity, Timer};
 use std::cell::{Cell, RefCell};
 
+/// Up to this many items are committed one by one.
+const FEW: usize = 16;
+
 /// A queue in two stacks, which costs less per item than a ring.
 #[derive(Clone)]
 pub(crate) struct Fifo<T> {
@@ -50,6 +53,12 @@ impl<T> Fifo<T> {
         self.committed.last()
     }
 
+    /// The committed item that has `ahead` before it.
+    #[inline]
+    pub(crate) fn nth(&self, ahead: usize) -> Option<&T> {
+        self.committed.get(self.committed.len().wrapping_sub(ahead + 1))
+    }
+
     /// The items, front to back.
     pub(crate) fn iter(&self) -> impl Iterator<Item = &T> + Clone {
         self.committed.iter().rev().chain(&self.fresh)
@@ -71,8 +80,27 @@ impl<T> Fifo<T> {
         self.committed.pop().expect("each request has its values in the mail")
     }
 
+    /// Takes the last fresh item.
+    #[inline]
+    pub(crate) fn pop_fresh(&mut self) -> T {
+        self.fresh.pop().expect("each request has its values in the mail")
+    }
+
+    /// The fresh item, if there is just one.
+    #[inline]
+    pub(crate) fn lone_fresh(&self) -> Option<&T> {
+        self.fresh.first().filter(|_| self.fresh.len() == 1)
+    }
+
     #[inline]
     pub(crate) fn commit(&mut self) {
+        if self.fresh.len() > FEW {
+            self.fresh.reverse();
+            if self.committed.is_empty() {
+                return std::mem::swap(&mut self.committed, &mut self.fresh);
+            }
+            return self.committed.append(&mut self.fresh);
+        }
         while let Some(item) = self.fresh.pop() {
             self.committed.push(item);
         }

@@ -5,6 +5,7 @@ pub(crate) mod build;
 pub(crate) mod cascade;
 pub(crate) mod deliver;
 pub(crate) mod dropped;
+pub(crate) mod limits;
 pub(crate) mod mail;
 pub(crate) mod ports;
 pub(crate) mod request;

@@ -3,11 +3,13 @@
 
 use super::access::{Access, Claims, Peeking};
 use super::ports::Env;
-use super::turn::{ALL, Cast, Turn};
+use super::turn::{Cast, Turn};
 use crate::Update;
 use crate::hash::combine;
 use crate::logic::cx::Pass;
-use crate::world::schema::{Listed, Schema};
+use crate::storage::mask::{Mask, slot_at, split};
+use crate::storage::stretch::{Stretch, cover};
+use crate::world::schema::{Columns, Listed, Schema, column};
 use crate::world::state::State;
 use std::ops::Range;
 
@@ -21,7 +23,10 @@ const MOST_FUSED: usize = 32;
 /// With fewer calls than this in a batch, everything is in the cache anyway.
 const FUSE_FROM: usize = 200_000;
 
-type Run<W> = unsafe fn(&Env<'_, W>, Pass, Range<u32>, &mut usize) -> u32;
+/// Every slot.
+pub(crate) const ALL: Range<u32> = 0..u32::MAX;
+
+type Run<W> = unsafe fn(&Env<'_, W>, Pass, Option<&Stretch<'_>>);
 #[cfg(feature = "scripts")]
 type RunScripts<W> = fn(&mut State<W>, u64);
 type Shadows<W> = fn(&mut State<W>, Option<crate::Entity>);
@@ -30,8 +35,9 @@ type Shadows<W> = fn(&mut State<W>, Option<crate::Entity>);
 /// the safety of running it on threads depends on them.
 pub(crate) struct Step<W: Schema> {
     pub(crate) index: u32,
-    /// Has the safety condition of `Turn::new`, and returns what `Turn::each` does.
+    /// Has the safety condition of `Turn::new`. Without a stretch, it visits every slot.
     run: Run<W>,
+    pages: fn(&W::Fields<Columns>) -> &[u32],
     /// How to cast them, and how to lift them.
     shadows: Option<(Shadows<W>, Shadows<W>)>,
     /// A call writes only its own entity's values, so calls can run at the same time.
@@ -50,17 +56,15 @@ impl<W: Schema> Step<W> {
         unsafe fn run<C: Cast<B: Update>>(
             env: &Env<'_, C::W>,
             pass: Pass,
-            slots: Range<u32>,
-            done: &mut usize,
-        ) -> u32 {
+            stretch: Option<&Stretch<'_>>,
+        ) {
             env.scene.isa.run(
                 #[inline(always)]
                 move || {
                     // SAFETY: the caller's promise.
                     let turn = unsafe { Turn::<C>::new(*env, Some(pass)) };
                     turn.each(
-                        slots,
-                        done,
+                        stretch,
                         #[inline(always)]
                         |own, me, cx| own.update(me, cx),
                     )
@@ -76,6 +80,7 @@ impl<W: Schema> Step<W> {
         let step = Self {
             index: C::B::INDEX,
             run: run::<C>,
+            pages: |columns| column::<W, C::B>(columns).presence().pages(),
             shadows,
             splittable: !Turn::<C>::SINGLE,
             local: true,
@@ -175,34 +180,50 @@ pub(crate) struct Job<'a, W: Schema> {
 
 impl<W: Schema> Job<'_, W> {
     /// # Safety
+    /// As for `run_on`.
+    #[inline(always)]
+    unsafe fn run_step(&self, at: usize, env: &Env<'_, W>, stretch: Option<&Stretch<'_>>) {
+        let (step, salt) = &self.steps[at];
+        let salt = if self.repeat == 0 { *salt } else { combine(*salt, self.repeat) };
+        // SAFETY: the caller's promise. Steps that share a job, or whose job runs on several
+        // threads, write only at the slots that they are given.
+        unsafe { (step.run)(env, Pass { serial: self.serial + at as u64, salt }, stretch) }
+    }
+
+    /// # Safety
+    /// Shadows are cast, and nothing else uses the world's columns.
+    #[inline(always)]
+    pub(crate) unsafe fn run(&self, env: &Env<'_, W>) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            if self.blockwise {
+                return self.run_on(env, ALL);
+            }
+            for at in 0..self.steps.len() {
+                self.run_step(at, env, None);
+            }
+        }
+    }
+
+    /// # Safety
     /// Shadows are cast, and nothing else uses the world's columns, except this job on other slots
     /// if its batch is `threadable`.
-    #[inline]
-    pub(crate) unsafe fn run(&self, env: &Env<'_, W>, slots: Range<u32>) {
-        let run = |at: usize, slots, done: &mut usize| {
-            let (step, salt) = &self.steps[at];
-            let salt = if self.repeat == 0 { *salt } else { combine(*salt, self.repeat) };
-            // SAFETY: the caller's promise. Steps that share a job, or whose job runs on several
-            // threads, write only at the slots that they are given.
-            unsafe { (step.run)(env, Pass { serial: self.serial + at as u64, salt }, slots, done) }
-        };
-        if !self.blockwise {
-            for at in 0..self.steps.len() {
-                run(at, slots.clone(), &mut 0);
-            }
-            return;
+    pub(crate) unsafe fn run_on(&self, env: &Env<'_, W>, slots: Range<u32>) {
+        // For each step, the pages that it has yet to do.
+        let mut left = [&[][..]; MOST_FUSED];
+        let left = &mut left[..self.steps.len()];
+        for (pages, (step, _)) in left.iter_mut().zip(self.steps) {
+            *pages = (step.pages)(env.columns);
         }
-        // For each step, the next slot that it may have, and the pages that it has done.
-        let mut cursors = [(slots.start, 0); MOST_FUSED];
+        let block = if self.blockwise { BLOCK } else { u32::MAX };
         let mut from = slots.start;
         while from < slots.end {
-            let to = from.saturating_add(BLOCK).min(slots.end);
+            let to = from.saturating_add(block).min(slots.end);
             let mut soonest = slots.end;
-            for (at, (next, done)) in cursors[..self.steps.len()].iter_mut().enumerate() {
-                if *next < to {
-                    *next = run(at, from..to, done);
-                }
-                soonest = soonest.min(*next);
+            for (at, pages) in left.iter_mut().enumerate() {
+                // SAFETY: the caller's promise.
+                cover(pages, from..to, |stretch| unsafe { self.run_step(at, env, Some(stretch)) });
+                soonest = pages.first().map_or(soonest, |&page| soonest.min(slot_at(page, 0)));
             }
             from = soonest.max(to);
         }
@@ -262,9 +283,11 @@ impl<W: Schema> State<W> {
         match batch.threadable {
             // SAFETY: the batch is threadable, and shadows are cast.
             #[cfg(feature = "parallel")]
-            true if self.threads.may_help() => unsafe { self.run_paced(&job, batch.id, calls) },
+            true if self.threads.may_help(batch.id, calls) => unsafe {
+                self.run_paced(&job, batch.id, calls)
+            },
             // SAFETY: `self` is borrowed exclusively, and shadows are cast.
-            _ => unsafe { job.run(&self.env(), ALL) },
+            _ => unsafe { job.run(&self.env()) },
         }
         if let Some((_, lift)) = shadows {
             lift(self, None);
@@ -276,8 +299,10 @@ impl<W: Schema> State<W> {
         self.scene.clock.passes += 1;
         let pass = Pass { serial: self.scene.clock.passes, salt };
         step.shadows.inspect(|(cast, _)| cast(self, None));
+        let (page, place) = split(slot);
+        let stretch = Stretch { pages: &[page], places: &Mask::run(place, 1) };
         // SAFETY: `self` is borrowed exclusively, and shadows are cast.
-        unsafe { (step.run)(&self.env(), pass, slot..slot.saturating_add(1), &mut 0) };
+        unsafe { (step.run)(&self.env(), pass, Some(&stretch)) };
         step.shadows.inspect(|(_, lift)| lift(self, None));
     }
 }

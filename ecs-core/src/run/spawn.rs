@@ -19,7 +19,7 @@ impl<W: Schema> Inspect<W> for Constrain {
     }
 }
 
-/// Stores the parts of one entity.
+/// Stores the parts of a new entity.
 struct Store<'a, W: Schema> {
     columns: &'a mut W::Fields<Columns>,
     slots: &'a mut Slots,
@@ -27,10 +27,10 @@ struct Store<'a, W: Schema> {
 }
 
 impl<W: Schema> Sink<W> for Store<'_, W> {
-    #[inline]
+    #[inline(always)]
     fn part<T: Listed<W>>(&mut self, value: T) {
         let opened = || self.slots.note_type(self.slot, T::INDEX);
-        column_mut::<W, T>(self.columns).insert(self.slot, value, opened);
+        column_mut::<W, T>(self.columns).insert_new(self.slot, value, opened);
     }
 }
 
@@ -64,14 +64,6 @@ impl<W: Schema> Inspect<W> for Run<'_, W> {
     }
 }
 
-impl<W: Schema> Run<'_, W> {
-    #[inline(always)]
-    fn push(&mut self, mut bundle: impl Bundle<W>) {
-        bundle.inspect(&mut Constrain);
-        self.filler.push(bundle);
-    }
-}
-
 impl<W: Schema> Drop for Run<'_, W> {
     #[inline]
     fn drop(&mut self) {
@@ -81,17 +73,39 @@ impl<W: Schema> Drop for Run<'_, W> {
 }
 
 impl<W: Schema> State<W> {
+    /// A live entity of the kind `kind`, with no parts.
+    #[inline(always)]
+    pub(crate) fn bear(&mut self, kind: u64) -> Entity {
+        if !self.desk().allocator.get_mut().has_stock(kind) {
+            self.restock(kind);
+        }
+        let slot = self.desk().allocator.get_mut().take();
+        self.scene.slots.activate(slot)
+    }
+
+    /// Finds more slots for `kind`. If they are holes, loads their cells side by side, since the
+    /// stores into them would miss the cache one after another.
+    #[cold]
+    #[inline(never)]
+    fn restock(&mut self, kind: u64) {
+        if let Some((base, holes)) = self.desk().allocator.get_mut().restock(kind) {
+            for &index in self.scene.slots.types_near(base) {
+                self.cells(index).prefetch(base, holes);
+            }
+        }
+    }
+
+    /// Where to put parts, as they are, that the live `entity` lacks.
+    #[inline(always)]
+    pub(crate) fn new_parts(&mut self, entity: Entity) -> impl Sink<W> {
+        Store { columns: &mut *self.columns, slots: &mut self.scene.slots, slot: entity.slot() }
+    }
+
     #[inline]
     pub(crate) fn spawn<B: Bundle<W>>(&mut self, mut bundle: B) -> Entity {
         bundle.inspect(&mut Constrain);
-        let slot = self.desk().allocator.get_mut().reserve(B::KIND);
-        let entity = self.scene.slots.entity(slot);
-        self.scene.slots.activate(entity);
-        bundle.unpack(&mut Store {
-            columns: &mut *self.columns,
-            slots: &mut self.scene.slots,
-            slot,
-        });
+        let entity = self.bear(B::KIND);
+        bundle.unpack(&mut self.new_parts(entity));
         if !B::PLAIN && self.registry.any_attached {
             self.tell_all(entity, |state, index| state.tell_attached(index, entity));
         }
@@ -109,6 +123,7 @@ impl<W: Schema> State<W> {
         let mut reserve = Reserve { columns: &mut *self.columns, values, parts: 0 };
         first.inspect(&mut reserve);
         let parts = reserve.parts;
+        self.scene.slots.reserve(values);
 
         let entity = self.spawn(first);
         entities.push(entity);
@@ -120,15 +135,18 @@ impl<W: Schema> State<W> {
         }
         let Self { columns, scene, mail, .. } = self;
         let allocator = unpoisoned(mail.get_mut()).desk.allocator.get_mut();
-        'runs: while let Some(mut first) = bundles.next() {
+        let mut next = || {
+            let mut bundle = bundles.next()?;
+            bundle.inspect(&mut Constrain);
+            Some(bundle)
+        };
+        while let Some(mut first) = next() {
             let (slot, room) = allocator.free_run(B::KIND);
             let (filler, entities) = (Filler::new(&mut **columns, slot), &mut entities);
             let mut run = Run { filler, slots: &mut scene.slots, allocator, entities, slot };
             first.inspect(&mut run);
-            run.push(first);
-            for _ in 1..room {
-                let Some(bundle) = bundles.next() else { break 'runs };
-                run.push(bundle);
+            if run.filler.fill(first, room - 1, &mut next) {
+                break;
             }
         }
         entities

@@ -6,8 +6,7 @@
 
 use super::mail::Mail;
 use super::ports::Env;
-use super::schedule::Job;
-use super::turn::ALL;
+use super::schedule::{ALL, Job};
 use crate::storage::mask::PAGE;
 use crate::world::registry::{LaneOp, Registry};
 use crate::world::schema::Schema;
@@ -23,8 +22,10 @@ const CHUNKS_PER_THREAD: usize = 8;
 const MOST_THREADS: usize = 256;
 /// Waking threads costs tens of microseconds, so shorter batches are never tried on them.
 const SHORTEST_NANOS: f32 = 100_000.0;
-/// A short batch is timed once in this many runs, since reading the clock is not free either.
-const SAMPLE_EVERY: u32 = 64;
+/// A batch that is too short for threads runs untimed for up to this many runs, since reading the
+/// clock is not free either. The shorter it is, the longer it rests.
+const LONGEST_REST: f32 = 256.0;
+const SHORTEST_REST: f32 = 64.0;
 /// The slower way is given another try once in this many runs.
 const RETRY_EVERY: u32 = 256;
 
@@ -35,25 +36,38 @@ struct Pace {
     shared: Option<f32>,
     /// The number of calls when the measurements began.
     calls: usize,
-    runs: u32,
+    /// How many more runs go untimed, as long as they have fewer than `too_few` calls.
+    rest: u32,
+    too_few: usize,
     /// The runs that were long enough for threads.
     long_runs: u32,
 }
 
 impl Pace {
-    /// Whether to use threads this time, or `None` to run alone and untimed.
-    #[inline]
-    fn choose(&mut self, calls: usize) -> Option<bool> {
-        self.runs = self.runs.wrapping_add(1);
-        let Some(alone) = self.alone else { return Some(false) };
-        if alone * (calls as f32) < SHORTEST_NANOS {
-            return self.runs.is_multiple_of(SAMPLE_EVERY).then_some(false);
+    /// Whether to run alone and untimed this time.
+    #[inline(always)]
+    fn rests(&mut self, calls: usize) -> bool {
+        let rests = self.rest != 0 && calls < self.too_few;
+        if rests {
+            self.rest -= 1;
+        }
+        rests
+    }
+
+    /// Whether to use threads this time.
+    fn choose(&mut self, calls: usize) -> bool {
+        let Some(alone) = self.alone else { return false };
+        let nanos = alone * calls as f32;
+        if nanos < SHORTEST_NANOS {
+            self.rest = (SHORTEST_NANOS / nanos).clamp(SHORTEST_REST, LONGEST_REST) as u32;
+            self.too_few = (SHORTEST_NANOS / alone) as usize;
+            return false;
         }
         if calls > 2 * self.calls || 2 * calls < self.calls {
             (self.calls, self.long_runs, self.shared) = (calls, 0, None);
         }
         self.long_runs = self.long_runs.wrapping_add(1);
-        Some(match self.long_runs {
+        match self.long_runs {
             1 => false,
             // The first of these may include starting the threads.
             2..=4 => true,
@@ -61,11 +75,15 @@ impl Pace {
                 let faster = self.shared.is_some_and(|shared| shared < alone * 0.9);
                 faster != runs.is_multiple_of(RETRY_EVERY)
             }
-        })
+        }
     }
 
     /// A fast run is believed at once. A slow one may be noise, and moves the estimate a little.
-    fn record(&mut self, shared: bool, nanos: f32) {
+    fn record(&mut self, shared: bool, calls: usize, total: f32) {
+        if total >= SHORTEST_NANOS {
+            self.rest = 0;
+        }
+        let nanos = total / calls as f32;
         let estimate = if shared { &mut self.shared } else { &mut self.alone };
         *estimate = Some(estimate.map_or(nanos, |old| nanos.min(old + (nanos - old) / 4.0)));
     }
@@ -76,7 +94,7 @@ pub(crate) struct Threads<W: Schema> {
     count: usize,
     pool: Option<Arc<ThreadPool>>,
     /// Use threads whatever the clock says.
-    pub(crate) forced: bool,
+    forced: bool,
     paces: Vec<Pace>,
     mails: Vec<Mutex<Box<Mail<W>>>>,
 }
@@ -100,14 +118,20 @@ impl<W: Schema> Threads<W> {
         self.paces.clear();
     }
 
+    pub(crate) fn force(&mut self, forced: bool) {
+        self.forced = forced;
+        self.paces.clear();
+    }
+
     /// Uses the threads that `other` does.
     pub(crate) fn share_with(&mut self, other: &Self) {
         (self.count, self.pool, self.forced) = (other.count, other.pool.clone(), other.forced);
     }
 
+    /// Whether this run of `batch` has to go through [`State::run_paced`].
     #[inline(always)]
-    pub(crate) fn may_help(&self) -> bool {
-        self.count != 1
+    pub(crate) fn may_help(&mut self, batch: usize, calls: usize) -> bool {
+        self.count != 1 && !self.paces.get_mut(batch).is_some_and(|pace| pace.rests(calls))
     }
 
     pub(crate) fn clear_mail(&mut self, registry: &Registry<W>) {
@@ -124,20 +148,17 @@ impl<W: Schema> State<W> {
     ///
     /// # Safety
     /// The job's batch is threadable, and its shadows are cast.
-    #[inline]
+    #[inline(never)]
     pub(crate) unsafe fn run_paced(&mut self, job: &Job<'_, W>, batch: usize, calls: usize) {
         if self.threads.paces.len() <= batch {
             self.threads.paces.resize(batch + 1, Pace::default());
         }
-        let choice = self.threads.paces[batch].choose(calls);
-        let shared = self.threads.forced || choice == Some(true);
-        let start = choice.map(|_| Instant::now());
+        let shared = self.threads.forced || self.threads.paces[batch].choose(calls);
+        let start = Instant::now();
         // SAFETY: the caller's promise, and `self` is borrowed exclusively.
-        unsafe { if shared { self.run_shared(job) } else { job.run(&self.env(), ALL) } }
-        if let Some(start) = start {
-            let nanos = start.elapsed().as_secs_f32() * 1e9;
-            self.threads.paces[batch].record(shared, nanos / calls as f32);
-        }
+        unsafe { if shared { self.run_shared(job) } else { job.run(&self.env()) } }
+        let nanos = start.elapsed().as_secs_f32() * 1e9;
+        self.threads.paces[batch].record(shared, calls, nanos);
     }
 
     /// # Safety
@@ -173,7 +194,7 @@ impl<W: Schema> State<W> {
                     let mail = unpoisoned(mails[chunk].lock());
                     let env = Env { columns, scene, mail: &**mail };
                     // SAFETY: the caller's promise, and each chunk is taken once.
-                    unsafe { job.run(&env, start_of(chunk)..start_of(chunk + 1)) };
+                    unsafe { job.run_on(&env, start_of(chunk)..start_of(chunk + 1)) };
                 }
             }
         };
@@ -204,19 +225,30 @@ mod tests {
     use super::*;
 
     /// How many of 1,000 runs use threads, given the cost of a call each way.
-    fn runs_on_threads(calls: usize, alone: f32, shared: f32) -> usize {
-        let mut pace = Pace::default();
+    fn runs_on_threads(pace: &mut Pace, calls: usize, alone: f32, shared: f32) -> usize {
         let run = |_: &usize| {
-            let choice = pace.choose(calls);
-            choice.inspect(|&on| pace.record(on, if on { shared } else { alone })) == Some(true)
+            !pace.rests(calls) && {
+                let on = pace.choose(calls);
+                pace.record(on, calls, calls as f32 * if on { shared } else { alone });
+                on
+            }
         };
         (0..1000).filter(run).count()
     }
 
     #[test]
     fn threads_are_used_only_where_they_gain() {
-        assert_eq!(runs_on_threads(100, 10.0, 1.0), 0);
-        assert!(runs_on_threads(1_000_000, 10.0, 5.0) > 990);
-        assert!(runs_on_threads(1_000_000, 1.0, 1.2) < 10);
+        assert_eq!(runs_on_threads(&mut Pace::default(), 100, 10.0, 1.0), 0);
+        assert!(runs_on_threads(&mut Pace::default(), 1_000_000, 10.0, 5.0) > 990);
+        assert!(runs_on_threads(&mut Pace::default(), 1_000_000, 1.0, 1.2) < 10);
+    }
+
+    #[test]
+    fn a_short_batch_that_grows_or_slows_gets_threads() {
+        for (calls, alone, soonest) in [(1_000_000, 1.0, 990), (100, 2_000.0, 730)] {
+            let mut pace = Pace::default();
+            assert_eq!(runs_on_threads(&mut pace, 100, 1.0, 1.0), 0);
+            assert!(runs_on_threads(&mut pace, calls, alone, alone / 2.0) > soonest);
+        }
     }
 }

@@ -5,17 +5,14 @@ use super::access::{Access, Assemble, Claims, Entries, Peeking};
 use super::ports::{Env, Outlet};
 use crate::logic::cx::Pass;
 use crate::marked::Known;
-use crate::storage::mask::{Mask, PAGE, split};
-use crate::storage::source::{Handles, Source, Unique};
+use crate::storage::mask::Mask;
+use crate::storage::source::{Handles, SOLE, Source, Unique};
+use crate::storage::stretch::Stretch;
 use crate::storage::sweep::sweep;
 use crate::world::schema::{Listed, Schema, column};
 use crate::world::state::State;
 use crate::{Cx, Entity, Me};
 use std::marker::PhantomData;
-use std::ops::Range;
-
-/// Every slot.
-pub(crate) const ALL: Range<u32> = 0..u32::MAX;
 
 /// The type `B` of the world `W`, with the entries `A` of `reads` and `writes` and `K` of `peeks`.
 pub struct Actor<W, B, A, K>(PhantomData<(W, B, A, K)>);
@@ -87,25 +84,6 @@ impl<'a, C: Cast> Turn<'a, C> {
         Self { sources: (Handles(&env.scene.slots), own, C::A::source(env)), cx }
     }
 
-    /// Calls the type on each target that `next` gives, if it is there, or for a System about each.
-    #[inline(always)]
-    pub(crate) fn serve<X>(
-        self,
-        mut next: impl FnMut() -> Option<(Option<Entity>, X)>,
-        mut call: impl for<'m> FnMut(X, &'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
-    ) {
-        // Apart, `sources` can stay in registers even if `cx` is passed to a function.
-        let Self { sources, mut cx } = self;
-        while let Some((target, extra)) = next() {
-            let slot = if Self::SINGLE { Some(0) } else { target.map(Entity::slot) };
-            // SAFETY: the turn has the right to the item, and `call` cannot keep it.
-            if let Some((_, own, items)) = slot.and_then(|slot| unsafe { sources.one(slot) }) {
-                cx.visit(target);
-                call(extra, own, C::B::me(items), &mut cx);
-            }
-        }
-    }
-
     /// Calls the type on `target`, if it is there, or for a System once, about `target`.
     #[inline(always)]
     fn one(
@@ -113,48 +91,31 @@ impl<'a, C: Cast> Turn<'a, C> {
         target: Option<Entity>,
         mut call: impl for<'m> FnMut(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
     ) {
-        let mut only = Some((target, ()));
-        self.serve(
-            || only.take(),
-            #[inline(always)]
-            |(), own, me, cx| call(own, me, cx),
-        );
+        // Apart, `sources` can stay in registers even if `cx` is passed to a function.
+        let Self { sources, mut cx } = self;
+        let owner = if Self::SINGLE { Some(SOLE) } else { target };
+        // SAFETY: the turn has the right to the item, and `call` cannot keep it.
+        if let Some((_, own, items)) = owner.and_then(|owner| unsafe { sources.one(owner) }) {
+            cx.visit(target);
+            call(own, C::B::me(items), &mut cx);
+        }
     }
 
-    /// Calls the type on each of its entities in `slots`, in order, or for a System once. Returns
-    /// the first slot at or after the end of `slots` that may have the type.
-    ///
-    /// `done` counts the type's pages that lie before `slots`, or fewer. It is brought up to date, so
-    /// that a call for the following slots need not search.
+    /// Calls the type on each of its entities in `stretch`, in order, or for a System once.
     #[inline(always)]
     pub(crate) fn each(
         self,
-        slots: Range<u32>,
-        done: &mut usize,
+        stretch: Option<&Stretch<'_>>,
         mut call: impl for<'m> FnMut(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
-    ) -> u32 {
+    ) {
         if Self::SINGLE {
-            self.one(None, call);
-            return ALL.end;
+            return self.one(None, call);
         }
         let Self { sources, mut cx } = self;
-        let ((first, start), (last, end)) = (split(slots.start), split(slots.end));
-        let pages = sources.1.column.presence().pages();
-        if *done < pages.len() && pages[*done] < first {
-            *done = sources.1.column.presence().pages_before(first);
-        }
-        let mut at = *done;
-        while at < pages.len() {
-            let (page, mut mask) = (pages[at], Mask::FULL);
-            if page >= last {
-                if page > last || end == 0 {
-                    break;
-                }
-                mask = Mask::below(end);
-            }
-            if start != 0 && page == first {
-                mask = mask.and(Mask::below(start).not());
-            }
+        let all = Stretch { pages: sources.1.column.presence().pages(), places: &Mask::FULL };
+        let Stretch { pages, places } = *stretch.unwrap_or(&all);
+        for &page in pages {
+            let mut mask = *places;
             let cells = sources.page(page, &mut mask);
             // SAFETY: the turn has the right to the items, and `call` cannot keep them.
             unsafe {
@@ -170,13 +131,7 @@ impl<'a, C: Cast> Turn<'a, C> {
                     },
                 );
             }
-            if page == last {
-                break;
-            }
-            at += 1;
         }
-        *done = at;
-        pages.get(at).map_or(ALL.end, |&page| slots.end.max(page * PAGE as u32))
     }
 }
 
@@ -208,25 +163,17 @@ pub(crate) fn visit<C: Cast>(
     call: impl for<'m, 'a> FnMut(&'m mut C::B, Me<'m, C::B>, &mut Cx<'a, C::B>),
 ) {
     if everyone {
-        take_turn::<C, _>(state, None, |turn| turn.each(ALL, &mut 0, call));
+        take_turn::<C, _>(state, None, |turn| turn.each(None, call));
     } else {
         take_turn::<C, _>(state, target, |turn| turn.one(target, call));
     }
 }
 
-/// Runs `work` with a turn that may visit any entities, one by one.
-///
-/// # Panics
-/// If the type is `SHADOWED`.
+/// Starts to load what a call of the type on `target` would need.
 #[inline(always)]
-pub(crate) fn roam<C: Cast, R>(
-    state: &mut State<C::W>,
-    work: impl for<'a> FnOnce(Turn<'a, C>, Env<'a, C::W>) -> R,
-) -> R {
-    assert!(!Turn::<C>::SHADOWED);
-    let env = state.env();
-    // SAFETY: `state` is borrowed exclusively, and no shadows are needed.
-    work(unsafe { Turn::new(env, None) }, env)
+pub(crate) fn prefetch<C: Cast>(env: Env<'_, C::W>, target: Entity) {
+    let own = Unique::new(column::<C::W, C::B>(env.columns));
+    (Handles(&env.scene.slots), own, C::A::source(env)).prefetch(target.slot());
 }
 
 /// Lends the `T` of `entity` to the host, with an outlet for its guard.
@@ -238,6 +185,6 @@ pub(crate) fn lend<W: Schema, T: Listed<W>, R>(
 ) -> Option<R> {
     let env = state.env();
     // SAFETY: `state` is borrowed exclusively, and an outlet gives no access to any column.
-    let value = unsafe { Unique::new(column::<W, T>(env.columns)).one(entity.slot())? };
+    let value = unsafe { Unique::new(column::<W, T>(env.columns)).one(entity)? };
     Some(work(value, env.outlet()))
 }

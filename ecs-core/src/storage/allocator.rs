@@ -18,13 +18,23 @@ pub(crate) struct Allocator {
     recent: usize,
     /// For each page, its kind and its place among that kind's pages.
     owners: Vec<(u32, u32)>,
+    stock: Stock,
+}
+
+/// The lowest free slots of the kind `recent`: one word, taken out of its `free`.
+#[derive(Clone, Copy, Default)]
+struct Stock {
+    key: u64,
+    free: u64,
+    /// The slot of bit 0.
+    base: u32,
 }
 
 #[derive(Clone, Default)]
 struct Kind {
     key: u64,
     pages: Vec<u32>,
-    /// A bit for each free slot of `pages`.
+    /// A bit for each free slot of `pages` that is not in the stock.
     free: Vec<u64>,
     /// A bit for each word of `free` that is not zero.
     summary: Vec<u64>,
@@ -36,20 +46,47 @@ impl Allocator {
     /// Takes the lowest free slot of the kind `key`.
     #[inline(always)]
     pub(crate) fn reserve(&mut self, key: u64) -> u32 {
-        loop {
-            if let Some(kind) = self.kinds.get_mut(self.recent)
-                && kind.key == key
-                && let Some(word) = kind.free.get_mut(kind.first)
-                && *word != 0
-            {
-                let place = kind.first % WORDS * 64 + word.trailing_zeros() as usize;
-                *word &= *word - 1;
-                if *word == 0 {
-                    kind.summary[kind.first / 64] &= !(1 << (kind.first % 64));
-                }
-                return slot_at(kind.pages[kind.first / WORDS], place);
-            }
-            self.seek(key);
+        if !self.has_stock(key) {
+            self.restock(key);
+        }
+        self.take()
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_stock(&self, key: u64) -> bool {
+        self.stock.key == key && self.stock.free != 0
+    }
+
+    /// Takes the lowest slot of the stock, which is not empty.
+    #[inline(always)]
+    pub(crate) fn take(&mut self) -> u32 {
+        let Stock { free, base, .. } = self.stock;
+        self.stock.free = free & (free - 1);
+        base | free.trailing_zeros()
+    }
+
+    /// Stocks slots of the kind `key`. If they are holes that a run of spawns is about to fill,
+    /// returns the slot of bit 0, and their bits.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn restock(&mut self, key: u64) -> Option<(u32, u64)> {
+        let in_run = self.stock.key == key && self.stock.free == 0;
+        self.seek(key);
+        let kind = &mut self.kinds[self.recent];
+        let at = kind.first;
+        kind.summary[at / 64] &= !(1 << (at % 64));
+        let base = slot_at(kind.pages[at / WORDS], at % WORDS * 64);
+        let free = std::mem::take(&mut kind.free[at]);
+        self.stock = Stock { key, free, base };
+        (in_run && free.leading_ones() + free.trailing_zeros() < 64).then_some((base, free))
+    }
+
+    /// Puts the stock back.
+    #[inline]
+    fn unstock(&mut self) {
+        if self.stock.free != 0 {
+            let kind = &mut self.kinds[self.recent];
+            kind.release(kind.first, std::mem::take(&mut self.stock.free));
         }
     }
 
@@ -58,10 +95,8 @@ impl Allocator {
         self.seek(key);
         let kind = &self.kinds[self.recent];
         let page = kind.first / WORDS;
-        let free = Mask(std::array::from_fn(|word| kind.free[page * WORDS + word]));
-        let start = free.places().next().unwrap_or(0);
-        let end = free.not().and(Mask::below(start).not()).places().next().unwrap_or(PAGE);
-        (slot_at(kind.pages[page], start), end - start)
+        let run = Mask(kind.free.as_chunks().0[page]).run_from(0);
+        (slot_at(kind.pages[page], run.start), run.len())
     }
 
     /// Takes `count` slots from the start of a run that `free_run` has just given.
@@ -75,13 +110,14 @@ impl Allocator {
     }
 
     /// How many free slots the kind `key` has.
-    pub(crate) fn free(&self, key: u64) -> usize {
+    pub(crate) fn free(&mut self, key: u64) -> usize {
+        self.unstock();
         let Some(kind) = self.by_key.get(&key).map(|&kind| &self.kinds[kind]) else { return 0 };
         kind.free[kind.first..].iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Points `recent` at the kind `key`, and that kind's `first` at a word with a free slot.
-    #[inline(never)]
+    #[inline]
     fn seek(&mut self, key: u64) {
         self.select(key);
         let kind = &mut self.kinds[self.recent];
@@ -95,7 +131,9 @@ impl Allocator {
         }
     }
 
+    #[inline]
     fn select(&mut self, key: u64) {
+        self.unstock();
         if self.kinds.get(self.recent).is_none_or(|kind| kind.key != key) {
             self.recent = *self.by_key.entry(key).or_insert_with(|| {
                 self.kinds.push(Kind { key, ..Kind::default() });
@@ -111,17 +149,17 @@ impl Allocator {
         let kind = &mut self.kinds[self.recent];
         kind.pages.push(self.owners.len() as u32);
         self.owners.push((self.recent as u32, kind.pages.len() as u32 - 1));
-        for word in free {
-            let at = kind.free.len();
-            kind.free.push(word);
-            kind.summary.resize(at / 64 + 1, 0);
-            kind.summary[at / 64] |= u64::from(word != 0) << (at % 64);
+        let start = kind.free.len();
+        kind.free.extend(free);
+        kind.summary.resize(start / 64 + 1, 0);
+        for (at, word) in (start..).zip(free) {
+            kind.summary[start / 64] |= u64::from(word != 0) << (at % 64);
         }
     }
 
     /// Becomes equal to `source`, in the memory that it has.
     pub(crate) fn copy(&mut self, source: &Self) {
-        let Self { kinds, by_key, recent, owners } = source;
+        let Self { kinds, by_key, recent, owners, stock } = source;
         self.kinds.resize_with(kinds.len(), Kind::default);
         for (kind, Kind { key, pages, free, summary, first }) in self.kinds.iter_mut().zip(kinds) {
             (kind.key, kind.first) = (*key, *first);
@@ -130,7 +168,7 @@ impl Allocator {
             kind.summary.clone_from(summary);
         }
         self.by_key.clone_from(by_key);
-        self.recent = *recent;
+        (self.recent, self.stock) = (*recent, *stock);
         self.owners.clone_from(owners);
     }
 
@@ -149,12 +187,70 @@ impl Allocator {
     /// Frees a slot that `reserve` gave out.
     #[inline]
     pub(crate) fn release(&mut self, slot: u32) {
+        self.unstock();
         let (page, place) = split(slot);
         let (kind, position) = self.owners[page as usize];
-        let kind = &mut self.kinds[kind as usize];
-        let at = position as usize * WORDS + place / 64;
-        kind.free[at] |= 1 << (place % 64);
-        kind.summary[at / 64] |= 1 << (at % 64);
-        kind.first = kind.first.min(at);
+        self.kinds[kind as usize]
+            .release(position as usize * WORDS + place / 64, 1 << (place % 64));
+    }
+}
+
+impl Kind {
+    /// Frees the `slots` of the word `at`.
+    #[inline]
+    fn release(&mut self, at: usize, slots: u64) {
+        self.free[at] |= slots;
+        self.summary[at / 64] |= 1 << (at % 64);
+        self.first = self.first.min(at);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn each_kind_gets_its_lowest_free_slot() {
+        let (mut allocator, mut random) = (Allocator::default(), Random::new(3));
+        let (mut free, mut taken) = (vec![BTreeSet::new(); 3], Vec::new());
+        let (mut pages, mut kind) = (0, 0);
+        for _ in 0..20_000 {
+            if random.range(0..20) == 0 {
+                kind = random.range(0..free.len());
+            }
+            let action = random.range(0..100);
+            if action < 40 && !taken.is_empty() {
+                let (kind, slot): (usize, u32) = taken.swap_remove(random.range(0..taken.len()));
+                allocator.release(slot);
+                free[kind].insert(slot);
+                continue;
+            }
+            if action == 40 {
+                assert_eq!(allocator.free(kind as u64), free[kind].len());
+            } else if action == 41 {
+                let mut copy = Allocator::default();
+                copy.copy(&allocator);
+                allocator = copy;
+            }
+            if free[kind].is_empty() {
+                free[kind].extend(slot_at(pages, 0)..slot_at(pages + 1, 0));
+                pages += 1;
+            }
+            let (first, count) = if action < 44 {
+                let (first, room) = allocator.free_run(kind as u64);
+                let count = random.range(1..=room);
+                allocator.reserve_run(first, count);
+                (first, count as u32)
+            } else {
+                (allocator.reserve(kind as u64), 1)
+            };
+            for slot in first..first + count {
+                assert_eq!(free[kind].pop_first(), Some(slot));
+                taken.push((kind, slot));
+            }
+        }
+        assert!(pages > 20);
     }
 }

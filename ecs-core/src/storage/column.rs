@@ -4,8 +4,9 @@
 mod copy;
 pub(crate) mod fill;
 
-use super::mask::{PAGE, split};
+use super::mask::{PAGE, slot_at, split};
 use super::presence::Presence;
+use super::sweep::prefetch;
 use crate::marked::Marked;
 use std::alloc::{self, Layout};
 use std::marker::PhantomData;
@@ -14,6 +15,10 @@ use std::ptr::{self, NonNull};
 
 /// Blocks start on a cache line, so that vector loads do not straddle two.
 const CACHE_LINE: usize = 64;
+
+/// A column grows fourfold up to this many blocks, which spares it most copying, and then by half,
+/// which spares memory.
+const SMALL_COLUMN: usize = 64;
 
 /// A type that a column can hold.
 pub trait Stored: 'static {
@@ -25,12 +30,30 @@ impl<T: Marked> Stored for T {
     const BOXED: bool = T::FACTS.boxed;
 }
 
+/// The way to the block of one page.
+#[derive(Clone, Copy)]
+struct Bookmark {
+    page: u32,
+    /// Where the block's bits start.
+    word: usize,
+    /// The block's first cell.
+    cells: *mut u8,
+}
+
+impl Bookmark {
+    /// No slot is on this page.
+    const NONE: Self = Self { page: u32::MAX, word: 0, cells: ptr::null_mut() };
+}
+
 /// The part of a column that is the same for every type, so that it is compiled once.
 ///
 /// Invariants: `data` has room for `capacity` blocks of `cell`, `capacity` is at least the number
-/// of blocks in `presence`, and each cell that `presence` marks holds a value that `drop` can drop.
+/// of blocks in `presence`, each cell that `presence` marks holds a value that `drop` can drop, and
+/// `recent` is either `NONE` or agrees with `data` and `presence`.
 pub(crate) struct Cells {
     presence: Presence,
+    /// The page that was last added to. Spawns come in runs on a page.
+    recent: Bookmark,
     data: NonNull<u8>,
     /// How far into its allocation `data` is.
     padding: usize,
@@ -48,6 +71,7 @@ impl Cells {
     fn new(cell: Layout, drop: Option<unsafe fn(*mut u8)>) -> Self {
         Self {
             presence: Presence::default(),
+            recent: Bookmark::NONE,
             data: cell.dangling_ptr(),
             padding: 0,
             capacity: 0,
@@ -76,8 +100,11 @@ impl Cells {
         if needed <= self.capacity {
             return;
         }
-        let capacity = needed.max(self.capacity.saturating_mul(2));
+        let (fourfold, by_half) = (self.capacity.saturating_mul(4), self.capacity / 2 * 3);
+        let capacity = needed.max(fourfold.min(SMALL_COLUMN)).max(by_half);
         let (old, new) = (self.layout(self.capacity), self.layout(capacity));
+        self.presence.reserve(capacity);
+        self.recent = Bookmark::NONE;
         if new.size() != 0 {
             // SAFETY: the new size is not zero and forms a layout. If the old size is not zero, the
             // allocation was made with `old`. Both paddings are less than the spare cache line, and
@@ -99,20 +126,47 @@ impl Cells {
         self.capacity = capacity;
     }
 
-    /// The block of `page`. If there is none yet, adds one and calls `opened`.
-    #[inline]
-    fn block_for(&mut self, page: u32, opened: impl FnOnce()) -> usize {
-        self.presence.revisit(page).unwrap_or_else(|| {
-            let block = self.open(page);
+    /// The block of `page`, which is a slot's. If there is none yet, adds one and calls `opened`.
+    #[inline(always)]
+    fn visit(&mut self, page: u32, opened: impl FnOnce()) -> Bookmark {
+        if self.recent.page != page && self.turn_to(page) {
             opened();
-            block
-        })
+        }
+        self.recent
     }
 
+    /// Puts the bookmark on `page`. Returns whether that took a new block.
     #[cold]
+    #[inline(never)]
+    fn turn_to(&mut self, page: u32) -> bool {
+        let found = self.presence.block(page).map(|(first, _)| first);
+        let first = found.unwrap_or_else(|| self.open(page));
+        let cells = self.data.as_ptr().wrapping_add(first * self.cell.size());
+        self.recent = Bookmark { page, word: first / 64, cells };
+        found.is_none()
+    }
+
+    #[inline(never)]
     fn open(&mut self, page: u32) -> usize {
         self.reserve(1);
         self.presence.add_block(page)
+    }
+
+    /// Starts to load the cells of `slots`, a word of bits whose first is `base`.
+    #[inline]
+    pub(crate) fn prefetch(&self, base: u32, mut slots: u64) {
+        let Some(first) = self.presence.cell_for(base) else { return };
+        while slots != 0 && self.cell.size() != 0 {
+            let cell = first + slots.trailing_zeros() as usize;
+            prefetch(self.data.as_ptr().wrapping_add(cell.wrapping_mul(self.cell.size())));
+            slots &= slots - 1;
+        }
+    }
+
+    /// Takes over the marks of `source`, for which there are room and values.
+    fn copy_marks(&mut self, source: &Presence) {
+        self.recent = Bookmark::NONE;
+        self.presence.copy(source);
     }
 
     /// Drops `slot`'s value, if it has one.
@@ -129,7 +183,7 @@ impl Cells {
         for at in 0..self.presence.pages().len() {
             let page = self.presence.pages()[at];
             for place in self.presence.mask(page).places() {
-                self.discard(super::mask::slot_at(page, place));
+                self.discard(slot_at(page, place));
             }
         }
     }
@@ -231,12 +285,24 @@ impl<T: Stored> Column<T> {
         CellPtr(self.cells.data.as_ptr().cast())
     }
 
+    /// Starts to load `slot`'s cell.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: u32) {
+        if size_of::<T>() != 0
+            && !T::BOXED
+            && let Some(cell) = self.presence().cell_for(slot)
+        {
+            prefetch(self.start().0.wrapping_add(cell));
+        }
+    }
+
     /// A pointer to `slot`'s value.
     #[inline]
     pub(super) fn find(&self, slot: u32) -> Option<*mut T> {
+        let start = self.start();
         let cell = self.presence().cell(slot)?;
         // SAFETY: the cell is marked.
-        Some(unsafe { self.start().add(cell).value() })
+        Some(unsafe { start.add(cell).value() })
     }
 
     #[inline]
@@ -256,27 +322,35 @@ impl<T: Stored> Column<T> {
     #[inline]
     pub(crate) fn insert(&mut self, slot: u32, value: T, opened: impl FnOnce()) -> Option<T> {
         let (page, place) = split(slot);
-        let block = self.cells.block_for(page, opened);
-        // SAFETY: the cell is inside a block. It is read only if it was marked, and is otherwise
-        // written before anything can see the new mark.
+        let Bookmark { word, cells, .. } = self.cells.visit(page, opened);
+        // SAFETY: the cell is inside a block. It is read only if it is marked.
         unsafe {
-            let cell = self.start().add(block * PAGE + place);
-            if !self.cells.presence.mark(block, place, true) {
+            let cell = CellPtr::<T>(cells.cast()).add(place);
+            if self.cells.presence.is_occupied(word, place) {
                 return Some(ptr::replace(cell.value(), value));
             }
+            self.cells.presence.occupy(word, place);
             cell.write(value);
         }
         None
     }
 
+    /// As `insert`, for a slot that has no value. One that is there would be leaked, and still
+    /// counted.
+    #[inline(always)]
+    pub(crate) fn insert_new(&mut self, slot: u32, value: T, opened: impl FnOnce()) {
+        let (page, place) = split(slot);
+        let Bookmark { word, cells, .. } = self.cells.visit(page, opened);
+        self.cells.presence.occupy(word, place);
+        // SAFETY: the cell is inside a block, and is written before anything can see its mark.
+        unsafe { CellPtr::<T>(cells.cast()).add(place).write(value) };
+    }
+
     #[inline]
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
-        let (page, place) = split(slot);
-        let block = self.cells.presence.revisit(page)?;
-        let start = self.start();
+        let cell = self.cells.presence.vacate(slot)?;
         // SAFETY: the cell was marked and no longer is, so its value is moved out once.
-        let take = || unsafe { start.add(block * PAGE + place).read() };
-        self.cells.presence.mark(block, place, false).then(take)
+        Some(unsafe { self.start().add(cell).read() })
     }
 }
 

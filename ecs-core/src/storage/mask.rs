@@ -1,5 +1,7 @@
 //! One bit for each slot of a page.
 
+use std::ops::Range;
+
 /// The number of slots in a page.
 pub(crate) const PAGE: usize = 256;
 pub(crate) const WORDS: usize = PAGE / 64;
@@ -34,18 +36,36 @@ impl Mask {
     }
 
     /// The `count` places from `start` on.
+    #[inline]
     pub(crate) fn run(start: usize, count: usize) -> Self {
+        if count == PAGE {
+            return Self::FULL;
+        }
         Self::below(start + count).and(Self::below(start).not())
+    }
+
+    /// The first run of places from `from` on, or an empty range.
+    #[inline(never)]
+    pub(crate) fn run_from(&self, from: usize) -> Range<usize> {
+        // The first place from `from` on that is set, once its word is flipped by `flip`.
+        let seek = |from: usize, flip: u64| {
+            let mut ignored = from % 64;
+            for word in from / 64..WORDS {
+                let bits = (self.0[word] ^ flip) >> ignored << ignored;
+                if bits != 0 {
+                    return word * 64 + bits.trailing_zeros() as usize;
+                }
+                ignored = 0;
+            }
+            PAGE
+        };
+        let start = seek(from, 0);
+        start..seek(start, !0)
     }
 
     #[inline(always)]
     pub(crate) fn has(&self, place: usize) -> bool {
         self.0[place / 64 % WORDS] >> (place % 64) & 1 != 0
-    }
-
-    #[inline]
-    pub(crate) fn flip(&mut self, place: usize) {
-        self.0[place / 64 % WORDS] ^= 1 << (place % 64);
     }
 
     #[inline]
@@ -75,27 +95,20 @@ impl Mask {
     #[inline]
     pub(crate) fn filled_from_start(self) -> Option<usize> {
         let [a, b, c, d] = self.0;
-        if a & b & c & d == !0 {
-            Some(PAGE)
-        } else if a & a.wrapping_add(1) | b | c | d == 0 {
+        if a & a.wrapping_add(1) | b | c | d == 0 {
             Some(a.trailing_ones() as usize)
+        } else if a & b & c & d == !0 {
+            Some(PAGE)
         } else {
             None
         }
     }
 
-    /// The places that are in the set while the place before is not, or the reverse. The place
-    /// before the first counts as in the set, so a page that is filled from its start has at most
-    /// one edge.
+    /// How many runs the places form, where a run also ends with its word.
     #[inline]
-    pub(crate) fn edges(self) -> Self {
-        let a = self.0;
-        Self([
-            a[0] ^ (a[0] << 1 | 1),
-            a[1] ^ (a[1] << 1 | a[0] >> 63),
-            a[2] ^ (a[2] << 1 | a[1] >> 63),
-            a[3] ^ (a[3] << 1 | a[2] >> 63),
-        ])
+    pub(crate) fn runs(self) -> usize {
+        let [a, b, c, d] = self.0;
+        Self([a & !(a << 1), b & !(b << 1), c & !(c << 1), d & !(d << 1)]).count()
     }
 
     #[inline]
@@ -127,5 +140,30 @@ impl Iterator for Places {
         let place = self.base + self.word.trailing_zeros() as usize;
         self.word &= self.word - 1;
         Some(place)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+
+    #[test]
+    fn runs_hold_exactly_the_places() {
+        let mut random = Random::new(5);
+        for longest in [1, 3, 40, 70, 300].into_iter().cycle().take(500) {
+            let (mut mask, mut expected) = (Mask::EMPTY, Vec::new());
+            let mut start: usize = random.range(0..longest);
+            while start < PAGE {
+                let end = PAGE.min(start + random.range::<usize>(1..=longest));
+                mask = mask.not().and(Mask::run(start, end - start).not()).not();
+                expected.push(start..end);
+                start = end + random.range::<usize>(1..=longest);
+            }
+            let runs =
+                std::iter::successors(Some(mask.run_from(0)), |run| Some(mask.run_from(run.end)));
+            assert_eq!(runs.take_while(|run| !run.is_empty()).collect::<Vec<_>>(), expected);
+            assert!(mask.places().eq(expected.into_iter().flatten()));
+        }
     }
 }

@@ -11,4 +11,5 @@ pub(crate) mod mask;
 pub(crate) mod presence;
 pub(crate) mod slots;
 pub(crate) mod source;
+pub(crate) mod stretch;
 pub(crate) mod sweep;

@@ -1,27 +1,24 @@
 //! Which slots have a value in a column, and in which cell.
 
-use super::mask::{Mask, PAGE, slot_at, split};
+use super::mask::{Mask, PAGE, WORDS, slot_at, split};
 
-/// In `table`, a page without a block.
-const NO_BLOCK: u32 = u32::MAX;
+/// In `table`, a page without a block. Its cells are past the end of any `bits`.
+const NO_BLOCK: u32 = slot_at(u32::MAX, 0);
 
 /// The index of a column. Each page has a block of its own, so no two slots share a cell.
 #[derive(Default)]
 pub struct Presence {
-    /// The block of each page.
+    /// The first cell of each page's block.
     table: Vec<u32>,
-    /// The occupied cells of each block.
-    masks: Vec<Mask>,
+    /// A bit for each cell, which is set if the cell holds a value.
+    bits: Vec<u64>,
     /// The pages that have a block, ascending, which makes slot order the order of every pass.
     pages: Vec<u32>,
     len: usize,
-    /// One more than the page that was last changed, and its block. Spawns come in runs on a page,
-    /// and this shortens the chain of loads before each of their stores.
-    recent: (u32, u32),
 }
 
 impl Presence {
-    /// How many slots have a value.
+    /// How many slots have a value. Memory safety does not rest on it.
     #[inline]
     pub(crate) fn len(&self) -> usize {
         self.len
@@ -32,61 +29,33 @@ impl Presence {
         &self.pages
     }
 
-    /// How many of `pages` are before `page`.
-    pub(crate) fn pages_before(&self, page: u32) -> usize {
-        self.pages.partition_point(|&other| other < page)
-    }
-
     /// The first cell of `page`'s block, and its mask.
     #[inline]
-    pub(crate) fn block(&self, page: u32) -> Option<(usize, &Mask)> {
-        let block = *self.table.get(page as usize)? as usize;
-        let mask = self.masks.get(block)?;
-        Some((block * PAGE, mask))
-    }
-
-    /// The block of `page`, for a change that is likely to be followed by others on that page.
-    #[inline]
-    pub(super) fn revisit(&mut self, page: u32) -> Option<usize> {
-        if self.recent.0 != page + 1 {
-            self.recent = (page + 1, (self.block(page)?.0 / PAGE) as u32);
-        }
-        Some(self.recent.1 as usize)
-    }
-
-    /// Marks a cell of `block` as occupied or empty. Returns whether that is a change.
-    #[inline]
-    pub(super) fn mark(&mut self, block: usize, place: usize, occupied: bool) -> bool {
-        let mask = &mut self.masks[block];
-        if mask.has(place) == occupied {
-            return false;
-        }
-        mask.flip(place);
-        self.len = if occupied { self.len + 1 } else { self.len - 1 };
-        true
-    }
-
-    /// Marks the `cells` of `block` as occupied.
-    pub(super) fn mark_all(&mut self, block: usize, cells: Mask) {
-        let mask = &mut self.masks[block];
-        self.len += cells.and(mask.not()).count();
-        *mask = mask.not().and(cells.not()).not();
+    pub(crate) fn block(&self, page: u32) -> Option<(usize, Mask)> {
+        let first = *self.table.get(page as usize)? as usize;
+        let word = first / 64;
+        Some((first, Mask(*self.bits.get(word..word + WORDS)?.as_array()?)))
     }
 
     #[inline]
     pub(crate) fn mask(&self, page: u32) -> Mask {
-        match self.block(page) {
-            Some((_, mask)) => *mask,
-            None => Mask::EMPTY,
-        }
+        self.block(page).map_or(Mask::EMPTY, |(_, mask)| mask)
+    }
+
+    /// The cell that is or would be `slot`'s. It is out of range if the page has no block.
+    #[inline(always)]
+    pub(super) fn cell_for(&self, slot: u32) -> Option<usize> {
+        let (page, place) = split(slot);
+        Some(*self.table.get(page as usize)? as usize + place)
     }
 
     /// The cell that holds `slot`'s value.
     #[inline]
     pub(crate) fn cell(&self, slot: u32) -> Option<usize> {
-        let (page, place) = split(slot);
-        let (first, mask) = self.block(page)?;
-        if mask.has(place) { Some(first + place) } else { None }
+        // Taken first, so that a loop of lookups can load it once.
+        let bits = &self.bits[..];
+        let cell = self.cell_for(slot)?;
+        (bits.get(cell / 64)? >> (cell % 64) & 1 != 0).then_some(cell)
     }
 
     #[inline]
@@ -100,36 +69,73 @@ impl Presence {
         self.pages.iter().copied().flat_map(of)
     }
 
+    /// Marks `place` as occupied in the block whose bits start at `word`.
+    #[inline(always)]
+    pub(super) fn occupy(&mut self, word: usize, place: usize) {
+        self.bits[word + place / 64] |= 1 << (place % 64);
+        self.len += 1;
+    }
+
+    /// Whether `place` is occupied in the block whose bits start at `word`.
+    #[inline(always)]
+    pub(super) fn is_occupied(&self, word: usize, place: usize) -> bool {
+        self.bits[word + place / 64] & 1 << (place % 64) != 0
+    }
+
+    /// Marks the `places`, which number `count`, as occupied in the block whose bits start at `word`.
+    #[inline]
+    pub(super) fn occupy_all(&mut self, word: usize, places: Mask, count: usize) {
+        self.bits[word..word + WORDS].iter_mut().zip(places.0).for_each(|(own, new)| *own |= new);
+        self.len += count;
+    }
+
     /// Marks `slot` as empty, and returns the cell that held its value.
     #[inline]
     pub(super) fn vacate(&mut self, slot: u32) -> Option<usize> {
-        let (page, place) = split(slot);
-        let first = self.block(page)?.0;
-        self.mark(first / PAGE, place, false).then_some(first + place)
+        let cell = self.cell_for(slot)?;
+        let (word, bit) = (self.bits.get_mut(cell / 64)?, 1 << (slot % 64));
+        if *word & bit == 0 {
+            return None;
+        }
+        *word ^= bit;
+        self.len -= 1;
+        Some(cell)
     }
 
-    /// Gives `page`, which has none, the next block.
+    /// Makes room for `blocks` in all.
+    pub(super) fn reserve(&mut self, blocks: usize) {
+        let more = blocks.saturating_sub(self.blocks());
+        self.bits.reserve_exact(more * WORDS);
+        self.pages.reserve_exact(more);
+        self.table.reserve(blocks.saturating_sub(self.table.len()));
+    }
+
+    /// Gives `page`, which has none, the next block, and returns its first cell.
     pub(super) fn add_block(&mut self, page: u32) -> usize {
+        let first = self.blocks() * PAGE;
+        assert!(first < NO_BLOCK as usize, "a column outgrew the slots");
         if self.table.len() <= page as usize {
             self.table.resize(page as usize + 1, NO_BLOCK);
+            self.pages.push(page);
+        } else {
+            self.pages.insert(self.pages.partition_point(|&other| other < page), page);
         }
-        self.masks.push(Mask::EMPTY);
-        self.table[page as usize] = self.masks.len() as u32 - 1;
-        self.pages.insert(self.pages_before(page), page);
-        self.masks.len() - 1
+        self.bits.extend([0; WORDS]);
+        self.table[page as usize] = first as u32;
+        first
     }
 
     /// Becomes equal to `source`, in the memory that it has.
     pub(super) fn copy(&mut self, source: &Self) {
-        let Self { table, masks, pages, len, recent } = source;
+        let Self { table, bits, pages, len } = source;
         self.table.clone_from(table);
-        self.masks.clone_from(masks);
+        self.bits.clone_from(bits);
         self.pages.clone_from(pages);
-        (self.len, self.recent) = (*len, *recent);
+        self.len = *len;
     }
 
     #[inline]
     pub(super) fn blocks(&self) -> usize {
-        self.masks.len()
+        self.bits.len() / WORDS
     }
 }

@@ -1,6 +1,7 @@
 //! Which entities are alive, and which columns each page uses.
 
 use super::mask::{Mask, PAGE, split};
+use super::sweep::prefetch;
 use crate::Entity;
 use smallvec::SmallVec;
 
@@ -14,7 +15,7 @@ pub struct Slots {
     pub(crate) generations: Vec<[u32; PAGE]>,
     /// For each page, the types whose column has a block there, ascending. A despawn visits only
     /// these, however many types the world has.
-    pub(crate) types: Vec<SmallVec<[u32; 8]>>,
+    pub(crate) types: Vec<SmallVec<[u32; 16]>>,
     pub(crate) len: usize,
 }
 
@@ -22,6 +23,11 @@ impl Slots {
     #[inline]
     pub(crate) fn contains(&self, entity: Entity) -> bool {
         self.generations.as_flattened().get(entity.slot() as usize) == Some(&entity.generation())
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, slot: u32) {
+        prefetch(self.generations.as_ptr().cast::<u32>().wrapping_add(slot as usize));
     }
 
     #[inline]
@@ -49,25 +55,27 @@ impl Slots {
         }))
     }
 
-    #[inline]
-    fn set_generation(&mut self, slot: u32, generation: u32) {
-        let (page, place) = split(slot);
-        if self.generations.len() <= page as usize {
-            self.extend_to(page);
+    #[inline(always)]
+    fn generation_mut(&mut self, slot: u32) -> &mut u32 {
+        if self.generations.as_flattened().len() <= slot as usize {
+            return &mut self.extend_to(split(slot).0)[split(slot).1];
         }
-        self.generations[page as usize][place] = generation;
+        &mut self.generations.as_flattened_mut()[slot as usize]
     }
 
     #[cold]
-    fn extend_to(&mut self, page: u32) {
+    fn extend_to(&mut self, page: u32) -> &mut [u32; PAGE] {
         self.generations.resize(page as usize + 1, [0; PAGE]);
+        &mut self.generations[page as usize]
     }
 
-    /// Brings a reserved handle to life.
-    #[inline]
-    pub(crate) fn activate(&mut self, entity: Entity) {
-        self.set_generation(entity.slot(), entity.generation());
+    /// Brings the next entity of a reserved slot to life.
+    #[inline(always)]
+    pub(crate) fn activate(&mut self, slot: u32) -> Entity {
         self.len += 1;
+        let generation = self.generation_mut(slot);
+        *generation |= 1;
+        Entity::new(slot, *generation)
     }
 
     /// Brings the `count` free slots from `slot` on, which are in one page, to life.
@@ -77,18 +85,25 @@ impl Slots {
             self.extend_to(page);
         }
         let generations = &mut self.generations[page as usize][place..place + count];
-        generations.iter_mut().for_each(|generation| *generation |= 1);
-        let handle = |(at, &generation)| Entity::new(slot + at as u32, generation);
-        entities.extend(generations.iter().enumerate().map(handle));
+        entities.extend(generations.iter_mut().enumerate().map(|(at, generation)| {
+            *generation |= 1;
+            Entity::new(slot + at as u32, *generation)
+        }));
         self.len += count;
+    }
+
+    /// Makes room for `entities` more on fresh pages.
+    pub(crate) fn reserve(&mut self, entities: usize) {
+        self.generations.reserve(entities.div_ceil(PAGE));
+        self.types.reserve(entities.div_ceil(PAGE));
     }
 
     /// Makes a live or reserved handle stale. Returns whether its slot can be used again.
     #[inline]
     pub(crate) fn expire(&mut self, entity: Entity) -> bool {
-        self.len -= usize::from(self.contains(entity));
         let generation = entity.generation().saturating_add(1).min(RETIRED);
-        self.set_generation(entity.slot(), generation);
+        let old = std::mem::replace(self.generation_mut(entity.slot()), generation);
+        self.len -= usize::from(old == entity.generation());
         generation != RETIRED
     }
 
@@ -105,8 +120,11 @@ impl Slots {
         if self.types.len() <= page {
             self.types.resize_with(page + 1, SmallVec::new);
         }
-        if let Err(at) = self.types[page].binary_search(&index) {
-            self.types[page].insert(at, index);
+        let types = &mut self.types[page];
+        if types.last().is_none_or(|&last| last < index) {
+            types.push(index);
+        } else if let Err(at) = types.binary_search(&index) {
+            types.insert(at, index);
         }
     }
 }
@@ -119,11 +137,11 @@ mod tests {
     fn a_slot_retires_before_its_generation_wraps() {
         let mut slots = Slots::default();
         let second_last = Entity::new(3, RETIRED - 3);
-        slots.activate(second_last);
+        *slots.generation_mut(3) = RETIRED - 4;
+        assert_eq!(slots.activate(3), second_last);
         assert!(slots.expire(second_last));
 
-        let last = slots.entity(3);
-        slots.activate(last);
+        let last = slots.activate(3);
         assert!(slots.contains(last) && !slots.contains(second_last));
         assert!(!slots.expire(last));
         assert!(!slots.contains(last) && !slots.contains(Entity::new(3, 1)));

@@ -8,6 +8,9 @@ use super::slots::Slots;
 use crate::Entity;
 use crate::tuples::{copy, for_tuples};
 
+/// Stands for slot 0, where a world keeps the value of a resource or System.
+pub(crate) const SOLE: Entity = Entity::new(0, 1);
+
 /// Something that gives an item for some slots.
 ///
 /// Making a source borrows nothing. Whoever takes items from it must hold *the right to them*: for
@@ -32,6 +35,10 @@ pub trait Source<'a>: Copy {
     #[inline(always)]
     unsafe fn rebase(&mut self, _visit: &mut impl FnMut(&mut *mut u8, usize)) {}
 
+    /// Starts to load the values of `slot`.
+    #[inline(always)]
+    fn prefetch(&self, _slot: u32) {}
+
     /// Prepares for `page`, and takes the places without an item out of `mask`.
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page;
 
@@ -40,11 +47,11 @@ pub trait Source<'a>: Copy {
     /// the item.
     unsafe fn item(&self, page: &Self::Page, place: usize) -> Self::Item;
 
-    /// The item of one slot.
+    /// The item of one live entity.
     ///
     /// # Safety
     /// The caller has the right to the item.
-    unsafe fn one(&self, slot: u32) -> Option<Self::Item>;
+    unsafe fn one(&self, entity: Entity) -> Option<Self::Item>;
 }
 
 /// Shared references into a column.
@@ -59,12 +66,13 @@ fn block<T: Stored>(
     page: u32,
     mask: &mut Mask,
 ) -> CellPtr<T> {
-    let (first, present) = match column.presence().block(page) {
-        Some(block) => block,
-        None => (0, &Mask::EMPTY),
+    let Some((first, present)) = column.presence().block(page) else {
+        std::hint::cold_path();
+        *mask = Mask::EMPTY;
+        return start;
     };
-    *mask = mask.and(*present);
-    // SAFETY: `first` starts a block of this column, or is zero.
+    *mask = mask.and(present);
+    // SAFETY: `first` starts a block of this column.
     unsafe { start.add(first) }
 }
 
@@ -75,6 +83,11 @@ impl<'a, T: Stored> Source<'a> for Shared<'a, T> {
     #[inline]
     fn narrowest(&self) -> Option<&'a Presence> {
         Some(self.0.presence())
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, slot: u32) {
+        self.0.prefetch(slot);
     }
 
     #[inline]
@@ -89,8 +102,8 @@ impl<'a, T: Stored> Source<'a> for Shared<'a, T> {
     }
 
     #[inline]
-    unsafe fn one(&self, slot: u32) -> Option<&'a T> {
-        self.0.get(slot)
+    unsafe fn one(&self, entity: Entity) -> Option<&'a T> {
+        self.0.get(entity.slot())
     }
 }
 
@@ -127,6 +140,11 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
         }
     }
 
+    #[inline(always)]
+    fn prefetch(&self, slot: u32) {
+        self.column.prefetch(slot);
+    }
+
     #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> CellPtr<T> {
         block(self.column, self.start, page, mask)
@@ -139,8 +157,8 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
     }
 
     #[inline]
-    unsafe fn one(&self, slot: u32) -> Option<&'a mut T> {
-        let cell = self.column.presence().cell(slot)?;
+    unsafe fn one(&self, entity: Entity) -> Option<&'a mut T> {
+        let cell = self.column.presence().cell(entity.slot())?;
         // SAFETY: the cell is marked, and the caller has the right to it.
         Some(unsafe { &mut *self.start.add(cell).value() })
     }
@@ -180,8 +198,10 @@ impl<'a, T: Stored> Source<'a> for Peeked<'a, T> {
     }
 
     #[inline]
-    unsafe fn one(&self, slot: u32) -> Option<&'a T> {
-        self.shadow.and_then(|shadow| shadow.get(slot)).or_else(|| self.column.get(slot))
+    unsafe fn one(&self, entity: Entity) -> Option<&'a T> {
+        self.shadow
+            .and_then(|shadow| shadow.get(entity.slot()))
+            .or_else(|| self.column.get(entity.slot()))
     }
 }
 
@@ -199,6 +219,11 @@ impl<'a, S: Source<'a>> Source<'a> for Optional<S> {
         unsafe { self.0.rebase(visit) }
     }
 
+    #[inline(always)]
+    fn prefetch(&self, slot: u32) {
+        self.0.prefetch(slot);
+    }
+
     #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
         let mut present = *mask;
@@ -212,9 +237,9 @@ impl<'a, S: Source<'a>> Source<'a> for Optional<S> {
     }
 
     #[inline]
-    unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
+    unsafe fn one(&self, entity: Entity) -> Option<Self::Item> {
         // SAFETY: the caller's promise.
-        Some(unsafe { self.0.one(slot) })
+        Some(unsafe { self.0.one(entity) })
     }
 }
 
@@ -241,8 +266,8 @@ impl<'a, const PRESENT: bool> Source<'a> for Filter<'a, PRESENT> {
     unsafe fn item(&self, (): &(), _: usize) {}
 
     #[inline]
-    unsafe fn one(&self, slot: u32) -> Option<()> {
-        (self.0.has(slot) == PRESENT).then_some(())
+    unsafe fn one(&self, entity: Entity) -> Option<()> {
+        (self.0.has(entity.slot()) == PRESENT).then_some(())
     }
 }
 
@@ -250,9 +275,22 @@ impl<'a, const PRESENT: bool> Source<'a> for Filter<'a, PRESENT> {
 #[derive(Clone, Copy)]
 pub struct Handles<'a>(pub(crate) &'a Slots);
 
+impl Handles<'_> {
+    #[inline(always)]
+    pub(crate) fn at((page, generations): (u32, &[u32; PAGE]), place: usize) -> Entity {
+        // A bounds check would stay in loops that never use the handle, and stop their vectorising.
+        Entity::new(slot_at(page, place), generations[place & (PAGE - 1)])
+    }
+}
+
 impl<'a> Source<'a> for Handles<'a> {
     type Item = Entity;
     type Page = (u32, &'a [u32; PAGE]);
+
+    #[inline(always)]
+    fn prefetch(&self, slot: u32) {
+        self.0.prefetch(slot);
+    }
 
     #[inline]
     fn page(&self, page: u32, _: &mut Mask) -> Self::Page {
@@ -260,15 +298,13 @@ impl<'a> Source<'a> for Handles<'a> {
     }
 
     #[inline(always)]
-    unsafe fn item(&self, &(page, generations): &Self::Page, place: usize) -> Entity {
-        // SAFETY: a place in a mask is below `PAGE`. A bounds check here would stay in loops that
-        // never use the handle, and keep them from being vectorised.
-        Entity::new(slot_at(page, place), unsafe { *generations.as_ptr().add(place) })
+    unsafe fn item(&self, page: &Self::Page, place: usize) -> Entity {
+        Self::at(*page, place)
     }
 
     #[inline]
-    unsafe fn one(&self, slot: u32) -> Option<Entity> {
-        Some(self.0.entity(slot))
+    unsafe fn one(&self, entity: Entity) -> Option<Entity> {
+        Some(entity)
     }
 }
 
@@ -283,7 +319,7 @@ impl Source<'_> for () {
     unsafe fn item(&self, (): &(), _: usize) {}
 
     #[inline]
-    unsafe fn one(&self, _: u32) -> Option<()> {
+    unsafe fn one(&self, _: Entity) -> Option<()> {
         Some(())
     }
 }
@@ -316,6 +352,11 @@ macro_rules! tuple_source {
                 unsafe { $(self.$at.rebase(visit);)* }
             }
 
+            #[inline(always)]
+            fn prefetch(&self, slot: u32) {
+                $(self.$at.prefetch(slot);)*
+            }
+
             #[inline]
             fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
                 ($(self.$at.page(page, mask),)*)
@@ -328,9 +369,9 @@ macro_rules! tuple_source {
             }
 
             #[inline]
-            unsafe fn one(&self, slot: u32) -> Option<Self::Item> {
+            unsafe fn one(&self, entity: Entity) -> Option<Self::Item> {
                 // SAFETY: the caller's promise.
-                unsafe { Some(($(self.$at.one(slot)?,)*)) }
+                unsafe { Some(($(self.$at.one(entity)?,)*)) }
             }
         }
     };

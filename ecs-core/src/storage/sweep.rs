@@ -7,8 +7,8 @@ use super::source::Source;
 use std::iter::FusedIterator;
 use std::mem::MaybeUninit;
 
-/// A page with more edges than this is walked bit by bit: its runs are too short to vectorise.
-const MOST_EDGES: usize = 16;
+/// A page whose runs are shorter than this on average is walked bit by bit, not run by run.
+const SHORTEST_RUN: usize = 20;
 
 /// The instruction set for hot loops. It is wide only on a processor that was found to have AVX2.
 ///
@@ -77,6 +77,17 @@ impl Isa {
 
 type Bytes = [MaybeUninit<u8>];
 
+/// Starts to load the memory at `address`, which need not be valid, into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
+    }
+    let _ = address;
+}
+
 /// Folds `visit` over the items at the places of `mask`, in order.
 ///
 /// # Safety
@@ -89,14 +100,9 @@ pub(crate) unsafe fn sweep<'a, S: Source<'a>, A>(
     mut folded: A,
     mut visit: impl FnMut(A, S::Item) -> A,
 ) -> A {
-    // Edges alternate: the end of a run, then the start of the next.
-    let mut edges = Mask::EMPTY.places();
-    let mut end = match mask.filled_from_start() {
-        Some(end) => end,
-        None if mask.edges().count() <= MOST_EDGES => {
-            edges = mask.edges().places();
-            edges.next().unwrap_or(PAGE)
-        }
+    let (mut run, later) = match mask.filled_from_start() {
+        Some(end) => (0..end, None),
+        None if mask.runs() * SHORTEST_RUN <= mask.count() => (0..0, Some(mask)),
         None => {
             for word in 0..WORDS {
                 let mut bits = mask.0[word];
@@ -110,15 +116,17 @@ pub(crate) unsafe fn sweep<'a, S: Source<'a>, A>(
             return folded;
         }
     };
-    let mut place = 0;
     loop {
-        while place < end {
+        let mut place = run.start;
+        while place < run.end {
             // SAFETY: every place of a run is in the mask, and comes up once.
             folded = visit(folded, unsafe { source.item(&page, place) });
             place += 1;
         }
-        let Some(start) = edges.next() else { return folded };
-        (place, end) = (start, edges.next().unwrap_or(PAGE));
+        match later {
+            Some(mask) if run.end < PAGE => run = mask.run_from(run.end),
+            _ => return folded,
+        }
     }
 }
 

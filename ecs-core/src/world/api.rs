@@ -5,6 +5,7 @@ use super::query::{Query, ReadOnly};
 use super::schema::{Lanes, Output, ScheduleOf, Schema, column, column_mut};
 use super::state::State;
 use crate::check::sets::Empty;
+use crate::marked::Sort;
 use crate::run::dropped::Refusal;
 use crate::run::request::Origin;
 use crate::{
@@ -106,7 +107,9 @@ pub trait World: Schema {
     #[inline]
     fn get<T: Component + Listed<Self>>(&self, entity: Entity) -> Option<&T> {
         let state = self.__state();
-        column::<Self, T>(&state.columns).get(state.scene.live_slot(entity)?)
+        // In this order, a loop of lookups can load the column's addresses once.
+        let value = column::<Self, T>(&state.columns).get(entity.slot());
+        value.filter(|_| state.scene.slots.contains(entity))
     }
 
     /// Changes the `T` of `entity`, through its guard if it has one. Returns what `change` returns,
@@ -153,11 +156,10 @@ pub trait World: Schema {
     fn remove<T: Component + Listed<Self>>(&mut self, entity: Entity) -> Result<T> {
         let state = self.__state_mut();
         let Some(slot) = state.scene.live_slot(entity) else { return Err(Error::Dead { entity }) };
-        if let Err(unmet) = state.shielded(|state| state.prepare_removal(T::INDEX, entity)) {
-            let (behavior, attribute) = state.registry.names(unmet);
-            #[cfg(feature = "scripts")]
-            let behavior = state.script_requiring(unmet, entity).unwrap_or(behavior);
-            return Err(Error::Required { entity, behavior, attribute });
+        let requirers = &state.registry.entry(T::INDEX).required_by;
+        let is_attribute = matches!(T::FACTS.sort, Sort::Attribute);
+        if !is_attribute || requirers.iter().any(|&behavior| state.has(behavior, entity)) {
+            state.prepare_host_removal(T::INDEX, entity)?;
         }
         let removed = column_mut::<Self, T>(&mut state.columns).remove(slot);
         removed.ok_or_else(|| Error::Absent { entity, name: state.registry.name(T::INDEX) })
@@ -386,8 +388,6 @@ pub fn force_path<W: Schema>(world: &mut W, baseline: bool, always_threads: bool
     let state = world.__state_mut();
     state.scene.isa = if baseline { Isa::BASELINE } else { Isa::detect() };
     #[cfg(feature = "parallel")]
-    {
-        state.threads.forced = always_threads;
-    }
+    state.threads.force(always_threads);
     let _ = always_threads;
 }

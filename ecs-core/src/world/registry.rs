@@ -5,11 +5,11 @@
 //! table are typed and each covers a whole pass, a whole run of events, or one structural change.
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
-use super::schema::{Columns, Family, Lanes, Listed, Schema, column};
+use super::schema::{Columns, Family, Lanes, Listed, Schema, column, column_mut};
 use super::wiring::{Declared, Updater};
 use crate::hash::{combine, name_key};
 use crate::marked::{Marked, Sort};
-use crate::run::deliver::{Change, Channel, Direct, Hear, Outcome, Subscribers, deliver, is_event};
+use crate::run::deliver::{Change, Channel, Courier, Direct, Hear, Subscribers, is_event};
 use crate::run::dropped::{Refusal, Unmet};
 use crate::run::request::{Action, Op};
 use crate::run::schedule::{Schedule, Step};
@@ -48,8 +48,6 @@ pub(crate) enum LaneOp {
     Unpark(usize),
 }
 
-type Deliver<W> = fn(&mut State<W>) -> Outcome;
-
 /// What is known about one type, and can be done with it, by index.
 pub(crate) struct Entry<W: Schema> {
     /// The stable name, with generic arguments.
@@ -58,6 +56,8 @@ pub(crate) struct Entry<W: Schema> {
     /// Where its column is, and a function that panics unless that is so.
     pub(super) offset: usize,
     pub(super) check_offset: fn(&W::Fields<Columns>),
+    /// Drops its value in a slot, if there is one.
+    pub(crate) discard: fn(&mut W::Fields<Columns>, u32),
     pub(crate) lane: fn(&mut W::Fields<Lanes>, LaneOp) -> usize,
     /// Moves the second's waiting values to the first.
     #[cfg(feature = "parallel")]
@@ -65,8 +65,8 @@ pub(crate) struct Entry<W: Schema> {
     pub(crate) place: fn(&mut State<W>, Entity),
     /// Stores the initial value, if the type is single and has none yet.
     pub(crate) start: Option<fn(&mut State<W>)>,
-    pub(crate) deliver: Option<Deliver<W>>,
-    pub(crate) deliver_change: Option<Deliver<W>>,
+    pub(crate) deliver: Option<Courier<W>>,
+    pub(crate) deliver_change: Option<Courier<W>>,
     pub(crate) attached: Option<Hear<W, Attached>>,
     pub(crate) detached: Option<Hear<W, Detached>>,
     pub(crate) step: Option<Step<W>>,
@@ -144,6 +144,7 @@ impl<W: Schema> Registry<W> {
             sort: T::FACTS.sort,
             offset: T::OFFSET,
             check_offset: |columns| _ = column::<W, T>(columns),
+            discard: |columns, slot| column_mut::<W, T>(columns).discard(slot),
             lane: lane::<W, T>,
             #[cfg(feature = "parallel")]
             merge: |into, from| {
@@ -156,9 +157,13 @@ impl<W: Schema> Registry<W> {
                 |_, _| unreachable!("only Attributes and Behaviors are put on entities")
             },
             start: if const { T::FACTS.sort.is_single() } { Some(start::<W, T>) } else { None },
-            deliver: if const { is_event::<T>() } { Some(deliver::<W, Direct<T>>) } else { None },
+            deliver: if const { is_event::<T>() } {
+                Some(Courier::of::<Direct<T>>())
+            } else {
+                None
+            },
             deliver_change: if const { T::HOOKS.equal.is_some() } {
-                Some(deliver::<W, Change<T>>)
+                Some(Courier::of::<Change<T>>())
             } else {
                 None
             },
@@ -214,6 +219,16 @@ impl<W: Schema> Registry<W> {
     #[inline(always)]
     pub(crate) fn entry(&self, index: u32) -> &Entry<W> {
         &self.entries[index as usize]
+    }
+
+    /// What carries out `op`, if that is an event.
+    #[inline(always)]
+    pub(crate) fn courier(&self, op: Op) -> Option<&Courier<W>> {
+        match op.action() {
+            Action::Event => self.entry(op.subject()).deliver.as_ref(),
+            Action::Changed => self.entry(op.subject()).deliver_change.as_ref(),
+            _ => None,
+        }
     }
 
     #[inline(always)]

@@ -140,23 +140,19 @@ pub(crate) fn column_mut<W: Schema, T: Listed<W>>(
     unsafe { &mut *ptr::from_mut(columns).byte_add(T::OFFSET).cast() }
 }
 
-/// Columns by index. [`State::empty`] has checked each entry's offset against these very columns.
 impl<W: Schema> State<W> {
     /// Which slots have the type `index`.
     #[inline]
     pub(crate) fn presence(&self, index: u32) -> &Presence {
-        let offset = self.registry.entry(index).offset;
-        // SAFETY: a column lies at `offset`, and a column starts with its cells.
-        unsafe { (*ptr::from_ref(&*self.columns).byte_add(offset).cast::<Cells>()).presence() }
+        self.cells(index).presence()
     }
 
-    /// Drops the value of the type `index` in `slot`, if there is one.
+    /// The column of the type `index`.
     #[inline]
-    pub(crate) fn discard(&mut self, index: u32, slot: u32) {
+    pub(crate) fn cells(&self, index: u32) -> &Cells {
         let offset = self.registry.entry(index).offset;
-        // SAFETY: as in `presence`, and `self` is borrowed exclusively.
-        unsafe {
-            (*ptr::from_mut(&mut *self.columns).byte_add(offset).cast::<Cells>()).discard(slot)
-        }
+        // SAFETY: `State::empty` has checked that a column lies at `offset` in these very columns,
+        // and a column starts with its cells.
+        unsafe { &*ptr::from_ref(&*self.columns).byte_add(offset).cast::<Cells>() }
     }
 }

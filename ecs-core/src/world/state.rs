@@ -5,6 +5,7 @@ use super::schema::{Columns, Schema};
 use crate::hash::combine;
 use crate::run::cascade::Frame;
 use crate::run::dropped::Refusal;
+use crate::run::limits::Budget;
 use crate::run::mail::{Desk, Mail};
 use crate::run::ports::Env;
 use crate::run::request::Op;
@@ -66,8 +67,9 @@ pub struct State<W: Schema> {
     pub(crate) dropped: BTreeMap<(u32, Op, Refusal), u64>,
     #[cfg(feature = "scripts")]
     pub(crate) scripts: crate::scripts::Runtime,
-    // The rest is empty between calls, or affects only speed.
+    // The rest means nothing between calls, or affects only speed.
     pub(crate) frames: Vec<Frame>,
+    pub(crate) budget: Budget,
     pub(crate) family: Vec<Entity>,
     pub(crate) runaway: Option<Box<Runaway>>,
     #[cfg(feature = "parallel")]
@@ -104,6 +106,7 @@ impl<W: Schema> State<W> {
             #[cfg(feature = "scripts")]
             scripts: Default::default(),
             frames: Vec::new(),
+            budget: Budget::default(),
             family: Vec::new(),
             runaway: None,
             #[cfg(feature = "parallel")]

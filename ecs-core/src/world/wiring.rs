@@ -170,7 +170,7 @@ impl<C: Cast> Wiring<'_, C> {
         };
         // Code for bulk delivery is of use only to a sole subscriber, but which one that is cannot
         // be known here.
-        subscribers.in_bulk = if const { deliver::suits_bulk::<C, E::Channel>() } {
+        subscribers.in_bulk = if const { !E::Channel::GAME_LEVEL } {
             Some(deliver::in_bulk::<C, E::Channel>)
         } else {
             None

@@ -21,7 +21,7 @@ impl<T: Stored + Clone> Column<T> {
         // bytes of a `Copy` value are a value, and the old ones need no drop. Cells without a value
         // are copied as the uninitialised bytes that they are.
         unsafe { ptr::copy_nonoverlapping(source.start().0, self.start().0, cells) };
-        self.cells.presence.copy(presence);
+        self.cells.copy_marks(presence);
     }
 
     /// Gives this column the values of `source`. After a panic it holds some of each's.
@@ -37,13 +37,13 @@ impl<T: Stored + Clone> Column<T> {
             // column has room. What it overwrites needs no drop, and is replaced by a value, so the
             // old marks stay true if `clone` panics.
             let clone = |at| unsafe { into.add(first + at).write((*from.add(first + at)).clone()) };
-            if *mask == Mask::FULL {
+            if mask == Mask::FULL {
                 (0..PAGE).for_each(clone);
             } else {
                 mask.places().for_each(clone);
             }
         }
-        self.cells.presence.copy(source.presence());
+        self.cells.copy_marks(source.presence());
     }
 
     fn make_room_for(&mut self, source: &Self) {

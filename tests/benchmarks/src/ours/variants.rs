@@ -66,10 +66,12 @@ macro_rules! contestant {
                 game
             }
 
+            #[inline]
             fn add(&mut self, id: usize) -> Entity {
                 self.spawn((four(id), Movement))
             }
 
+            #[inline]
             fn delete(&mut self, entity: Entity) {
                 self.despawn(entity);
             }
