@@ -24,9 +24,9 @@ address)
     RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address cargo test "${tests[@]}" -- "$@"
     ;;
 thread)
-    # Only the modules that force steps onto threads.
+    # Only the modules that use threads.
     [ $# -gt 0 ] || set -- model:: paths:: rules:: panics:: peeks:: random:: situations:: \
-        soundness:: threads:: timers:: host::
+        soundness:: threads:: timers:: host:: scripts::
     # The standard library comes built without the sanitizer, which therefore misses the waits in
     # its locks. The linker sends those through wrappers that report them.
     work=$(realpath -m "${CARGO_TARGET_DIR:-target}/thread")
