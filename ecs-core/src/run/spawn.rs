@@ -133,6 +133,22 @@ impl<W: Schema> State<W> {
             entities.extend(bundles.map(|bundle| self.spawn(bundle)));
             return entities;
         }
+        let handles = &mut entities;
+        // Wider stores write the values faster.
+        self.scene.isa.run(
+            #[inline(always)]
+            move || self.spawn_runs(bundles, handles),
+        );
+        entities
+    }
+
+    /// Spawns `bundles`, none of whose parts hears `Attached`, a run of free slots at a time.
+    #[inline(always)]
+    fn spawn_runs<B: Bundle<W>>(
+        &mut self,
+        mut bundles: impl Iterator<Item = B>,
+        entities: &mut Vec<Entity>,
+    ) {
         let Self { columns, scene, mail, .. } = self;
         let allocator = unpoisoned(mail.get_mut()).desk.allocator.get_mut();
         let mut next = || {
@@ -142,13 +158,12 @@ impl<W: Schema> State<W> {
         };
         while let Some(mut first) = next() {
             let (slot, room) = allocator.free_run(B::KIND);
-            let (filler, entities) = (Filler::new(&mut **columns, slot), &mut entities);
+            let filler = Filler::new(&mut **columns, slot);
             let mut run = Run { filler, slots: &mut scene.slots, allocator, entities, slot };
             first.inspect(&mut run);
             if run.filler.fill(first, room - 1, &mut next) {
                 break;
             }
         }
-        entities
     }
 }
