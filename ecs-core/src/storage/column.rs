@@ -335,10 +335,13 @@ impl<T: Stored> Column<T> {
         None
     }
 
-    /// As `insert`, for a slot that has no value. One that is there would be leaked, and still
-    /// counted.
+    /// As `insert`, for a slot that has no value. Only a forged bundle can break that, and then
+    /// plain data is counted twice.
     #[inline(always)]
     pub(crate) fn insert_new(&mut self, slot: u32, value: T, opened: impl FnOnce()) {
+        if const { T::BOXED || mem::needs_drop::<T>() } {
+            return drop(self.insert(slot, value, opened));
+        }
         let (page, place) = split(slot);
         let Bookmark { word, cells, .. } = self.cells.visit(page, opened);
         self.cells.presence.occupy(word, place);
