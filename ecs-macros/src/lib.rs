@@ -7,9 +7,6 @@
 mod check;
 mod codegen;
 mod expand;
-#[cfg(feature = "definitions")]
-#[allow(dead_code, reason = "this is `ecs-core`'s folder, of which a load uses more")]
-mod format;
 mod groups;
 mod model;
 mod names;

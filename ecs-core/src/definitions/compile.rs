@@ -1,11 +1,6 @@
 //! From a load's files to plans, or to all that is wrong with them.
 
 use super::foreign::Foreign;
-use super::format::file::{File, Language};
-use super::format::node::{Node, normal};
-use super::format::outline::{Name, Outline};
-use super::format::problem::{Place, Problems};
-use super::format::resolve::{Resolved, resolve};
 use super::handle::{key_of, mentioned};
 use super::input::{Mode, Reading, stand_in};
 use super::kinds::Kinds;
@@ -16,6 +11,11 @@ use crate::Blueprint;
 use crate::marked::Sort;
 use crate::world::registry::Registry;
 use crate::world::schema::Schema;
+use ecs_format::file::{File, Language};
+use ecs_format::node::{Node, normal};
+use ecs_format::outline::{Name, Outline};
+use ecs_format::problem::{Place, Problems};
+use ecs_format::resolve::{Resolved, resolve};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 

@@ -5,9 +5,9 @@
 //! constant, so they are left to the load.
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
-use super::format::outline::KEYS;
 use crate::check::rules::fail;
 use crate::marked::{Facts, Part, Sort};
+use ecs_format::outline::KEYS;
 
 /// What the macro on an Attribute or Behavior saw.
 #[derive(Clone, Copy)]

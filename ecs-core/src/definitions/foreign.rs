@@ -1,12 +1,12 @@
 //! Attributes and Behaviors that are not compiled in, but come from other files of the same load.
 
-use super::format::file::File;
-use super::format::problem::{Place, Problems};
 use super::input::Input;
 use super::part::Filled;
 use crate::Role;
 use crate::world::schema::Schema;
 use crate::world::state::State;
+use ecs_format::file::File;
+use ecs_format::problem::{Place, Problems};
 
 /// What the checks of a load know about a type.
 pub(crate) struct Kind {

@@ -1,9 +1,9 @@
 //! The handle that names a definition.
 
-use super::format::limit;
-use super::format::node::normal;
 use crate::hash::{combine, name_key};
 use crate::world::state::unpoisoned;
+use ecs_format::limit;
+use ecs_format::node::normal;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::cell::RefCell;

@@ -1,8 +1,8 @@
 //! Typed values as trees, so that a reload can compare and merge them field by field.
 
-use super::format::node::{Node, Value};
-use super::format::problem::Place;
 use super::input::Fault;
+use ecs_format::node::{Node, Value};
+use ecs_format::problem::Place;
 use serde::ser::{self, Serialize, Serializer};
 use std::collections::BTreeMap;
 

@@ -1,10 +1,10 @@
 //! The types that a load's files can name, and the checks that need no values.
 
 use super::foreign::Kind;
-use super::format::outline::{Body, KEYS, Name, Stated, USES, squeezed};
-use super::format::problem::{Place, Problems, did_you_mean, listed};
-use super::format::resolve::Resolved;
 use crate::{Blueprint, Role};
+use ecs_format::outline::{Body, KEYS, Name, Stated, USES, squeezed};
+use ecs_format::problem::{Place, Problems, did_you_mean, listed};
+use ecs_format::resolve::Resolved;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The world's own types by their indices, then the foreign ones.

@@ -1,15 +1,15 @@
 //! The definitions that a world has loaded.
 
 use super::foreign::Dialect;
-use super::format::file::File;
-use super::format::node::normal;
-use super::format::problem::closest;
 use super::handle::key_of;
 use super::lineage::Lineages;
 use super::part::{Filled, Reader};
 use super::source::Identity;
 use super::{Definition, Named, SpawnError};
 use crate::world::schema::Schema;
+use ecs_format::file::File;
+use ecs_format::node::normal;
+use ecs_format::problem::closest;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;

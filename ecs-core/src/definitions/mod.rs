@@ -27,7 +27,6 @@ mod compile;
 mod embedded;
 mod error;
 pub(crate) mod foreign;
-pub(crate) mod format;
 pub(crate) mod handle;
 mod image;
 pub(crate) mod input;
@@ -43,8 +42,8 @@ mod spawn;
 mod watch;
 
 pub use api::Definitions;
+pub use ecs_format::problem::Problem;
 pub use error::{LoadError, SpawnError};
-pub use format::problem::Problem;
 pub use handle::{Definition, Named};
 pub use reload::Changes;
 pub use requests::Overrides;

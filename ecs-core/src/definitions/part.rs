@@ -1,7 +1,6 @@
 //! One typed value of a definition, and how a world finds out which types can be one.
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
-use super::format::node::Node;
 use super::image::{image, merge, same};
 use super::input::{Input, Mode, Reading};
 use crate::marked::constrain;
@@ -11,6 +10,7 @@ use crate::world::bundle::Sink;
 use crate::world::schema::{Listed, Schema, column};
 use crate::world::state::State;
 use crate::{Component, Entity};
+use ecs_format::node::Node;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::any::Any;

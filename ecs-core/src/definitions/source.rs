@@ -1,7 +1,7 @@
 //! Where definitions come from.
 
-use super::format::file::File;
-use super::format::folder;
+use ecs_format::file::File;
+use ecs_format::folder;
 use std::path::{Path, PathBuf};
 
 /// Some definition files, for [`load_definitions`](super::Definitions::load_definitions).

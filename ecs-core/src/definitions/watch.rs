@@ -1,9 +1,9 @@
 //! Reloading files when they are saved.
 
-use super::format::file::Language;
-use super::format::folder::is_ignored;
 use super::{Changes, Definitions, LoadError, Source};
 use crate::world::state::unpoisoned;
+use ecs_format::file::Language;
+use ecs_format::folder::is_ignored;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::path::{Path, PathBuf};

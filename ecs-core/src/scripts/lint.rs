@@ -101,7 +101,7 @@ impl Lint<'_, '_> {
     }
 
     fn is_full(&self) -> bool {
-        self.sheet.problems.len() >= crate::definitions::format::limit::PROBLEMS
+        self.sheet.problems.len() >= ecs_format::limit::PROBLEMS
     }
 
     fn this(&mut self, node: &ASTNode) {

@@ -2,15 +2,15 @@
 
 use super::Context;
 use super::checks::{Checks, call_at};
-use crate::format::file::{File, Language};
-use crate::format::folder;
-use crate::format::node::{Value, normal};
-use crate::format::outline::{Body, Name, Outline, USES};
-use crate::format::problem::{Problem, Problems};
-use crate::format::resolve::{Resolved, resolve};
 use crate::groups::Member;
 use crate::model::Macro;
 use crate::names::{mentions, near};
+use ecs_format::file::{File, Language};
+use ecs_format::folder;
+use ecs_format::node::{Value, normal};
+use ecs_format::outline::{Body, Name, Outline, USES};
+use ecs_format::problem::{Problems, locate};
+use ecs_format::resolve::{Resolved, resolve};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use std::collections::BTreeSet;
@@ -164,7 +164,7 @@ impl Checker<'_> {
     }
 
     fn mention(&self, name: &Name) -> TokenStream {
-        let text = Problem::new(self.files, name.place, "\0".to_owned()).to_string();
+        let text = locate(self.files, name.place, "\0".to_owned()).to_string();
         let (name, (head, tail)) = (base(&name.text), text.split_once('\0').unwrap_or_default());
         quote!([#name, #head, #tail])
     }

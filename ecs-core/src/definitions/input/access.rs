@@ -1,7 +1,7 @@
 //! Handing a list's items, a table's entries and an enum's variant to the type that reads them.
 
 use super::{Fault, Input, Layers, StandIn, unwrapped};
-use crate::definitions::format::node::{Node, Value};
+use ecs_format::node::{Node, Value};
 use serde::Deserializer;
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
@@ -153,7 +153,7 @@ impl<'de> EnumAccess<'de> for Variant<'_> {
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Fault> {
-        let name = crate::definitions::format::node::normal(self.name);
+        let name = ecs_format::node::normal(self.name);
         Ok((seed.deserialize(StrDeserializer::new(&name))?, self))
     }
 }

@@ -5,7 +5,7 @@
 
 use super::access::{Key, visit_entries};
 use super::{Fault, Input, untitled, unwrapped};
-use crate::definitions::format::node::Value;
+use ecs_format::node::Value;
 use serde::de::{Deserializer, Visitor};
 use std::fmt::Display;
 use std::str::FromStr;

@@ -7,8 +7,8 @@ mod access;
 mod deserializer;
 pub(crate) mod stand_in;
 
-use super::format::node::{Node, Value};
-use super::format::problem::{Place, closest, did_you_mean, listed};
+use ecs_format::node::{Node, Value};
+use ecs_format::problem::{Place, closest, did_you_mean, listed};
 use serde::de::{self, DeserializeOwned, DeserializeSeed};
 use smallvec::SmallVec;
 use stand_in::StandIn;
@@ -184,7 +184,7 @@ impl<'a> Input<'a> {
 
     /// Whether so much is wrong that the rest would never be shown.
     fn is_hopeless(&self) -> bool {
-        self.reading.mistakes.borrow().len() > super::format::limit::PROBLEMS
+        self.reading.mistakes.borrow().len() > ecs_format::limit::PROBLEMS
     }
 
     /// Merges the layers as those of the struct `name`.
@@ -227,7 +227,7 @@ impl<'a> Input<'a> {
 
     /// The field that `key` is, or was most likely meant to be, so that it is not missed as well.
     fn field_named(&self, key: &Node, names: &[&str], all: &[(Node, Node)]) -> Option<usize> {
-        let typed = key.text().map_or_else(|| key.describe(), super::format::node::normal);
+        let typed = key.text().map_or_else(|| key.describe(), ecs_format::node::normal);
         let find = |wanted: &str| names.iter().position(|name| *name == wanted);
         if find(&typed).is_some() || self.is_trusted() || self.is_hopeless() {
             return find(&typed);

@@ -1,35 +1,35 @@
 //! Inheritance and children, written out.
 
-use super::limit;
-use super::node::Node;
-use super::outline::{Body, Name, Outline, Removal};
-use super::problem::{Problems, did_you_mean};
+use crate::limit;
+use crate::node::Node;
+use crate::outline::{Body, Name, Outline, Removal};
+use crate::problem::{Problems, did_you_mean};
 use std::collections::BTreeMap;
 use std::ptr;
 
 /// One entity of a definition, with all that it inherits.
-pub(crate) struct Resolved<'a> {
+pub struct Resolved<'a> {
     /// The definition's name, and for a child those on the way to it: `tank/turret`.
-    pub(crate) path: String,
+    pub path: String,
     /// Where it was last written about.
-    pub(crate) name: &'a Name,
+    pub name: &'a Name,
     /// Whether it is, or is inside, a definition that is only there to be extended.
-    pub(crate) is_abstract: bool,
-    pub(crate) parts: BTreeMap<&'a str, Layers<'a>>,
+    pub is_abstract: bool,
+    pub parts: BTreeMap<&'a str, Layers<'a>>,
     /// The Attributes that it leaves to its target or to overrides.
-    pub(crate) requires: BTreeMap<&'a str, &'a Name>,
-    pub(crate) children: Vec<Resolved<'a>>,
+    pub requires: BTreeMap<&'a str, &'a Name>,
+    pub children: Vec<Resolved<'a>>,
 }
 
 /// What is said about one part, the most basic value first.
-pub(crate) struct Layers<'a> {
+pub struct Layers<'a> {
     /// The last mention.
-    pub(crate) name: &'a Name,
-    pub(crate) values: Vec<&'a Node>,
+    pub name: &'a Name,
+    pub values: Vec<&'a Node>,
 }
 
 /// Every definition whose inheritance and children can be followed, by name.
-pub(crate) fn resolve<'a>(outline: &'a Outline, problems: &mut Problems) -> Vec<Resolved<'a>> {
+pub fn resolve<'a>(outline: &'a Outline, problems: &mut Problems) -> Vec<Resolved<'a>> {
     let mut resolver = Resolver { outline, problems, weight: 0, entities: 0, above: Vec::new() };
     let mut all = Vec::new();
     for (name, body) in &outline.bodies {

@@ -1,20 +1,20 @@
 //! Finding and reading the files under a path.
 
-use super::file::{File, Language};
-use super::limit;
+use crate::file::{File, Language};
+use crate::limit;
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// Whether a file or folder is hidden, or is what an editor keeps beside a file that is open.
-pub(crate) fn is_ignored(name: &str) -> bool {
+pub fn is_ignored(name: &str) -> bool {
     name.starts_with(['.', '#', '~']) || name.ends_with('~')
 }
 
 /// The file at `path`, or all under that folder that are in a known language, ordered by name.
 /// Their names start with `title`. What cannot be read comes back as a file with a fault.
-pub(crate) fn read(path: &Path, title: &str) -> Vec<(PathBuf, File)> {
+pub fn read(path: &Path, title: &str) -> Vec<(PathBuf, File)> {
     if !path.is_dir() {
         return vec![(path.to_owned(), read_file(path, title.to_owned()))];
     }

@@ -1,18 +1,18 @@
 //! The tree that both TOML and RON are read into.
 
-use super::file::{File, Language};
-use super::limit;
-use super::problem::{Place, Problems};
+use crate::file::{File, Language};
+use crate::limit;
+use crate::problem::{Place, Problems};
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
-    pub(crate) place: Place,
-    pub(crate) value: Value,
+pub struct Node {
+    pub place: Place,
+    pub value: Value,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Value {
+pub enum Value {
     Bool(bool),
     Int(i128),
     /// A whole number past `i128::MAX`.
@@ -32,7 +32,7 @@ pub(crate) enum Value {
 
 impl Value {
     /// A whole number from its digits, which may have a sign.
-    pub(super) fn int(digits: &str, radix: u32) -> Result<Self, String> {
+    pub(crate) fn int(digits: &str, radix: u32) -> Result<Self, String> {
         let huge = |_| u128::from_str_radix(digits, radix).map(Self::Huge);
         i128::from_str_radix(digits, radix).map(Self::Int).or_else(huge).map_err(|error| {
             match digits.trim_start_matches(['+', '-']).chars().all(|digit| digit.is_digit(radix)) {
@@ -42,7 +42,7 @@ impl Value {
         })
     }
 
-    pub(super) fn float(text: &str) -> Result<Self, String> {
+    pub(crate) fn float(text: &str) -> Result<Self, String> {
         match (text.parse::<f64>(), text.parse()) {
             (Ok(wide), _) if wide.is_infinite() && !text.ends_with("inf") => {
                 Err("this number is too large".to_owned())
@@ -55,7 +55,7 @@ impl Value {
 
 impl Node {
     /// The string or bare name that this is.
-    pub(crate) fn text(&self) -> Option<&str> {
+    pub fn text(&self) -> Option<&str> {
         match &self.value {
             Value::Text(text) | Value::Named(text, None) => Some(text),
             _ => None,
@@ -63,7 +63,7 @@ impl Node {
     }
 
     /// The entries of a table. RON's `()` is an empty one.
-    pub(crate) fn entries(&self) -> Option<&[(Node, Node)]> {
+    pub fn entries(&self) -> Option<&[(Node, Node)]> {
         match &self.value {
             Value::Table(entries) => Some(entries),
             Value::Tuple(items) if items.is_empty() => Some(&[]),
@@ -72,7 +72,7 @@ impl Node {
     }
 
     /// This node and all inside it.
-    pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
         match &self.value {
             Value::List(items) | Value::Tuple(items) => {
@@ -90,14 +90,14 @@ impl Node {
     }
 
     /// The number of values in it, with one more for each 16 bytes of text.
-    pub(crate) fn weight(&self) -> usize {
+    pub fn weight(&self) -> usize {
         let mut weight = 0;
         self.visit(&mut |node| weight += 1 + node.text().map_or(0, |text| text.len() / 16));
         weight
     }
 
     /// What it is, for "found ...".
-    pub(crate) fn describe(&self) -> String {
+    pub fn describe(&self) -> String {
         let short = |text: &str| text.chars().take(40).collect::<String>();
         match &self.value {
             Value::Bool(value) => format!("`{value}`"),
@@ -117,16 +117,16 @@ impl Node {
 }
 
 /// A name in composed form, as Rust's identifiers are, so that names that look the same are.
-pub(crate) fn normal(name: &str) -> String {
+pub fn normal(name: &str) -> String {
     if name.is_ascii() { name.to_owned() } else { name.nfc().collect() }
 }
 
-pub(super) fn too_deep() -> String {
+pub(crate) fn too_deep() -> String {
     format!("values are nested deeper than the limit of {}", limit::NESTING)
 }
 
 /// The tree of the file with the given number, unless its syntax is wrong.
-pub(crate) fn parse(number: u32, file: &File, problems: &mut Problems) -> Option<Node> {
+pub fn parse(number: u32, file: &File, problems: &mut Problems) -> Option<Node> {
     let parsed = match file.language() {
         Some(Language::Toml) => super::toml::parse(number, &file.text),
         Some(Language::Ron) => super::ron::parse(number, &file.text).map_err(|error| vec![error]),

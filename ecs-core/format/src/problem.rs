@@ -1,32 +1,32 @@
 //! What is wrong with a file, and where.
 
-use super::file::File;
-use super::limit;
+use crate::file::File;
+use crate::limit;
 use std::collections::BTreeSet;
 use std::fmt;
 
 /// A byte offset in one of a load's files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub(crate) file: u32,
-    pub(crate) at: u32,
+pub struct Place {
+    pub file: u32,
+    pub at: u32,
 }
 
 impl Place {
     const WHOLE: u32 = u32::MAX;
 
-    pub(crate) fn new(file: u32, at: usize) -> Self {
+    pub fn new(file: u32, at: usize) -> Self {
         Self { file, at: at as u32 }
     }
 
     /// A file as a whole.
-    pub(crate) fn whole(file: u32) -> Self {
+    pub fn whole(file: u32) -> Self {
         Self { file, at: Self::WHOLE }
     }
 
     /// As `file:line`.
-    pub(crate) fn describe(self, files: &[&File]) -> String {
-        let Problem { file, line, .. } = Problem::new(files, self, String::new());
+    pub fn describe(self, files: &[&File]) -> String {
+        let Problem { file, line, .. } = locate(files, self, String::new());
         if line == 0 { file } else { format!("{file}:{line}") }
     }
 }
@@ -49,25 +49,25 @@ pub struct Problem {
     caret: usize,
 }
 
-impl Problem {
+/// The problem `message`, with the line and column of `place`. It is no method, because `ecs-core`
+/// exports [`Problem`].
+pub fn locate(files: &[&File], place: Place, message: String) -> Problem {
     /// How many characters are shown on each side of the column.
     const REACH: usize = 80;
 
-    pub(crate) fn new(files: &[&File], place: Place, message: String) -> Self {
-        let File { name, text, .. } = files[place.file as usize];
-        let file = name.clone();
-        if place.at == Place::WHOLE {
-            return Self { file, line: 0, column: 0, message, excerpt: String::new(), caret: 0 };
-        }
-        let (before, after) = text.split_at(text.floor_char_boundary(place.at as usize));
-        let line = before.matches('\n').count() + 1;
-        let before = before.rsplit('\n').next().unwrap_or_default();
-        let column = before.chars().count() + 1;
-        let caret = (column - 1).min(Self::REACH);
-        let after = after.chars().take_while(|&letter| letter != '\n').take(Self::REACH);
-        let excerpt = before.chars().skip(column - 1 - caret).chain(after).map(printable).collect();
-        Self { file, line, column, message, excerpt, caret }
+    let File { name, text, .. } = files[place.file as usize];
+    let file = name.clone();
+    if place.at == Place::WHOLE {
+        return Problem { file, line: 0, column: 0, message, excerpt: String::new(), caret: 0 };
     }
+    let (before, after) = text.split_at(text.floor_char_boundary(place.at as usize));
+    let line = before.matches('\n').count() + 1;
+    let before = before.rsplit('\n').next().unwrap_or_default();
+    let column = before.chars().count() + 1;
+    let caret = (column - 1).min(REACH);
+    let after = after.chars().take_while(|&letter| letter != '\n').take(REACH);
+    let excerpt = before.chars().skip(column - 1 - caret).chain(after).map(printable).collect();
+    Problem { file, line, column, message, excerpt, caret }
 }
 
 /// Keeps a file's control characters away from the terminal.
@@ -95,14 +95,14 @@ impl fmt::Display for Problem {
 
 /// The problems of one load. One that is met again, as an inherited one is, counts once.
 #[derive(Default)]
-pub(crate) struct Problems {
+pub struct Problems {
     found: BTreeSet<(Place, String)>,
     /// How often `at` was called.
-    pub(crate) reports: usize,
+    pub reports: usize,
 }
 
 impl Problems {
-    pub(crate) fn at(&mut self, place: Place, message: impl Into<String>) {
+    pub fn at(&mut self, place: Place, message: impl Into<String>) {
         self.reports += 1;
         if !self.is_full() {
             self.found.insert((place, message.into().chars().take(600).map(printable).collect()));
@@ -110,26 +110,23 @@ impl Problems {
     }
 
     /// Whether further problems would not be listed, so that looking for them can stop.
-    pub(crate) fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         // One mistake can be inherited very often, and each time costs a search for a suggestion.
         self.found.len() >= limit::PROBLEMS || self.reports > 50 * limit::PROBLEMS
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.found.is_empty()
     }
 
     /// In the order of files and lines.
-    pub(crate) fn finish(self, files: &[&File]) -> Vec<Problem> {
-        self.found.into_iter().map(|(place, message)| Problem::new(files, place, message)).collect()
+    pub fn finish(self, files: &[&File]) -> Vec<Problem> {
+        self.found.into_iter().map(|(place, message)| locate(files, place, message)).collect()
     }
 }
 
 /// The one of `known` that `typed` is most likely a slip for.
-pub(crate) fn closest<'a>(
-    typed: &str,
-    known: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
+pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typed.len() > 4 * limit::NAME_CHARS {
         return None;
     }
@@ -143,12 +140,12 @@ pub(crate) fn closest<'a>(
 }
 
 /// "; did you mean `Health`?", or nothing.
-pub(crate) fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     closest(typed, known).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
 /// "`a`, `b`, `c`", or "nothing".
-pub(crate) fn listed(names: impl IntoIterator<Item = impl fmt::Display>) -> String {
+pub fn listed(names: impl IntoIterator<Item = impl fmt::Display>) -> String {
     let names: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
     if names.is_empty() { "nothing".to_owned() } else { names.join(", ") }
 }

@@ -1,17 +1,17 @@
 //! From bytes, as editors save them, to text.
 
-use super::limit;
+use crate::limit;
 
 /// What a file's extension says that it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Language {
+pub enum Language {
     Toml,
     Ron,
     Rhai,
 }
 
 impl Language {
-    pub(crate) fn of(name: &str) -> Option<Self> {
+    pub fn of(name: &str) -> Option<Self> {
         match &*name.rsplit_once('.')?.1.to_ascii_lowercase() {
             "toml" => Some(Self::Toml),
             "ron" => Some(Self::Ron),
@@ -23,22 +23,22 @@ impl Language {
 
 /// One file of a load.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct File {
+pub struct File {
     /// How messages refer to it.
-    pub(crate) name: String,
+    pub name: String,
     /// Without a byte order mark, and with `\n` ending each line.
-    pub(crate) text: String,
+    pub text: String,
     /// Why it cannot be used, and the offset in `text` if the cause has one.
-    pub(crate) fault: Option<(Option<usize>, String)>,
+    pub fault: Option<(Option<usize>, String)>,
 }
 
 impl File {
-    pub(crate) fn faulty(name: String, message: String) -> Self {
+    pub fn faulty(name: String, message: String) -> Self {
         Self { name, text: String::new(), fault: Some((None, message)) }
     }
 
     /// Reads UTF-8 or UTF-16, with or without a byte order mark.
-    pub(crate) fn decode(name: String, bytes: &[u8]) -> Self {
+    pub fn decode(name: String, bytes: &[u8]) -> Self {
         if bytes.len() > limit::FILE_BYTES {
             let most = limit::FILE_BYTES >> 20;
             let message = format!("the file is larger than the limit of {most} MiB; split it");
@@ -65,12 +65,12 @@ impl File {
         Self { name, text: tidy(&text.0), fault }
     }
 
-    pub(crate) fn language(&self) -> Option<Language> {
+    pub fn language(&self) -> Option<Language> {
         Language::of(&self.name)
     }
 
     /// The name without folders or extension.
-    pub(crate) fn stem(&self) -> &str {
+    pub fn stem(&self) -> &str {
         let last = self.name.rsplit(['/', '\\']).next().unwrap_or_default();
         last.rsplit_once('.').map_or(last, |(stem, _)| stem)
     }

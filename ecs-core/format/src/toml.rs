@@ -1,15 +1,15 @@
 //! TOML to a tree.
 
-use super::limit;
-use super::node::{Node, Value, too_deep};
-use super::problem::Place;
+use crate::limit;
+use crate::node::{Node, Value, too_deep};
+use crate::problem::Place;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
 
 /// An offset and a message.
 type Error = (usize, String);
 
-pub(super) fn parse(file: u32, text: &str) -> Result<Node, Vec<Error>> {
+pub(crate) fn parse(file: u32, text: &str) -> Result<Node, Vec<Error>> {
     check_nesting(text).map_err(|error| vec![error])?;
     let (table, errors) = DeTable::parse_recoverable(text);
     let mut errors: Vec<_> = errors.iter().filter_map(|error| reword(text, error)).collect();

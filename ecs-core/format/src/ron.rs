@@ -3,15 +3,15 @@
 //! The `ron` crate's own tree has neither places nor the names of variants, and errors and
 //! inheritance need both.
 
-use super::limit;
-use super::node::{Node, Value, normal, too_deep};
-use super::problem::Place;
+use crate::limit;
+use crate::node::{Node, Value, normal, too_deep};
+use crate::problem::Place;
 use std::collections::BTreeSet;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 type Result<T> = std::result::Result<T, (usize, String)>;
 
-pub(super) fn parse(file: u32, text: &str) -> Result<Node> {
+pub(crate) fn parse(file: u32, text: &str) -> Result<Node> {
     let mut parser = Parser { file, text, at: 0 };
     // What RON's extensions allow is always allowed, so `#![enable(..)]` changes nothing.
     while parser.eat("#!")? {

@@ -1,41 +1,40 @@
 //! What each definition says, as it is written.
 
-use super::file::{File, Language};
-use super::limit;
-use super::node::{self, Node, Value, normal};
-use super::problem::{Place, Problems, did_you_mean, listed};
+use crate::file::{File, Language};
+use crate::limit;
+use crate::node::{self, Node, Value, normal};
+use crate::problem::{Place, Problems, did_you_mean, listed};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The keys of a definition that are not the names of its parts.
-pub(crate) const KEYS: [&str; 6] =
-    ["extends", "abstract", "requires", "remove", "depends", "children"];
+pub const KEYS: [&str; 6] = ["extends", "abstract", "requires", "remove", "depends", "children"];
 
 /// The keys of a Behavior's macro that a file can state. The first three name what it uses.
-pub(crate) const USES: [&str; 8] =
+pub const USES: [&str; 8] =
     ["reads", "writes", "peeks", "on", "intercepts", "posts", "spawns", "inserts"];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Name {
-    pub(crate) text: String,
-    pub(crate) place: Place,
+pub struct Name {
+    pub text: String,
+    pub place: Place,
 }
 
 /// One Attribute or Behavior, and its value.
-pub(crate) struct Part {
-    pub(crate) name: Name,
-    pub(crate) value: Node,
+pub struct Part {
+    pub name: Name,
+    pub value: Node,
 }
 
 /// What a file states about one Behavior's dependencies.
-pub(crate) struct Stated {
-    pub(crate) behavior: Name,
+pub struct Stated {
+    pub behavior: Name,
     /// One of `USES`, or `None` for all that it reads, writes and peeks at.
-    pub(crate) key: Option<&'static str>,
-    pub(crate) names: Vec<Name>,
+    pub key: Option<&'static str>,
+    pub names: Vec<Name>,
 }
 
 /// An entry of `remove`.
-pub(crate) enum Removal {
+pub enum Removal {
     Part(Name),
     Child(Name),
     /// The part, and a layer for its value that takes one field away.
@@ -43,17 +42,17 @@ pub(crate) enum Removal {
 }
 
 /// A definition or a child.
-pub(crate) struct Body {
-    pub(crate) name: Name,
-    pub(crate) is_abstract: bool,
-    pub(crate) extends: Vec<Name>,
-    pub(crate) requires: Vec<Name>,
-    pub(crate) remove: Vec<Removal>,
-    pub(crate) depends: Vec<Stated>,
-    pub(crate) parts: Vec<Part>,
-    pub(crate) children: Vec<Body>,
+pub struct Body {
+    pub name: Name,
+    pub is_abstract: bool,
+    pub extends: Vec<Name>,
+    pub requires: Vec<Name>,
+    pub remove: Vec<Removal>,
+    pub depends: Vec<Stated>,
+    pub parts: Vec<Part>,
+    pub children: Vec<Body>,
     /// What one use of it adds to a load, its children's own weight aside.
-    pub(crate) weight: usize,
+    pub weight: usize,
 }
 
 impl Body {
@@ -72,7 +71,7 @@ impl Body {
     }
 
     /// This body and those of its descendants.
-    pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Body)) {
+    pub fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Body)) {
         visit(self);
         self.children.iter().for_each(|child| child.visit(visit));
     }
@@ -80,15 +79,15 @@ impl Body {
 
 /// All the definitions of a load.
 #[derive(Default)]
-pub(crate) struct Outline {
-    pub(crate) bodies: BTreeMap<String, Body>,
+pub struct Outline {
+    pub bodies: BTreeMap<String, Body>,
     /// Whether a file could not be read, so that a name which is not here may yet be right.
-    pub(crate) has_gaps: bool,
+    pub has_gaps: bool,
 }
 
 impl Outline {
     /// Reads every file but the scripts.
-    pub(crate) fn read(files: &[&File], problems: &mut Problems) -> Self {
+    pub fn read(files: &[&File], problems: &mut Problems) -> Self {
         let mut outline = Self::default();
         for (number, file) in (0..).zip(files) {
             if let Some((at, message)) = &file.fault {
@@ -124,7 +123,7 @@ impl Outline {
     }
 
     /// The definition that `name` refers to.
-    pub(crate) fn find(&self, name: &Name, problems: &mut Problems) -> Option<&Body> {
+    pub fn find(&self, name: &Name, problems: &mut Problems) -> Option<&Body> {
         let found = self.bodies.get(&name.text);
         if found.is_none() && !self.has_gaps && !problems.is_full() {
             let guess = did_you_mean(&name.text, self.bodies.keys().map(|name| &**name));
@@ -278,7 +277,7 @@ impl Reader<'_> {
 }
 
 /// A type's name in the form that names are compared in: `Pool<Fire, 3>` needs no exact spacing.
-pub(crate) fn squeezed(name: &str) -> String {
+pub fn squeezed(name: &str) -> String {
     if name.contains('<') { name.replace(' ', "") } else { name.to_owned() }
 }
 
