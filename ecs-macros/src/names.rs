@@ -112,20 +112,8 @@ pub fn companion(owner: &Ident, suffix: &str, used: &TokenStream) -> Ident {
 
 /// The one of `known` that `typed` is most likely a slip for.
 pub fn closest<T>(typed: &str, known: impl Iterator<Item = (String, T)>) -> Option<T> {
-    let typed: Vec<char> = typed.to_lowercase().chars().take(64).collect();
-    let distance = |name: &str| {
-        let mut row: Vec<usize> = (0..=typed.len()).collect();
-        for (at, letter) in name.chars().enumerate() {
-            let mut diagonal = std::mem::replace(&mut row[0], at + 1);
-            for (at, &other) in typed.iter().enumerate() {
-                let best =
-                    (diagonal + usize::from(letter != other)).min(row[at].min(row[at + 1]) + 1);
-                diagonal = std::mem::replace(&mut row[at + 1], best);
-            }
-        }
-        row[typed.len()]
-    };
-    let near = known.map(|(name, value)| (distance(&name), name.len(), value));
+    let typed: String = typed.to_lowercase().chars().take(64).collect();
+    let near = known.map(|(name, value)| (strsim::levenshtein(&name, &typed), name.len(), value));
     near.filter(|(distance, len, _)| *distance <= (len / 2).min(2))
         .min_by_key(|near| near.0)
         .map(|near| near.2)
