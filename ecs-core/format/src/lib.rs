@@ -1,19 +1,29 @@
-//! Definition files, as far as they can be understood without a world's types.
+//! Text decoding, and definition files as far as they can be understood without a world's types.
 //!
 //! `ecs-core` reads them at run time and `ecs-macros` at build time, both through this crate. It is
 //! not public API, and may change in any version.
 #![allow(missing_docs, reason = "only `ecs-core` and `ecs-macros` use it")]
 
+#[cfg(feature = "definitions")]
 pub mod file;
+#[cfg(feature = "definitions")]
 pub mod folder;
+#[cfg(feature = "definitions")]
 pub mod node;
+#[cfg(feature = "definitions")]
 pub mod outline;
+#[cfg(feature = "definitions")]
 pub mod problem;
+#[cfg(feature = "definitions")]
 pub mod resolve;
+#[cfg(feature = "definitions")]
 mod ron;
+pub mod text;
+#[cfg(feature = "definitions")]
 mod toml;
 
 /// The limits on input. The book lists them.
+#[cfg(feature = "definitions")]
 pub mod limit {
     pub const FILE_BYTES: usize = 4 << 20;
     pub const FOLDER_BYTES: usize = 64 << 20;

@@ -31,16 +31,8 @@ pub(super) fn show(value: &(impl Serialize + ?Sized)) -> String {
 
 /// The text of a save, as any editor may have written it.
 pub(super) fn open(bytes: &[u8]) -> Result<Cow<'_, str>, SaveError> {
-    let wide = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (units, odd) = bytes.as_chunks();
-        let units = char::decode_utf16(units.iter().copied().map(unit));
-        units.collect::<Result<String, _>>().ok().filter(|_| odd.is_empty()).map(Cow::Owned)
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => str::from_utf8(rest).ok().map(Cow::Borrowed),
-    };
+    let decoded = ecs_format::text::decode(bytes);
+    let text = decoded.invalid.is_none().then_some(decoded.text);
     // A comment, an extension, or the document with or without its name.
     let starts = ["(", "//", "/*", "#!", "Save"];
     text.filter(|text| starts.iter().any(|start| text.trim_start().starts_with(start))).ok_or_else(|| {
