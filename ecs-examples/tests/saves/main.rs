@@ -1,5 +1,6 @@
 //! Arena's saves, and its play over a network.
 
+mod format_1;
 #[cfg(feature = "net")]
 mod network;
 
