@@ -19,7 +19,7 @@ cd "$(dirname "$0")/../.."
 
 # The manifests reach the library from here by `../../..`.
 work=target/release-programs
-export CARGO_TARGET_DIR=$PWD/$work/target CARGO_INCREMENTAL=0
+export CARGO_INCREMENTAL=0
 # It would make the book's tests accept any output.
 unset BOOK
 
@@ -103,6 +103,8 @@ check() {
     git cat-file -e "$2^{commit}" 2>/dev/null ||
         fail "the commit $2 is missing; in a shallow clone, run \`git fetch --unshallow\`"
     unpack "$1" "$2"
+    # Not shared: Cargo would take one release's build of a package for another's.
+    export CARGO_TARGET_DIR=$PWD/$tree.target
 
     for name in $(left_out "$1" test); do skips+=(--skip "$name"); done
     # In this mode trybuild takes any wording, and still fails a mistake that compiles.
