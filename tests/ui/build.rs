@@ -1,4 +1,4 @@
-//! Lists the folders of cases, and makes a module with a test of each case's twin.
+//! Lists the folders of cases, and makes a module of each twin, with a test if its `main` has a body.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -28,7 +28,9 @@ fn main() -> std::fmt::Result {
         folders.push(name.to_owned());
         for twin in entries(&folder.join("fixed")) {
             if twin.extension().is_some_and(|extension| extension == "rs") {
-                let test = "#[test] fn runs() { main() }";
+                let text = fs::read_to_string(&twin).expect("a twin is text");
+                let idle = text.lines().any(|line| line == "fn main() {}");
+                let test = if idle { "" } else { "#[test] fn runs() { main() }" };
                 writeln!(code, "mod {name}_{} {{ include!({twin:?}); {test} }}", stem(&twin))?;
             }
         }

@@ -1,8 +1,10 @@
 //! Mistakes that must fail `cargo check`.
 //!
 //! `FOLDER/NAME.rs` makes one mistake, `FOLDER/NAME.stderr` is what the compiler says, and
-//! `FOLDER/fixed/NAME.rs` is its twin: the same program put right, which is built into this binary
-//! and run. Each folder but `core` is tested when this package's feature of the same name is on.
+//! `FOLDER/fixed/NAME.rs` is its twin: the same program put right, which is built into this binary,
+//! and run unless its `main` is empty. Where the fix gives another case's twin, a line `NAME -> TWIN`
+//! in `FOLDER/fixed/shared.txt` stands for the file. Each folder but `core` is tested when this
+//! package's feature of the same name is on.
 //!
 //! ```sh
 //! cargo test -p ecs-ui-tests
@@ -12,7 +14,7 @@
 
 mod passing;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -37,11 +39,33 @@ fn mistakes_fail_cargo_check() {
 }
 
 #[test]
-fn every_case_has_a_twin() {
+fn every_case_has_one_twin() {
     for folder in twins::FOLDERS {
         let (cases, twins) = (names(folder, ".rs"), names(format!("{folder}/fixed"), ".rs"));
-        let alone: Vec<_> = cases.symmetric_difference(&twins).collect();
+        let mut fixed = twins.clone();
+        let shared = fs::read_to_string(format!("{folder}/fixed/shared.txt")).unwrap_or_default();
+        for line in shared.lines() {
+            let (case, twin) = line.split_once(" -> ").expect("a line is `NAME -> TWIN`");
+            assert!(twins.contains(twin), "in {folder}: there is no twin {twin}");
+            assert!(fixed.insert(case.to_owned()), "in {folder}: {case} has two twins");
+        }
+        let alone: Vec<_> = cases.symmetric_difference(&fixed).collect();
         assert!(alone.is_empty() && !cases.is_empty(), "in {folder}: {alone:?}");
+    }
+}
+
+#[test]
+fn no_two_twins_have_the_same_code() {
+    for folder in twins::FOLDERS {
+        let mut seen = BTreeMap::new();
+        for name in names(format!("{folder}/fixed"), ".rs") {
+            let text = fs::read_to_string(format!("{folder}/fixed/{name}.rs")).unwrap();
+            let lines = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+            let code: String = lines.flat_map(str::split_whitespace).collect();
+            if let Some(first) = seen.insert(code, name.clone()) {
+                panic!("replace {name}.rs with `{name} -> {first}` in {folder}/fixed/shared.txt");
+            }
+        }
     }
 }
 

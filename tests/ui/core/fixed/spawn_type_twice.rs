@@ -6,8 +6,10 @@ struct Position(f32);
 #[attribute]
 struct Velocity(f32);
 
+// ANCHOR: listed
 #[world(attributes = (Position, Velocity))]
 struct Game;
+// ANCHOR_END: listed
 
 // ANCHOR: fix
 fn main() {

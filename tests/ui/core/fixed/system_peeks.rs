@@ -1,9 +1,0 @@
-use ecs_core::prelude::*;
-
-#[attribute]
-struct Position(f32);
-
-#[system(reads = Position)]
-struct Radar;
-
-fn main() {}

@@ -1,6 +1,0 @@
-use ecs_core::prelude::*;
-
-#[attribute]
-struct Wind(f32);
-
-fn main() {}
