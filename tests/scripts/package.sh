@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Packages ecs-core and ecs-macros. Then a fresh crate outside the checkout runs the README's first
-# program, once from those packages and once from a git URL. The git URL gives the last commit.
+# Packages the three crates. Then a fresh crate outside the checkout runs the README's first program,
+# once from those packages and once from a git URL. The git URL gives the last commit.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 root=$PWD
@@ -11,14 +11,17 @@ trap 'rm -rf "$scratch"' EXIT
 # Not the checkout's own: Cargo takes a packaged version to be unchanging, and would verify against
 # the ecs-macros of an earlier run.
 export CARGO_TARGET_DIR=$scratch/target
-cargo package --allow-dirty -p ecs-macros -p ecs-core
-for package in ecs-macros ecs-core; do
+cargo package --allow-dirty -p ecs-format -p ecs-macros -p ecs-core
+for package in ecs-format ecs-macros ecs-core; do
     tar -xzf "$CARGO_TARGET_DIR/package/$package-$version.crate" -C "$scratch"
     for file in README.md LICENSE-MIT LICENSE-APACHE; do
         [[ -f $scratch/$package-$version/$file && ! -L $scratch/$package-$version/$file ]] ||
             { echo "the package $package has no $file" >&2; exit 1; }
     done
-    cmp LICENSE-MIT "$scratch/$package-$version/LICENSE-MIT"
+    # Each crate keeps copies, since a checkout may have no links.
+    for file in LICENSE-MIT LICENSE-APACHE; do
+        cmp "$file" "$scratch/$package-$version/$file"
+    done
 done
 
 program=$(awk '/^```rust/ && !seen { seen = inside = 1; next } /^```/ { inside = 0 } inside' README.md)
@@ -37,7 +40,9 @@ run_program() (
     echo "$1: the README's program ran"
 )
 
-run_program from-packages "version = \"$version\"" "[patch.crates-io]
+# With the feature, both the library and the macros build on all of ecs-format.
+run_program from-packages "version = \"$version\", features = [\"definitions\"]" "[patch.crates-io]
+ecs-format = { path = \"../ecs-format-$version\" }
 ecs-core = { path = \"../ecs-core-$version\" }
 ecs-macros = { path = \"../ecs-macros-$version\" }"
 

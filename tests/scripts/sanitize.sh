@@ -15,18 +15,23 @@ target=$(rustc -vV | sed -n 's/^host: //p')
 tests=(-p ecs-tests --test integration --target "$target"
     --target-dir "${CARGO_TARGET_DIR:-target}/$mode")
 export CARGO_INCREMENTAL=0
+# Those that a mode runs when it is given no filter.
+modules=()
+
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
 
 case $mode in
 address)
     # Recording a deep stack at each allocation would take most of the time. To see where a faulty
     # block came from, set ASAN_OPTIONS=malloc_context_size=30.
     export ASAN_OPTIONS="malloc_context_size=2 ${ASAN_OPTIONS:-}"
-    RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address cargo test "${tests[@]}" -- "$@"
+    RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address cargo test "${tests[@]}" -- "$@" | tee "$log"
     ;;
 thread)
     # Only the modules that use threads.
-    [ $# -gt 0 ] || set -- model:: paths:: rules:: panics:: peeks:: random:: situations:: \
-        soundness:: threads:: timers:: host:: scripts::
+    [ $# -gt 0 ] || modules=(model:: paths:: rules:: panics:: peeks:: random:: situations::
+        soundness:: threads:: timers:: host:: scripts::)
     # The standard library comes built without the sanitizer, which therefore misses the waits in
     # its locks. The linker sends those through wrappers that report them.
     work=$(realpath -m "${CARGO_TARGET_DIR:-target}/thread")
@@ -56,7 +61,7 @@ EOF
     export TSAN_OPTIONS="halt_on_error=1 suppressions=$work/suppressions ${TSAN_OPTIONS:-}"
     export RUSTFLAGS="-Zsanitizer=thread -Cunsafe-allow-abi-mismatch=sanitizer \
         -Clink-arg=$work/locks.o -Clink-arg=-Wl,--wrap=$lock,--wrap=$wait"
-    RUSTC_BOOTSTRAP=1 cargo test "${tests[@]}" -- --test-threads=1 "$@"
+    RUSTC_BOOTSTRAP=1 cargo test "${tests[@]}" -- --test-threads=1 "${modules[@]}" "$@" | tee "$log"
     ;;
 miri)
     # Miri comes only with nightly toolchains. It is slow, so it gets the small worlds.
@@ -64,13 +69,19 @@ miri)
         echo "Miri is not installed: rustup toolchain install nightly --component miri" >&2
         exit 1
     fi
-    [ $# -gt 0 ] || set -- goblin:: requests:: situations:: soundness:: views::
+    [ $# -gt 0 ] || modules=(goblin:: requests:: situations:: soundness:: views::)
     # A pool's threads are not joined at exit, which Miri would report as a leak.
     MIRIFLAGS="-Zmiri-tree-borrows -Zmiri-ignore-leaks ${MIRIFLAGS:-}" \
-        cargo +nightly miri test "${tests[@]}" -- "$@"
+        cargo +nightly miri test "${tests[@]}" -- "${modules[@]}" "$@" | tee "$log"
     ;;
 *)
     echo "usage: $0 address|thread|miri [test filters and options...]" >&2
     exit 2
     ;;
 esac
+
+# Cargo is content with a filter that matches nothing, as after a module is renamed.
+grep -q '^test result: ok\. [1-9]' "$log" || { echo "no test ran" >&2; exit 1; }
+for module in "${modules[@]}"; do
+    grep -q "^test $module" "$log" || { echo "no test of $module ran" >&2; exit 1; }
+done

@@ -3,17 +3,17 @@
 # checksum of the native build: from the start, and from a save that the native build wrote.
 #
 # It uses the first of these that has the target: the toolchain in the folder $WASM_TOOLCHAIN, the
-# one on the PATH, or conda-forge's, which it installs under target/ with micromamba. Where there is
-# none, or no Node, it says so, and exits with 0.
+# one on the PATH, or conda-forge's, which it installs under target/ with micromamba. It installs
+# Node likewise, and fails if it can get either in none of these ways.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 triple=wasm32-unknown-unknown
 out=${CARGO_TARGET_DIR:-$PWD/target}
 
-skip() {
+fail() {
     echo "WebAssembly was NOT tested: $1" >&2
-    exit 0
+    exit 1
 }
 
 has_target() {
@@ -29,15 +29,15 @@ install() {
 tools=
 if [[ -n ${WASM_TOOLCHAIN:-} ]]; then
     tools=$WASM_TOOLCHAIN/bin:
-    has_target "$WASM_TOOLCHAIN/bin/rustc" || skip "$WASM_TOOLCHAIN has no $triple"
+    has_target "$WASM_TOOLCHAIN/bin/rustc" || fail "$WASM_TOOLCHAIN has no $triple"
 elif ! has_target rustc; then
     tools=$out/rust-wasm/bin:
     has_target "$out/rust-wasm/bin/rustc" ||
         install "$out/rust-wasm" rust=1.96 rust-std-$triple ||
-        skip "there is no toolchain for it; run \`rustup target add $triple\`, or install micromamba"
+        fail "there is no toolchain for it; run \`rustup target add $triple\`, or install micromamba"
 fi
 PATH=$PATH:$out/node/bin
-command -v node >/dev/null || install "$out/node" nodejs || skip "Node is not installed"
+command -v node >/dev/null || install "$out/node" nodejs || fail "Node is not installed"
 
 wasm_cargo() { PATH=$tools$PATH cargo "$@" --target $triple --target-dir "$out/wasm"; }
 wasm_cargo build -p ecs-core --no-default-features
