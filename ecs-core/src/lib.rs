@@ -1,43 +1,54 @@
 #![doc = include_str!("../docs/crate.md")]
+// The core offers the later layers what they need, whether or not they are built.
+#![cfg_attr(not(feature = "scripts"), allow(dead_code))]
+
+// The layers. Each imports only those above it, and never through the names that are exported here.
+mod base;
+
+mod storage;
+
+mod mail;
+
+mod logic;
+
+mod engine;
 
 mod check;
-#[cfg(feature = "definitions")]
-pub mod definitions;
-mod entity;
-mod error;
-mod hash;
-mod logic;
-mod marked;
-mod persist;
-mod random;
-mod roles;
-mod run;
-#[cfg(feature = "serde")]
-mod save;
-#[cfg(feature = "scripts")]
-mod scripts;
-mod storage;
-mod tuples;
+
+mod reflect;
+
 mod world;
 
+#[cfg(feature = "serde")]
+mod save;
+
+#[cfg(feature = "definitions")]
+pub mod definitions;
+
+#[cfg(feature = "scripts")]
+mod scripts;
+
+pub use base::dropped::{DropReason, Dropped};
+pub use base::entity::Entity;
+pub use base::error::{Error, Result, Runaway, RunawayLink};
+pub use base::random::Random;
 #[cfg(feature = "scripts")]
 pub use ecs_macros::scripts;
 pub use ecs_macros::{attribute, behavior, event, group, prefab, resource, system, world};
-pub use entity::Entity;
-pub use error::{Error, Result, Runaway, RunawayLink};
+pub use engine::limits::Limits;
+pub use engine::schema::{Listed, Output, ScheduleOf};
 pub use logic::builtin::{Attached, Changed, DetachReason, Detached};
 pub use logic::cx::Cx;
 pub use logic::guarded::Guarded;
-pub use logic::views::{View, ViewMut, join, maybe, without};
-pub use logic::{Guard, Intercept, Me, On, Update, Verdict};
-pub use random::Random;
-pub use roles::{
+pub use logic::iter::{Iter, With, Without};
+pub use logic::roles::{
     Attribute, Behavior, Component, Event, GameEvent, LocalEvent, Logic, PlainAttribute, Prefab,
     Resource, System,
 };
-pub use run::dropped::{DropReason, Dropped};
-pub use run::limits::Limits;
-pub use run::timers::Timer;
+pub use logic::views::{View, ViewMut, join, maybe, without};
+pub use logic::{Guard, Intercept, Me, On, Update, Verdict};
+pub use mail::outputs::Drain;
+pub use mail::timers::Timer;
 #[cfg(feature = "serde")]
 pub use save::{
     api::{Load, Save},
@@ -51,9 +62,7 @@ pub use storage::hierarchy::Children;
 pub use world::api::World;
 pub use world::blueprint::{Blueprint, BlueprintEntry, Role};
 pub use world::bundle::{Insert, Spawn};
-pub use world::drain::Drain;
-pub use world::query::{Disjoint, Iter, With, Without};
-pub use world::schema::{Listed, Output, ScheduleOf};
+pub use world::query::Disjoint;
 pub use world::trial::{Requests, Trial};
 
 /// The macros, and the traits and types that most game code names.
@@ -89,49 +98,47 @@ pub mod __private {
     pub use crate::__bundle_of_one as bundle_of_one;
     pub use crate::__if_definitions as if_definitions;
     pub use crate::__with_serde as with_serde;
-    pub use crate::check::probe::{Holds, Otherwise, OtherwiseSized, Probe};
-    pub use crate::check::rules;
-    pub use crate::check::sets::{
-        Added, Alone, B0, B1, Beside, End, Fits, Is, OnEntity, OnWorld, Passed, Purpose, Set,
-        Supplied,
+    pub use crate::base::facts::{Facts, Known, PartFacts, Sort};
+    pub use crate::base::hash::name_key;
+    pub use crate::base::sets::{B0, B1, End, Set};
+    pub use crate::check::bundles::{
+        Added, Alone, Beside, Fits, Is, OnEntity, OnWorld, Passed, Purpose, Supplied,
     };
-    pub use crate::hash::name_key;
+    pub use crate::check::probe::{Holds, Otherwise, OtherwiseSized, Probe};
+    pub use crate::check::{derives, rules};
+    pub use crate::engine::access::{
+        Assemble, ItemsOf, MayRead, MayWrite, Peeks, Reads, ReadsAll, Writes, WritesAll,
+    };
+    pub use crate::engine::registry::Registry;
+    pub use crate::engine::schema::{
+        Audible, Member, Queued, Schema, TypedState, Wired, column_type,
+    };
+    pub use crate::engine::wiring::{Port, PrefabUse, Signature, Updates, Wiring};
     pub use crate::logic::declared::{
         Despawns, HasEntity, InsertedBy, Inserts, Intercepts, IsGuarded, Parents, PeekedBy,
         PeeksAt, PostedBy, Posts, SpawnedBy, Spawns, Standalone, Subscribes,
     };
+    pub use crate::logic::marked::{Checked, Hooks, Marked, Mut, Plain, Single, Viewed, ViewedMut};
+    pub use crate::logic::staging::{Stage, Stager, TypeList, kind_of};
     pub use crate::logic::views::Peek;
-    pub use crate::marked::{
-        Checked, Facts, Hooks, Known, Marked, Mut, Part, Plain, Single, Sort, Viewed, ViewedMut,
-    };
-    pub use crate::persist::snapshot::{Copier, NoCopier, Snapshot, clone, clone_from};
-    pub use crate::persist::{Ask, Persist, checks as persist_checks};
-    pub use crate::run::access::{
-        Assemble, ItemsOf, MayRead, MayWrite, Peeks, Reads, ReadsAll, Writes, WritesAll,
-    };
-    pub use crate::run::build::is_plain;
-    pub use crate::run::ports::{Env, Port, Stager};
+    pub use crate::reflect::descriptor::{Abilities, Ask, Descriptor, Reflect, Unable};
     #[cfg(feature = "serde")]
     pub use crate::save::{
-        migration::{NoMigration, Versioned},
-        read::{Keeper, Loaded, NoReader, Reader, deserialize},
-        write::{NoWriter, Saved, Writer, serialize},
+        api::{Loaded, Saved, deserialize, serialize},
+        migration::{AskMigrate, NoMigration, Versioned},
     };
     #[cfg(feature = "scripts")]
     pub use crate::scripts::{
-        exposed::{Exposes, Exposure},
+        exposure::{ExposedIn, Exposes, Exposure, Offered},
         stored::{ScriptGameEvent, ScriptRequest, Scripted},
     };
     pub use crate::world::api::force_path;
-    pub use crate::world::bundle::{Bundle, Inspect, Sink, Starts, kind_of};
-    pub use crate::world::registry::Registry;
-    pub use crate::world::schema::{Columns, Family, Schema, Table};
-    pub use crate::world::state::State;
-    pub use crate::world::wiring::{Audible, Member, Queued, Spawnable, Updater, Wired, make};
+    pub use crate::world::bundle::{Bundle, Inspect, Sink, Spawnable, Starts, is_plain};
+    pub use crate::world::listing::{RegistryCell, TypeListing, WorldListing, needs};
+    pub use crate::world::snapshot::{clone, clone_from};
     pub use ecs_macros::__resume as resume;
     #[cfg(feature = "serde")]
     pub use serde;
-    pub use std::sync::OnceLock;
 }
 
 /// Keeps its input only if this crate has the feature. The macros' own feature does not tell: one

@@ -1,6 +1,6 @@
-//! Hand-written impls that would alias a `&mut`, and do not build. Most are stopped by an assertion
-//! in a constant, which fires only in a full build, so these cases are doctests. The first of each
-//! group builds, which shows that the others fail for their one difference.
+//! Hand-written impls that would alias a `&mut`, and do not build. Some would be stopped only by a
+//! full build, so these cases are doctests. The first of each group builds, which shows that the
+//! others fail for their one difference.
 
 macro_rules! query {
     ($fence:literal, $query:literal, $claim:literal) => {
@@ -26,56 +26,25 @@ macro_rules! query {
 #[doc = query!("compile_fail,E0119", "(&mut A, &A)", "impl ecs_core::Disjoint<Game> for (&mut A, &A) {}")]
 struct Queries;
 
-macro_rules! behavior {
-    ($fence:literal, $access:literal, $peeks:literal) => {
+macro_rules! sealed {
+    ($fence:literal, $code:literal) => {
         concat!(
             "```",
             $fence,
-            r#"
+            "
             use ecs_core::{__private::*, prelude::*};
             #[attribute] struct A;
-            #[attribute] struct Other;
-            #[world(attributes = (A, Other), schedule = B)] struct Game;
-            struct B;
-            type Access = "#,
-            $access,
-            "; type Peeked = ",
-            $peeks,
-            r#";
-            impl Known for B {
-                const FACTS: Facts = Facts::foreign("B", Sort::Behavior);
-            }
-            impl Marked for B {
-                type Kind = Plain;
-                type Me<'a> = ();
-                type Ports<'a> = ();
-                type Peeks<'a> = ();
-                fn shorten<'a: 'b, 'b>(_: Self::Ports<'a>) -> Self::Ports<'b> {}
-            }
-            impl ecs_core::Logic for B {}
-            impl Update for B {
-                fn update(&mut self, _: Me<Self>, _: &mut Cx<Self>) {}
-            }
-            impl Assemble<Access, Peeked> for B {
-                fn me<'a>(_: ItemsOf<'a, Access>) -> Self::Me<'a> {}
-                fn peeks<'a>(_: ItemsOf<'a, Peeked>) -> Self::Peeks<'a> {}
-            }
-            impl Wired<Game> for B {
-                fn ports(_: Env<'_, Game>) {}
-                fn wire<U: Updater<Self>>(registry: &mut Registry<Game>) {
-                    registry.wiring::<Self, Access, Peeked, U>();
-                }
-            }
-            fn main() {
-                Game::new().tick(1.0).unwrap();
-            }"#,
+            #[behavior(reads = A)] struct B;
+            struct Mine;
+            ",
+            $code,
             "\n```"
         )
     };
 }
 
-#[doc = behavior!("", "(Writes<A>, Reads<Other>)", "Peeks<Other>")]
-#[doc = behavior!("compile_fail,E0080", "(Writes<A>, Reads<A>)", "Peeks<Other>")]
-#[doc = behavior!("compile_fail,E0080", "(Writes<A>, Reads<B>)", "Peeks<Other>")]
-#[doc = behavior!("compile_fail,E0080", "(Writes<A>, Reads<Other>)", "Peeks<B>")]
-struct Behaviors;
+// What a signature borrows is told by traits that only this crate can implement.
+#[doc = sealed!("", "let _ = Signature::<B, (Reads<A>,), ()>::NEW;")]
+#[doc = sealed!("compile_fail,E0599", "let _ = Signature::<B, (Mine,), ()>::NEW;")]
+#[doc = sealed!("compile_fail,E0451", "let _ = Port { ty: std::any::TypeId::of::<A>(), posts: true };")]
+struct Signatures;

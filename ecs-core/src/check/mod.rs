@@ -2,8 +2,9 @@
 //! constants that are not generic.
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
+pub(crate) mod bundles;
+pub mod derives;
 #[cfg(doctest)]
 mod forgeries;
 pub(crate) mod probe;
 pub mod rules;
-pub(crate) mod sets;

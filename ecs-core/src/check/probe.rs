@@ -4,12 +4,15 @@
 //! impl hold. In generic code that is decided from the bounds in scope, so the answer can be "no"
 //! for a type that has the trait.
 
-use super::sets::{No, Yes};
+use crate::base::facts::{Facts, Known, PartFacts, Sort};
+use crate::base::sets::{No, Yes};
+use crate::engine::schema::{Schema, Wired};
+use crate::logic::Update;
+use crate::logic::builtin::{Attached, Changed, Detached};
 use crate::logic::declared::{Despawns, IsGuarded, Parents};
-use crate::marked::{Facts, Known, Marked, Part, Sort};
-use crate::world::schema::Schema;
-use crate::world::wiring::Wired;
-use crate::{Attached, Changed, Detached, Logic, Update};
+use crate::logic::marked::Marked;
+use crate::logic::roles::Logic;
+use crate::logic::staging::{Stage, Stager, TypeList};
 use std::cell::{Cell, LazyCell, OnceCell, RefCell, UnsafeCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::marker::PhantomData;
@@ -23,12 +26,12 @@ pub const UNMARKED: Facts = Facts::foreign("", Sort::Unmarked);
 /// The answers for a type without the trait in question.
 pub trait Otherwise<T: ?Sized> {
     const FACTS: Facts = UNMARKED;
-    const PART: Part = Part { facts: UNMARKED, needs: &[], parts: &[] };
+    const PART: PartFacts = PartFacts { facts: UNMARKED, needs: &[], parts: &[] };
     const FIRST: Facts = UNMARKED;
     const LAST: Facts = UNMARKED;
     const INNERMOST: Facts = UNMARKED;
     const THREAD_SAFE: bool = false;
-    const UPDATE: No = No;
+    const UPDATE: PhantomData<No> = PhantomData;
     const UPDATES: bool = false;
     const REACTS: bool = false;
     const IS_UNIT: bool = false;
@@ -37,6 +40,9 @@ pub trait Otherwise<T: ?Sized> {
     const DESPAWNS: Option<&'static str> = None;
     const PARENTS: Option<&'static str> = None;
     const SAME: bool = false;
+    const HAS_DEFAULT: bool = false;
+    const IS_CLONE: bool = false;
+    const STAGED: TypeList = TypeList::All(&[]);
     const CHECKS: () = ();
 }
 
@@ -44,8 +50,7 @@ impl<T: ?Sized> Otherwise<T> for Probe<T> {}
 
 /// As [`Otherwise`], for answers that need a sized type.
 pub trait OtherwiseSized<T> {
-    const DEFAULT: Option<fn() -> T> = None;
-    const CLONE: Option<fn(&T) -> T> = None;
+    fn stage(_: T, _: &mut Stager<'_>) {}
 }
 
 impl<T> OtherwiseSized<T> for Probe<T> {}
@@ -55,7 +60,7 @@ impl<T: Known> Probe<T> {
 }
 
 impl<T: Marked> Probe<T> {
-    pub const PART: Part = Part::of::<T>();
+    pub const PART: PartFacts = PartFacts::of::<T>();
     pub const IS_UNIT: bool = T::UNIT.is_some();
     pub const REACTS: bool = T::REACTS;
 }
@@ -82,16 +87,25 @@ rights! {
 }
 
 impl<T: Update> Probe<T> {
-    pub const UPDATE: Yes = Yes;
+    pub const UPDATE: PhantomData<Yes> = PhantomData;
     pub const UPDATES: bool = true;
 }
 
 impl<T: Default> Probe<T> {
-    pub const DEFAULT: Option<fn() -> T> = Some(T::default);
+    pub const HAS_DEFAULT: bool = true;
 }
 
 impl<T: Clone> Probe<T> {
-    pub const CLONE: Option<fn(&T) -> T> = Some(T::clone);
+    pub const IS_CLONE: bool = true;
+}
+
+impl<T: Stage> Probe<T> {
+    pub const STAGED: TypeList = T::TYPES;
+
+    #[inline(always)]
+    pub fn stage(part: T, stager: &mut Stager<'_>) {
+        part.stage(stager);
+    }
 }
 
 impl<T: Send + Sync + ?Sized> Probe<T> {

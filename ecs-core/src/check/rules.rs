@@ -2,7 +2,7 @@
 //!
 //! Each function is `#[track_caller]`, so that the error points at the user's tokens alone.
 
-use crate::marked::{Facts, Part, Sort};
+use crate::base::facts::{Facts, PartFacts, Sort};
 
 /// Fails the constant that is being evaluated, with the pieces as its message.
 #[track_caller]
@@ -353,7 +353,7 @@ pub const fn step(owner: Facts, step: Facts, does_something: bool, again: bool) 
 }
 
 /// How many of the Attributes and Behaviors in `parts`, at any depth, are of the type `id`.
-const fn count(parts: &[Part], id: u64) -> usize {
+const fn count(parts: &[PartFacts], id: u64) -> usize {
     let (mut at, mut found) = (0, 0);
     while at < parts.len() {
         found += (parts[at].facts.id == id) as usize + count(parts[at].parts, id);
@@ -372,7 +372,7 @@ const fn lists(list: &[Facts], id: u64) -> bool {
 
 /// Checks that no type in `part` is also in `earlier` or `required`.
 #[track_caller]
-const fn refuse_repeats(owner: Facts, part: &Part, earlier: &[Part], required: &[Facts]) {
+const fn refuse_repeats(owner: Facts, part: &PartFacts, earlier: &[PartFacts], required: &[Facts]) {
     // Instances of one generic type share an id. Spawning the prefab tells those apart.
     if !part.facts.generic && part.parts.is_empty() {
         if count(earlier, part.facts.id) != 0 {
@@ -397,7 +397,7 @@ const fn refuse_repeats(owner: Facts, part: &Part, earlier: &[Part], required: &
 #[track_caller]
 pub const fn part(
     owner: Facts,
-    parts: &[Part],
+    parts: &[PartFacts],
     required: &[Facts],
     at: usize,
     spelt: &'static str,

@@ -1,10 +1,16 @@
 //! The methods of a world that has definitions.
 
-use super::source::Embedded;
-use super::{Changes, Definition, LoadError, Named, Source, SpawnError};
-use crate::world::schema::Schema;
-use crate::world::state::unpoisoned;
-use crate::{Entity, Insert};
+use super::error::{LoadError, SpawnError};
+use super::handle::{Definition, Named};
+use super::library::LoadedLibrary;
+use super::lineage::spawned_as;
+use super::reload::{self, Changes};
+use super::source::{Embedded, Source};
+use super::spawn::build_plan;
+use crate::base::entity::Entity;
+use crate::engine::schema::{Schema, TypedState};
+use crate::engine::state::clear_on_panic;
+use crate::world::bundle::{Bundle, Insert};
 
 /// The further methods of a world that is marked `#[world(..., definitions)]`.
 ///
@@ -35,7 +41,7 @@ pub trait Definitions: Schema {
     /// # Errors
     /// All that is wrong, in any of the sources, with this one in place. Nothing has changed.
     fn load_definitions(&mut self, source: Source) -> Result<Changes, LoadError> {
-        self.__state_mut().load_definitions(source)
+        reload::load(&mut self.__state_mut().state, source)
     }
 
     /// Spawns a definition and its children. `overrides` is `()`, a value, a prefab or a tuple,
@@ -49,14 +55,7 @@ pub trait Definitions: Schema {
         which: impl Named,
         overrides: impl Insert<Self>,
     ) -> Result<Entity, SpawnError> {
-        let state = self.__state_mut();
-        let library = state.mail().shelf.lend();
-        let Some(plan) = library.find(which.identify()) else {
-            return Err(library.explain(&which));
-        };
-        let spawned = state.shielded(|state| state.spawn_plan(plan, overrides));
-        state.mail().shelf.give_back(library);
-        spawned
+        build(self.__state_mut(), which.identify(), None, overrides)
     }
 
     /// Puts the parts of a definition on `entity`, as [`insert`](crate::World::insert) does, and
@@ -70,33 +69,41 @@ pub trait Definitions: Schema {
         which: impl Named,
         overrides: impl Insert<Self>,
     ) -> Result<(), SpawnError> {
-        let state = self.__state_mut();
-        state.scene.live_slot(entity).ok_or(SpawnError::Dead { entity })?;
-        let library = state.mail().shelf.lend();
-        let Some(plan) = library.find(which.identify()) else {
-            return Err(library.explain(&which));
-        };
-        let applied = state.shielded(|state| state.build_plan(plan, Some(entity), overrides));
-        state.mail().shelf.give_back(library);
-        applied.map(drop)
+        let world = self.__state_mut();
+        world.state.entities.live_slot(entity).ok_or(SpawnError::Dead { entity })?;
+        build(world, which.identify(), Some(entity), overrides).map(drop)
     }
 
     /// The handle of the loaded definition `name`, unless it is abstract.
     fn definition(&self, name: impl Named) -> Option<Definition> {
-        let mail = unpoisoned(self.__state().mail.lock());
-        Some(mail.shelf.library()?.find(name.identify())?.definition)
+        let library = LoadedLibrary::of(&self.__state().state.entities).library();
+        Some(library.find(name.identify())?.definition)
     }
 
     /// The loaded definitions that are not abstract, in the order of their names.
     fn definitions(&self) -> Vec<Definition> {
-        unpoisoned(self.__state().mail.lock()).shelf.share().definitions()
+        LoadedLibrary::of(&self.__state().state.entities).library().definitions()
     }
 
     /// The definition that `entity` was spawned from. For a child, the name is a path, such as
     /// `tank/turret`, which cannot be spawned.
     fn definition_of(&self, entity: Entity) -> Option<Definition> {
-        let state = self.__state();
-        let key = state.scene.live_slot(entity).map(|_| state.spawned_as(entity))?;
-        Some(unpoisoned(state.mail.lock()).shelf.library()?.known.get(&key)?.definition)
+        let state = &self.__state().state;
+        let key = state.entities.live_slot(entity).map(|_| spawned_as(state, entity))?;
+        Some(LoadedLibrary::of(&state.entities).library().known.get(&key)?.definition)
     }
+}
+
+#[inline]
+fn build<W: Schema>(
+    world: &mut TypedState<W>,
+    which: (u64, &str),
+    target: Option<Entity>,
+    overrides: impl Bundle<W>,
+) -> Result<Entity, SpawnError> {
+    let library = LoadedLibrary::of_mut(&mut world.state).lend();
+    let Some(plan) = library.find(which) else { return Err(library.explain(which.1)) };
+    let built = clear_on_panic(world, |world| build_plan(world, plan, target, overrides));
+    LoadedLibrary::of_mut(&mut world.state).give_back(library);
+    built
 }

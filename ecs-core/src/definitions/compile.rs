@@ -1,16 +1,16 @@
 //! From a load's files to plans, or to all that is wrong with them.
 
-use super::foreign::Foreign;
-use super::handle::{key_of, mentioned};
+use super::catalog::Catalog;
+use super::error::LoadError;
+use super::foreign::{Foreign, script_compiler};
+use super::handle::{Definition, key_of, mentioned};
 use super::input::{Mode, Reading, stand_in};
-use super::kinds::Kinds;
 use super::library::Plan;
-use super::part::Filled;
-use super::{Definition, LoadError};
-use crate::Blueprint;
-use crate::marked::Sort;
-use crate::world::registry::Registry;
-use crate::world::schema::Schema;
+use super::part::{FileType, PlannedPart};
+use crate::base::facts::Sort;
+use crate::engine::registry::{Entry, Registry};
+use crate::reflect::descriptor::descriptors;
+use crate::world::blueprint::Blueprint;
 use ecs_format::file::{File, Language};
 use ecs_format::node::{Node, normal};
 use ecs_format::outline::{Name, Outline};
@@ -20,45 +20,48 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A load that is sound.
-pub(crate) struct Compiled<W: Schema> {
+pub(crate) struct Compiled {
     /// By name.
-    pub(crate) plans: Vec<Arc<Plan<W>>>,
+    pub(crate) plans: Vec<Arc<Plan>>,
     pub(crate) abstracts: Vec<String>,
-    pub(crate) foreign: Option<Box<dyn Foreign<W>>>,
+    pub(crate) foreign: Option<Box<dyn Foreign>>,
 }
 
-pub(crate) fn compile<W: Schema>(
-    registry: &Registry<W>,
-    files: &[&File],
-) -> Result<Compiled<W>, LoadError> {
-    let (mut problems, table) = (Problems::default(), &registry.definitions);
+pub(crate) fn compile(registry: &Registry, files: &[&File]) -> Result<Compiled, LoadError> {
+    let mut problems = Problems::default();
+    // The types that have their own way onto an entity are the library's, and no file names them.
+    let file_type = |(descriptor, entry): (_, &Entry)| {
+        FileType::of(descriptor).filter(|_| entry.hooks.place.is_none())
+    };
+    let types = descriptors(registry).iter().copied().zip(&registry.entries);
+    let types: Vec<_> = types.map(file_type).collect();
     let outline = Outline::read(files, &mut problems);
     let scripts = (0..)
         .zip(files.iter().copied())
         .filter(|(_, file)| file.language() == Some(Language::Rhai));
     let sound: Vec<_> = scripts.clone().filter(|(_, file)| file.fault.is_none()).collect();
-    let foreign = table.dialect.map(|dialect| dialect(&sound, &mut problems));
+    let foreign = script_compiler(registry).map(|it| it.compile(registry, &sound, &mut problems));
 
     let requires = |index: usize| {
         registry.entries[index].requires.iter().map(|&it| registry.name(it)).collect()
     };
-    let declared = foreign.as_ref().map_or_else(Vec::new, |foreign| foreign.kinds());
-    let mut kinds = Kinds::new(Blueprint::of(registry), requires, declared, &mut problems);
+    let declared = foreign.as_ref().map_or_else(Vec::new, |foreign| foreign.catalog());
+    let mut catalog = Catalog::new(Blueprint::of(registry), requires, declared, &mut problems);
     let stems = scripts.map(|(_, file)| normal(file.stem()));
     if foreign.is_none() {
-        kinds.inert = stems.collect();
+        catalog.inert = stems.collect();
     } else if !problems.is_empty() {
-        kinds.excused = stems.collect();
+        catalog.excused = stems.collect();
     }
-    let readable = |at: usize| table.readers.get(at).is_none_or(Option::is_some);
+    let readable = |at: usize| types.get(at).is_none_or(Option::is_some);
     for body in outline.bodies.values() {
-        body.visit(&mut |body| kinds.check_body(body, readable, &mut problems));
+        body.visit(&mut |body| catalog.check_body(body, readable, &mut problems));
     }
 
     let resolved = resolve(&outline, &mut problems);
     let (outline, keys) = (&outline, BTreeMap::new());
     let mut compiler =
-        Compiler { registry, outline, kinds, foreign: foreign.as_deref(), problems, keys };
+        Compiler { registry, types, outline, catalog, foreign: foreign.as_deref(), problems, keys };
     for (place, text) in foreign.iter().flat_map(|foreign| foreign.mentions()) {
         compiler.check_mention(&Name { text: normal(&text), place });
     }
@@ -71,20 +74,22 @@ pub(crate) fn compile<W: Schema>(
     Ok(Compiled { plans, abstracts, foreign })
 }
 
-struct Compiler<'a, W: Schema> {
-    registry: &'a Registry<W>,
+struct Compiler<'a> {
+    registry: &'a Registry,
+    /// By index.
+    types: Vec<Option<FileType>>,
     outline: &'a Outline,
-    kinds: Kinds,
-    foreign: Option<&'a dyn Foreign<W>>,
+    catalog: Catalog,
+    foreign: Option<&'a dyn Foreign>,
     problems: Problems,
     /// The path that has each key.
     keys: BTreeMap<u64, &'a str>,
 }
 
-impl<'a, W: Schema> Compiler<'a, W> {
+impl<'a> Compiler<'a> {
     /// Checks `entity` and its children. Returns its plan, unless it is abstract or the load has
     /// already failed.
-    fn plan(&mut self, entity: &'a Resolved<'a>, is_child: bool) -> Option<Arc<Plan<W>>> {
+    fn plan(&mut self, entity: &'a Resolved<'a>, is_child: bool) -> Option<Arc<Plan>> {
         if self.problems.is_full() {
             return None;
         }
@@ -94,7 +99,7 @@ impl<'a, W: Schema> Compiler<'a, W> {
             self.problems.at(entity.name.place, message);
         }
         if !entity.is_abstract {
-            self.kinds.check_whole(entity, &mut self.problems);
+            self.catalog.check_whole(entity, &mut self.problems);
         }
         let parts = self.parts(entity);
         let children = entity.children.iter().filter_map(|child| self.plan(child, true)).collect();
@@ -102,19 +107,19 @@ impl<'a, W: Schema> Compiler<'a, W> {
             return None;
         }
         let registry = self.registry;
-        let requires = entity.requires.keys().filter_map(|name| self.kinds.index(name));
+        let requires = entity.requires.keys().filter_map(|name| self.catalog.index(name));
         // A foreign Attribute stands as the type that carries it.
-        let carrier = self.foreign.map(Foreign::carrier);
+        let carrier = script_compiler(registry).map(|it| it.carrier());
         let requires = requires
             .filter_map(|at| if at < registry.entries.len() { Some(at as u32) } else { carrier });
-        let name_keys = parts.iter().map(|filled| registry.name_keys[filled.index as usize]);
+        let name_keys = parts.iter().map(|part| registry.name_key(part.index));
         Some(Arc::new(Plan {
             definition: Definition::intern(&entity.path),
             key,
             kind: if is_child { name_keys.fold(key_of("/"), u64::wrapping_add) } else { key },
             attributes: parts
                 .partition_point(|it| registry.entry(it.index).sort == Sort::Attribute),
-            greets: parts.iter().any(|filled| registry.entry(filled.index).attached.is_some()),
+            hears_attached: parts.iter().any(|part| registry.entry(part.index).attached.is_some()),
             requires: requires.collect(),
             parts,
             children,
@@ -122,22 +127,21 @@ impl<'a, W: Schema> Compiler<'a, W> {
     }
 
     /// The typed values of `entity`, in the order of their types.
-    fn parts(&mut self, entity: &Resolved) -> Vec<Filled<W>> {
-        let readers = &self.registry.definitions.readers;
+    fn parts(&mut self, entity: &Resolved) -> Vec<PlannedPart> {
         let reading = Reading::new(if entity.is_abstract { Mode::Partial } else { Mode::Whole });
         let (mut parts, mut foreign, mut written) = (Vec::new(), Vec::new(), Vec::new());
         for (name, layers) in &entity.parts {
-            let Some(at) = self.kinds.index(name) else { continue };
+            let Some(at) = self.catalog.index(name) else { continue };
             let input = reading.input(&layers.values);
-            match readers.get(at) {
-                Some(Some(reader)) => {
-                    let (part, mentions) = mentioned(|| (reader.0)(input));
-                    parts.extend(part.map(|part| Filled { index: at as u32, part }));
+            match self.types.get(at) {
+                Some(Some(ty)) => {
+                    let (part, mentions) = mentioned(|| ty.read(at as u32, input));
+                    parts.extend(part);
                     self.report(&format!("in `{name}`: "), &reading, &layers.values, mentions);
                 }
                 Some(None) => {}
                 None => {
-                    foreign.push((at - readers.len(), input));
+                    foreign.push((at - self.types.len(), input));
                     written.extend(&layers.values);
                 }
             }
@@ -147,7 +151,7 @@ impl<'a, W: Schema> Compiler<'a, W> {
             parts.extend(carriers);
             self.report("", &reading, &written, mentions);
         }
-        parts.sort_by_key(|filled| filled.index);
+        parts.sort_by_key(|part| part.index);
         parts
     }
 

@@ -5,9 +5,13 @@
 //! constant, so they are left to the load.
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
+use crate::base::facts::{Facts, PartFacts, Sort};
 use crate::check::rules::fail;
-use crate::marked::{Facts, Part, Sort};
+use crate::logic::roles::Component;
 use ecs_format::outline::KEYS;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::marker::PhantomData;
 
 /// What the macro on an Attribute or Behavior saw.
 #[derive(Clone, Copy)]
@@ -26,9 +30,28 @@ pub trait Described {
     const SHAPE: Shape;
 }
 
+/// Asks what files can do with `T`, in the manner of a `Probe`.
+pub struct AskFiles<T>(PhantomData<T>);
+
+/// The answers for a type that files cannot name.
+pub trait Unreadable {
+    const READABLE: bool = false;
+    const SHAPE: Shape = Shape::UNKNOWN;
+}
+
+impl<T> Unreadable for AskFiles<T> {}
+
+impl<T: Component + Clone + Serialize + DeserializeOwned> AskFiles<T> {
+    pub const READABLE: bool = true;
+}
+
+impl<T: Described> AskFiles<T> {
+    pub const SHAPE: Shape = T::SHAPE;
+}
+
 /// One of the world's types.
 pub struct Listing {
-    pub part: Part,
+    pub part: PartFacts,
     pub shape: Shape,
     pub readable: bool,
 }

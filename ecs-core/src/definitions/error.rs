@@ -1,7 +1,8 @@
 //! What loading and spawning can fail with.
 
 use super::Problem;
-use crate::Error;
+use crate::base::entity::Entity;
+use crate::base::error::Error;
 use std::fmt;
 
 /// Everything that is wrong with a load, which changed nothing.
@@ -72,7 +73,7 @@ pub enum SpawnError {
     #[non_exhaustive]
     Dead {
         /// The handle that was passed.
-        entity: crate::Entity,
+        entity: Entity,
     },
 }
 

@@ -1,7 +1,7 @@
 //! The handle that names a definition.
 
-use crate::hash::{combine, name_key};
-use crate::world::state::unpoisoned;
+use crate::base::hash::{combine, name_key};
+use crate::engine::state::unpoisoned;
 use ecs_format::limit;
 use ecs_format::node::normal;
 use serde::de::Error as _;

@@ -1,21 +1,22 @@
 //! The definitions that a world has loaded.
 
-use super::foreign::Dialect;
-use super::handle::key_of;
-use super::lineage::Lineages;
-use super::part::{Filled, Reader};
+use super::error::SpawnError;
+use super::handle::{Definition, key_of};
+use super::lineage;
+use super::part::PlannedPart;
 use super::source::Identity;
-use super::{Definition, Named, SpawnError};
-use crate::world::schema::Schema;
+use crate::base::hash::Map;
+use crate::engine::hooks::{Extension, Install};
+use crate::engine::state::State;
+use crate::storage::entities::Entities;
+use crate::storage::type_map::TypeMap;
 use ecs_format::file::File;
 use ecs_format::node::normal;
 use ecs_format::problem::closest;
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::Arc;
 
 /// One entity of a definition: checked, typed, and in the order that it is built in.
-pub(crate) struct Plan<W: Schema> {
+pub(crate) struct Plan {
     /// For a child, its path.
     pub(crate) definition: Definition,
     pub(crate) key: u64,
@@ -23,68 +24,40 @@ pub(crate) struct Plan<W: Schema> {
     /// its entities came from. Children can be many and different, so they share pages by type.
     pub(crate) kind: u64,
     /// By index.
-    pub(crate) parts: Vec<Filled<W>>,
+    pub(crate) parts: Vec<PlannedPart>,
     /// How many of `parts` are Attributes.
     pub(crate) attributes: usize,
     /// Whether any of `parts` hears `Attached`.
-    pub(crate) greets: bool,
+    pub(crate) hears_attached: bool,
     /// The Attributes that are left to overrides or to the target.
     pub(crate) requires: Vec<u32>,
-    pub(crate) children: Vec<Arc<Plan<W>>>,
+    pub(crate) children: Vec<Arc<Plan>>,
 }
 
-impl<W: Schema> Plan<W> {
-    pub(crate) fn part(&self, index: u32) -> Option<&Filled<W>> {
-        self.parts
-            .binary_search_by_key(&index, |filled| filled.index)
-            .ok()
-            .map(|at| &self.parts[at])
+impl Plan {
+    pub(crate) fn part(&self, index: u32) -> Option<&PlannedPart> {
+        self.parts.binary_search_by_key(&index, |part| part.index).ok().map(|at| &self.parts[at])
     }
 }
 
-/// Keys are hashes already. Nothing may depend on the order of such a map.
-pub(crate) type Plans<W> = HashMap<u64, Arc<Plan<W>>, BuildHasherDefault<Unhashed>>;
-
-#[derive(Default)]
-pub(crate) struct Unhashed(u64);
-
-impl Hasher for Unhashed {
-    fn write(&mut self, _: &[u8]) {
-        unreachable!("keys are `u64`");
-    }
-
-    #[inline(always)]
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
-    }
-
-    #[inline(always)]
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
+/// By key.
+pub(crate) type Plans = Map<u64, Arc<Plan>>;
 
 /// The result of a world's last successful load. It never changes.
-pub(crate) struct Library<W: Schema> {
+#[derive(Default)]
+pub(crate) struct Library {
     pub(crate) sources: Vec<(Identity, Arc<[File]>)>,
     /// What can be spawned.
-    pub(crate) plans: Plans<W>,
+    pub(crate) plans: Plans,
     /// Those, their children, and the last version of each that has been deleted. A file that
     /// vanishes while it is saved thus still has a version for the next one to be compared with.
-    pub(crate) known: Plans<W>,
+    pub(crate) known: Plans,
     pub(crate) abstracts: Vec<String>,
 }
 
-impl<W: Schema> Default for Library<W> {
-    fn default() -> Self {
-        let (plans, known) = Default::default();
-        Self { sources: Vec::new(), plans, known, abstracts: Vec::new() }
-    }
-}
-
-impl<W: Schema> Library<W> {
+impl Library {
     #[inline(always)]
-    pub(crate) fn find(&self, (key, name): (u64, &str)) -> Option<&Plan<W>> {
+    pub(crate) fn find(&self, (key, name): (u64, &str)) -> Option<&Plan> {
         match self.plans.get(&key) {
             Some(plan) => Some(plan),
             None => self.find_composed(name),
@@ -92,7 +65,7 @@ impl<W: Schema> Library<W> {
     }
 
     #[cold]
-    fn find_composed(&self, name: &str) -> Option<&Plan<W>> {
+    fn find_composed(&self, name: &str) -> Option<&Plan> {
         self.plans.get(&key_of(&normal(name))).map(|plan| &**plan)
     }
 
@@ -105,8 +78,8 @@ impl<W: Schema> Library<W> {
 
     /// Why `find` found nothing.
     #[cold]
-    pub(crate) fn explain(&self, which: &dyn Named) -> SpawnError {
-        let name = normal(which.identify().1);
+    pub(crate) fn explain(&self, name: &str) -> SpawnError {
+        let name = normal(name);
         if self.abstracts.contains(&name) {
             return SpawnError::Abstract { name };
         }
@@ -115,74 +88,71 @@ impl<W: Schema> Library<W> {
     }
 }
 
-/// Where a world keeps its library.
-pub(crate) struct Shelf<W: Schema> {
-    library: Option<Arc<Library<W>>>,
+/// What a world keeps of definitions. None of it is part of its state.
+pub(crate) struct LoadedLibrary {
+    /// The index of `Lineage`.
+    pub(super) lineage: u32,
+    library: Arc<Library>,
     /// A second handle, to lend without counting references while the world is changed.
-    spare: Option<Arc<Library<W>>>,
+    spare: Option<Arc<Library>>,
 }
 
-impl<W: Schema> Default for Shelf<W> {
-    fn default() -> Self {
-        Self { library: None, spare: None }
-    }
-}
+const NOT_INSTALLED: &str = "`#[world(definitions)]` installs them";
 
-impl<W: Schema> Clone for Shelf<W> {
-    fn clone(&self) -> Self {
-        Self { library: self.library.clone(), spare: None }
+impl LoadedLibrary {
+    #[inline(always)]
+    pub(crate) fn of(entities: &Entities) -> &Self {
+        entities.extension_data.get().expect(NOT_INSTALLED)
     }
 
-    fn clone_from(&mut self, source: &Self) {
-        if self.library.as_ref().map(Arc::as_ptr) != source.library.as_ref().map(Arc::as_ptr) {
-            *self = source.clone();
+    #[inline(always)]
+    pub(super) fn of_mut(state: &mut State) -> &mut Self {
+        state.entities.extension_data.get_mut().expect(NOT_INSTALLED)
+    }
+
+    #[inline(always)]
+    pub(crate) fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
+
+    pub(super) fn replace(&mut self, library: &Arc<Library>) {
+        if !Arc::ptr_eq(&self.library, library) {
+            (self.library, self.spare) = (library.clone(), None);
         }
     }
-}
 
-impl<W: Schema> Shelf<W> {
-    pub(crate) fn holding(library: Arc<Library<W>>) -> Self {
-        Self { library: Some(library), spare: None }
-    }
-
-    #[inline(always)]
-    pub(crate) fn library(&self) -> Option<&Library<W>> {
-        self.library.as_deref()
-    }
-
-    #[inline(always)]
-    pub(crate) fn lend(&mut self) -> Arc<Library<W>> {
-        self.spare.take().unwrap_or_else(|| self.share())
-    }
-
-    #[cold]
-    pub(crate) fn share(&self) -> Arc<Library<W>> {
-        self.library.clone().unwrap_or_default()
+    #[inline]
+    pub(super) fn lend(&mut self) -> Arc<Library> {
+        self.spare.take().unwrap_or_else(|| self.library.clone())
     }
 
     /// Takes back what `lend` gave.
-    #[inline(always)]
-    pub(crate) fn give_back(&mut self, library: Arc<Library<W>>) {
+    #[inline]
+    pub(super) fn give_back(&mut self, library: Arc<Library>) {
         self.spare = Some(library);
     }
 }
 
-/// What a world type's registry holds for definitions.
-pub(crate) struct Table<W: Schema> {
-    /// By index.
-    pub(crate) readers: Vec<Option<Reader<W>>>,
-    pub(crate) lineages: Option<Lineages<W>>,
-    pub(crate) dialect: Option<Dialect<W>>,
+struct DefinitionsExtension {
+    lineage: u32,
+    empty: Arc<Library>,
 }
 
-impl<W: Schema> Default for Table<W> {
-    fn default() -> Self {
-        Self { readers: Vec::new(), lineages: None, dialect: None }
+impl Extension for DefinitionsExtension {
+    fn start(&self, data: &mut TypeMap) {
+        data.add(LoadedLibrary { lineage: self.lineage, library: self.empty.clone(), spare: None });
+    }
+
+    fn share_content(&self, into: &mut TypeMap, from: &TypeMap) {
+        if let Some((into, from)) = into.get_mut::<LoadedLibrary>().zip(from.get::<LoadedLibrary>())
+        {
+            into.replace(&from.library);
+        }
     }
 }
 
-impl<W: Schema> Table<W> {
-    pub(crate) fn lineages(&self) -> &Lineages<W> {
-        self.lineages.as_ref().expect("`#[world(definitions)]` enters them")
-    }
-}
+/// What the key `definitions` brings. It is given the index of `Lineage`.
+pub const INSTALL: Install = Install(|registry, lineage| {
+    registry.entry_mut(lineage).hooks.place = Some(lineage::place);
+    registry.add_extension(DefinitionsExtension { lineage, empty: Arc::default() });
+});

@@ -4,15 +4,12 @@
 //! applied to also have a `Lineage`, which is an ordinary Attribute and so is copied and saved.
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
-use super::part::Reader;
-use crate::run::mail::Mail;
-use crate::run::ports::Port;
-use crate::storage::column::Column;
+use super::library::LoadedLibrary;
+use super::spawn::spawn_child;
+use crate::base::entity::Entity;
+use crate::engine::state::State;
 use crate::storage::mask::split;
-use crate::world::registry::Registry;
-use crate::world::schema::{Columns, Lanes, Listed, Schema, column};
-use crate::world::state::{State, unpoisoned};
-use crate::{Entity, attribute};
+use ecs_macros::attribute;
 use serde::{Deserialize, Serialize};
 
 /// The keys of definitions. As part of a request, it has just the one that is spawned or applied.
@@ -34,74 +31,47 @@ impl Lineage {
     }
 }
 
-/// What can be done with lineages by code that does not know that the world lists them.
-pub(crate) struct Lineages<W: Schema> {
-    pub(crate) index: u32,
-    pub(crate) column: fn(&W::Fields<Columns>) -> &Column<Lineage>,
-    pub(crate) stage: fn(&Mail<W>, Lineage),
-    pub(crate) adopt: fn(&mut State<W>, Entity, Lineage),
-}
-
-impl<W: Schema> Registry<W> {
-    /// Enters, once all types are in, how to read each from a file.
-    pub fn definitions(&mut self, readers: impl Into<Vec<Option<Reader<W>>>>)
-    where
-        Lineage: Listed<W>,
-    {
-        let index = <Lineage as Listed<W>>::INDEX;
-        self.definitions.readers = readers.into();
-        self.definitions.readers[index as usize] = None;
-        #[cfg(feature = "scripts")]
-        if let Some(scripts) = &self.scripts {
-            self.definitions.readers[scripts.index as usize] = None;
-        }
-        self.definitions.lineages = Some(Lineages {
-            index,
-            column: column::<W, Lineage>,
-            stage: |mail, lineage| Port::of(mail).push(&mail.desk, lineage),
-            adopt,
-        });
-        self.entries[index as usize].place = |state, entity| {
-            let lane = <Lineage as Listed<W>>::field_mut::<Lanes>(&mut state.mail().lanes);
-            let lineage = lane.queue.get_mut().pop();
-            adopt(state, entity, lineage);
-        };
-    }
+/// The place hook of `Lineage`.
+pub(super) fn place(state: &mut State, entity: Entity) {
+    let index = LoadedLibrary::of(&state.entities).lineage;
+    let lineage = state.queue().first_values(index).pop();
+    adopt(state, entity, lineage);
 }
 
 /// Adds the one definition in `new` to the lineage of the live `entity`, and spawns its children.
 ///
 /// `Lineage` is a world's last Attribute, so this runs when the entity has its other Attributes and
 /// none of its new Behaviors. A family is thus one request, and is made or dropped whole.
-fn adopt<W: Schema>(state: &mut State<W>, entity: Entity, new: Lineage)
-where
-    Lineage: Listed<W>,
-{
+pub(super) fn adopt(state: &mut State, entity: Entity, new: Lineage) {
     let Some(key) = new.spawned.or(new.applied.first().copied()) else { return };
-    let extend = |lineage: &mut Lineage| {
+    let (index, slot) = (LoadedLibrary::of(&state.entities).lineage, entity.slot());
+    let column = state.columns[index as usize].typed_mut::<Lineage>();
+    if let Some(lineage) = column.get_mut(slot) {
         lineage.applied.retain(|&other| other != key);
         lineage.applied.push(key);
-    };
-    if state.write(entity, extend).is_none() {
-        state.store(entity.slot(), new);
+    } else {
+        column.insert(slot, new, || state.entities.slots.note_type(slot, index));
     }
-    let library = state.mail().shelf.lend();
+    let library = LoadedLibrary::of_mut(state).lend();
     for child in library.known.get(&key).iter().flat_map(|plan| &plan.children) {
-        state.spawn_child(child, entity);
+        spawn_child(state, child, entity);
     }
-    state.mail().shelf.give_back(library);
+    LoadedLibrary::of_mut(state).give_back(library);
 }
 
-impl<W: Schema> State<W> {
-    /// The lineage of the live `entity`, if it has one.
-    pub(crate) fn lineage(&self, entity: Entity) -> Option<&Lineage> {
-        (self.registry.definitions.lineages().column)(&self.columns).get(entity.slot())
-    }
+fn lineage(state: &State, entity: Entity) -> Option<&Lineage> {
+    let index = LoadedLibrary::of(&state.entities).lineage;
+    state.columns[index as usize].typed().get(entity.slot())
+}
 
-    /// The key of what the live `entity` was spawned as, be that a definition or not.
-    pub(crate) fn spawned_as(&self, entity: Entity) -> u64 {
-        self.lineage(entity).and_then(|lineage| lineage.spawned).unwrap_or_else(|| {
-            unpoisoned(self.mail.lock()).desk.allocator.borrow().kind_of(split(entity.slot()).0)
-        })
-    }
+/// The key of what the live `entity` was spawned as, be that a definition or not.
+pub(super) fn spawned_as(state: &State, entity: Entity) -> u64 {
+    let of_page = || state.lock_outbox().allocator.borrow().kind_of(split(entity.slot()).0);
+    lineage(state, entity).and_then(|lineage| lineage.spawned).unwrap_or_else(of_page)
+}
+
+/// That key, then those of the definitions that were applied to the live `entity`.
+pub(super) fn keys(state: &State, entity: Entity) -> impl Iterator<Item = u64> {
+    let applied = lineage(state, entity).into_iter().flat_map(|lineage| &lineage.applied);
+    [spawned_as(state, entity)].into_iter().chain(applied.copied())
 }

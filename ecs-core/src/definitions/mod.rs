@@ -23,14 +23,14 @@
 //! ```
 
 mod api;
+mod catalog;
 mod compile;
 mod embedded;
 mod error;
 pub(crate) mod foreign;
 pub(crate) mod handle;
-mod image;
+pub(crate) mod image;
 pub(crate) mod input;
-mod kinds;
 pub(crate) mod library;
 pub(crate) mod lineage;
 pub(crate) mod part;
@@ -54,7 +54,8 @@ pub use watch::Watcher;
 /// What generated code uses.
 #[doc(hidden)]
 pub mod __private {
+    pub use super::embedded::{AskFiles, Unreadable};
     pub use super::embedded::{Described, Listing, Shape, field, name, stated, whole};
+    pub use super::library::INSTALL;
     pub use super::lineage::Lineage;
-    pub use super::part::{Ask, Unreadable};
 }

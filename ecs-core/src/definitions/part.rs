@@ -1,35 +1,27 @@
-//! One typed value of a definition, and how a world finds out which types can be one.
-#![allow(missing_docs, reason = "this is hidden, for generated code")]
+//! One value of a definition.
 
 use super::image::{image, merge, same};
 use super::input::{Input, Mode, Reading};
-use crate::marked::constrain;
-use crate::run::mail::Mail;
-use crate::run::ports::Port;
-use crate::world::bundle::Sink;
-use crate::world::schema::{Listed, Schema, column};
-use crate::world::state::State;
-use crate::{Component, Entity};
+use crate::base::entity::Entity;
+use crate::engine::build;
+use crate::engine::state::State;
+use crate::mail::queue::RequestQueue;
+use crate::reflect::descriptor::{Descriptor, descriptors};
+use crate::reflect::serde_calls::{self, Writing};
+use crate::storage::value::{ValueRef, ValueType};
+use crate::storage::values::Values;
 use ecs_format::node::Node;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use std::any::Any;
-use std::marker::PhantomData;
+use serde::de::{DeserializeSeed, Deserializer};
 
 /// A value of one listed type, ready to be copied onto entities.
-pub(crate) trait Part<W: Schema>: Any + Send + Sync {
-    /// Puts a copy on the live `entity`.
-    fn put(&self, state: &mut State<W>, entity: Entity);
-    /// As `put`, for a live entity that lacks the type.
-    fn put_new(&self, state: &mut State<W>, entity: Entity) {
-        self.put(state, entity);
-    }
-    /// Puts a copy in its type's lane.
-    fn stage(&self, mail: &Mail<W>);
-    /// Whether the part that it replaces has the same value.
-    fn same(&self, old: &dyn Part<W>) -> bool;
-    /// Brings the live `entity`, which has this type, from the value of `old` to this one.
-    fn retune(&self, old: &dyn Part<W>, state: &mut State<W>, entity: Entity) -> Tuned;
+pub(crate) struct PlannedPart {
+    pub(crate) index: u32,
+    /// Just the one.
+    value: Values,
+    /// The value as an entity starts with it: after its guard. A reload compares and merges these.
+    image: Node,
+    /// Whether a copy can go into its column as it is.
+    is_plain: bool,
 }
 
 /// What an edit did to one entity. The greatest of its parts' results counts.
@@ -40,89 +32,101 @@ pub(crate) enum Tuned {
     Refused,
 }
 
-/// A part, and the index of its type.
-pub(crate) struct Filled<W: Schema> {
-    pub(crate) index: u32,
-    pub(crate) part: Box<dyn Part<W>>,
+/// What files need of a type: it is an Attribute or a Behavior that has `Clone` and serde's traits.
+#[derive(Clone, Copy)]
+pub(crate) struct FileType {
+    descriptor: &'static Descriptor,
+    writing: Writing,
+    reading: serde_calls::Reading,
 }
 
-struct Typed<T> {
-    value: T,
-    /// The value as an entity starts with it: after its guard.
-    image: Node,
-}
+impl FileType {
+    pub(crate) fn of(descriptor: &'static Descriptor) -> Option<Self> {
+        let Descriptor { declaration, writing, reading } = descriptor;
+        let suits = declaration.sort.is_component() && declaration.value.can_clone();
+        Some(Self { descriptor, writing: (*writing)?, reading: (*reading)? }).filter(|_| suits)
+    }
 
-impl<T: 'static> Typed<T> {
-    fn of<W: Schema>(part: &dyn Part<W>) -> &Self {
-        (part as &dyn Any).downcast_ref().expect("parts with one index have one type")
+    fn value_type(self) -> &'static ValueType {
+        &self.descriptor.declaration.value
+    }
+
+    /// The part that `input` describes, unless it has a mistake. The type's index is `index`.
+    pub(crate) fn read(self, index: u32, input: Input<'_>) -> Option<PlannedPart> {
+        let (value, guard) = (input.clone().read_with(self)?, self.descriptor.declaration.guard);
+        let mut constrained = Values::new(self.value_type());
+        constrained.copy(&value);
+        guard.inspect(|guard| (guard.constrain)(constrained.last_mut()));
+        let image = image((self.writing.view)(constrained.last(1))).map_err(|fault| {
+            input.complain_at(input.place(), format!("the value cannot be serialized: {fault}"));
+        });
+        Some(PlannedPart { index, value, image: image.ok()?, is_plain: guard.is_none() })
     }
 }
 
-impl<W: Schema, T: Listed<W> + Clone + Serialize + DeserializeOwned> Part<W> for Typed<T> {
-    fn put(&self, state: &mut State<W>, entity: Entity) {
-        state.put(entity, self.value.clone());
+impl<'de> DeserializeSeed<'de> for FileType {
+    type Value = Values;
+
+    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<Values, D::Error> {
+        let mut value = Values::new(self.value_type());
+        self.reading.read(from, &mut value).map(|()| value)
+    }
+}
+
+impl PlannedPart {
+    /// The part of a foreign carrier, which has its own way onto an entity. Two with the same `image`
+    /// count as the same.
+    pub(crate) fn carrier(index: u32, value: Values, image: Node) -> Self {
+        Self { index, value, image, is_plain: false }
     }
 
-    fn put_new(&self, state: &mut State<W>, entity: Entity) {
-        let mut value = self.value.clone();
-        constrain(&mut value);
-        state.new_parts(entity).part(value);
+    #[inline]
+    pub(crate) fn value(&self) -> ValueRef<'_> {
+        self.value.last(1)
     }
 
-    fn stage(&self, mail: &Mail<W>) {
-        Port::of(mail).push(&mail.desk, self.value.clone());
+    /// Puts a copy on the live `entity`.
+    pub(crate) fn put(&self, state: &mut State, entity: Entity) {
+        state.queue().first_values(self.index).push_clone(self.value());
+        build::place(state, self.index, entity);
     }
 
-    fn same(&self, old: &dyn Part<W>) -> bool {
-        same(&self.image, &Self::of(old).image)
+    /// As `put`, for a live entity that lacks the type.
+    #[inline]
+    pub(crate) fn put_new(&self, state: &mut State, entity: Entity) {
+        if !self.is_plain {
+            return self.put(state, entity);
+        }
+        let (slot, slots) = (entity.slot(), &mut state.entities.slots);
+        let opened = || slots.note_type(slot, self.index);
+        state.columns[self.index as usize].insert_clone(slot, self.value(), opened);
     }
 
-    fn retune(&self, old: &dyn Part<W>, state: &mut State<W>, entity: Entity) -> Tuned {
-        let live = column::<W, T>(&state.columns).get(entity.slot());
+    /// Gives a copy to a request that is being made.
+    #[inline]
+    pub(crate) fn stage(&self, queue: &mut RequestQueue) {
+        queue.new_values(self.index).push_clone(self.value());
+    }
+
+    /// Whether the part that it replaces has the same value.
+    pub(crate) fn is_same(&self, old: &Self) -> bool {
+        self.index == old.index && same(&self.image, &old.image)
+    }
+
+    /// Brings the live `entity`, which has this type, from the value of `old` to this one.
+    pub(crate) fn retune(&self, old: &Self, state: &mut State, entity: Entity) -> Tuned {
+        let ty = FileType::of(descriptors(state.registry)[self.index as usize]);
+        let ty = ty.expect("a file has given the type a value");
+        let live = state.columns[self.index as usize].get(entity.slot()).map(ty.writing.view);
         let Some(Ok(mut live)) = live.map(image) else { return Tuned::Refused };
-        if !merge(&Self::of(old).image, &self.image, &mut live) {
+        if !merge(&old.image, &self.image, &mut live) {
             return Tuned::Untouched;
         }
-        let Some(value) = Reading::new(Mode::Trusted).input(&[&live]).read::<T>() else {
+        let Some(mut value) = Reading::new(Mode::Trusted).input(&[&live]).read_with(ty) else {
             return Tuned::Refused;
         };
-        state.write(entity, |current: &mut T| *current = value);
+        state.queue().first_values(self.index).take_last(&mut value);
+        build::place(state, self.index, entity);
         Tuned::Updated
     }
-}
-
-type Read<W> = fn(Input<'_>) -> Option<Box<dyn Part<W>>>;
-
-/// Reads one type from files.
-pub struct Reader<W: Schema>(pub(crate) Read<W>);
-
-fn read<W: Schema, T>(input: Input<'_>) -> Option<Box<dyn Part<W>>>
-where
-    T: Listed<W> + Clone + Serialize + DeserializeOwned,
-{
-    let value: T = input.clone().read()?;
-    let mut constrained = value.clone();
-    constrain(&mut constrained);
-    let image = image(&constrained).map_err(|fault| {
-        input.complain_at(input.place(), format!("the value cannot be serialized: {fault}"));
-    });
-    Some(Box::new(Typed { value, image: image.ok()? }))
-}
-
-/// A probe for what files need of `T`. See `check::probe`.
-pub struct Ask<W, T>(PhantomData<(W, T)>);
-
-pub trait Unreadable<W: Schema> {
-    const READER: Option<Reader<W>> = None;
-    const SHAPE: super::embedded::Shape = super::embedded::Shape::UNKNOWN;
-}
-
-impl<W: Schema, T> Unreadable<W> for Ask<W, T> {}
-
-impl<W: Schema, T: Component + Listed<W> + Clone + Serialize + DeserializeOwned> Ask<W, T> {
-    pub const READER: Option<Reader<W>> = Some(Reader(read::<W, T>));
-}
-
-impl<W, T: super::embedded::Described> Ask<W, T> {
-    pub const SHAPE: super::embedded::Shape = T::SHAPE;
 }

@@ -1,14 +1,17 @@
 //! Putting a load in the place of the last one, and bringing living entities up to date.
 
 use super::compile::compile;
-use super::library::{Library, Plan, Plans, Shelf};
-use super::part::{Filled, Tuned};
-use super::{Definition, LoadError, Source};
-use crate::Entity;
-use crate::run::cascade::Parts;
-use crate::storage::mask::slot_at;
-use crate::world::schema::Schema;
-use crate::world::state::State;
+use super::error::LoadError;
+use super::foreign::script_compiler;
+use super::handle::Definition;
+use super::library::{Library, LoadedLibrary, Plan, Plans};
+use super::lineage;
+use super::part::Tuned;
+use super::source::Source;
+use crate::base::entity::Entity;
+use crate::engine::build;
+use crate::engine::state::{State, clear_on_panic};
+use crate::mail::request::Parts;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
@@ -76,12 +79,10 @@ impl fmt::Display for Changes {
     }
 }
 
-impl<W: Schema> Plan<W> {
+impl Plan {
     fn has_parts_of(&self, old: &Self) -> bool {
-        let same = |(new, old): (&Filled<W>, &Filled<W>)| {
-            new.index == old.index && new.part.same(&*old.part)
-        };
-        self.parts.len() == old.parts.len() && self.parts.iter().zip(&old.parts).all(same)
+        let mut pairs = self.parts.iter().zip(&old.parts);
+        self.parts.len() == old.parts.len() && pairs.all(|(new, old)| new.is_same(old))
     }
 
     fn is_same(&self, old: &Self) -> bool {
@@ -94,138 +95,110 @@ impl<W: Schema> Plan<W> {
 }
 
 /// Enters `plan` and its descendants, and notes those that replace one with other parts.
-fn enter<W: Schema>(plan: &Arc<Plan<W>>, known: &mut Plans<W>, edited: &mut BTreeSet<u64>) {
+fn enter(plan: &Arc<Plan>, known: &mut Plans, edited: &mut BTreeSet<u64>) {
     if known.insert(plan.key, plan.clone()).is_some_and(|old| !plan.has_parts_of(&old)) {
         edited.insert(plan.key);
     }
     plan.children.iter().for_each(|child| enter(child, known, edited));
 }
 
-impl<W: Schema> State<W> {
-    pub(crate) fn load_definitions(&mut self, source: Source) -> Result<Changes, LoadError> {
-        let (old, (identity, files)) = (self.mail().shelf.share(), source.read());
-        let mut sources = old.sources.clone();
-        match sources.iter_mut().find(|(other, _)| other.matches(&identity)) {
-            Some((_, loaded)) if **loaded == *files => return Ok(Changes::default()),
-            Some(loaded) => *loaded = (identity, files.into()),
-            None => sources.push((identity, files.into())),
-        }
-        let files: Vec<_> = sources.iter().flat_map(|(_, files)| files.iter()).collect();
-        let compiled = compile(self.registry, &files)?;
+pub(super) fn load(state: &mut State, source: Source) -> Result<Changes, LoadError> {
+    let (old, (identity, files)) =
+        (LoadedLibrary::of(&state.entities).library().clone(), source.read());
+    let mut sources = old.sources.clone();
+    match sources.iter_mut().find(|(other, _)| other.matches(&identity)) {
+        Some((_, loaded)) if **loaded == *files => return Ok(Changes::default()),
+        Some(loaded) => *loaded = (identity, files.into()),
+        None => sources.push((identity, files.into())),
+    }
+    let files: Vec<_> = sources.iter().flat_map(|(_, files)| files.iter()).collect();
+    let compiled = compile(state.registry, &files)?;
 
-        let mut changes = Changes { is_edit: true, ..Changes::default() };
-        let (mut known, mut edited) = (old.known.clone(), BTreeSet::new());
-        for plan in &compiled.plans {
-            enter(plan, &mut known, &mut edited);
-            match old.plans.get(&plan.key) {
-                None => changes.added.push(plan.definition),
-                Some(old) if !plan.is_same(old) => changes.changed.push(plan.definition),
-                Some(_) => {}
+    let mut changes = Changes { is_edit: true, ..Changes::default() };
+    let (mut known, mut edited) = (old.known.clone(), BTreeSet::new());
+    for plan in &compiled.plans {
+        enter(plan, &mut known, &mut edited);
+        match old.plans.get(&plan.key) {
+            None => changes.added.push(plan.definition),
+            Some(old) if !plan.is_same(old) => changes.changed.push(plan.definition),
+            Some(_) => {}
+        }
+    }
+    let plans = compiled.plans.into_iter().map(|plan| (plan.key, plan)).collect();
+    let new = Arc::new(Library { sources, plans, known, abstracts: compiled.abstracts });
+    let gone = old.plans.iter().filter(|(key, _)| !new.plans.contains_key(key));
+    changes.removed = gone.map(|(_, plan)| plan.definition).collect();
+    changes.removed.sort_unstable();
+
+    LoadedLibrary::of_mut(state).replace(&new);
+    clear_on_panic(state, |state| {
+        changes.scripts.extend(compiled.foreign.iter().flat_map(|foreign| foreign.install(state)));
+        for entity in made_from(state, &edited) {
+            match retune(state, entity, &old.known, &new.known) {
+                Tuned::Untouched => {}
+                Tuned::Updated => changes.updated += 1,
+                Tuned::Refused => changes.refused += 1,
             }
         }
-        let plans = compiled.plans.into_iter().map(|plan| (plan.key, plan)).collect();
-        let new = Arc::new(Library { sources, plans, known, abstracts: compiled.abstracts });
-        let gone = old.plans.iter().filter(|(key, _)| !new.plans.contains_key(key));
-        changes.removed = gone.map(|(_, plan)| plan.definition).collect();
-        changes.removed.sort_unstable();
+    });
+    Ok(changes)
+}
 
-        self.mail().shelf = Shelf::holding(new.clone());
-        self.shielded(|state| {
-            changes
-                .scripts
-                .extend(compiled.foreign.iter().flat_map(|foreign| foreign.install(state)));
-            for entity in state.made_from(&edited) {
-                match state.retune(entity, &old.known, &new.known) {
-                    Tuned::Untouched => {}
-                    Tuned::Updated => changes.updated += 1,
-                    Tuned::Refused => changes.refused += 1,
-                }
-            }
-        });
-        Ok(changes)
+/// The entities that any of `keys` was spawned as or applied to, by slot.
+fn made_from(state: &State, keys: &BTreeSet<u64>) -> Vec<Entity> {
+    if keys.is_empty() {
+        return Vec::new();
+    }
+    let is_made = |&entity: &Entity| lineage::keys(state, entity).any(|key| keys.contains(&key));
+    state.entities.slots.living().filter(is_made).collect()
+}
+
+fn retune(state: &mut State, entity: Entity, old: &Plans, new: &Plans) -> Tuned {
+    let keys: Vec<_> = lineage::keys(state, entity).collect();
+    let (spawned, scripts) = (keys[0], script_compiler(state.registry));
+    // For each type, the last definition that gave it to the entity, before and after the edit.
+    let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
+    for key in &keys {
+        let (Some(old), Some(new)) = (old.get(key), new.get(key)) else { continue };
+        before.extend(old.parts.iter().map(|part| (part.index, part)));
+        // An applied definition's effect may be over, so only its values are followed.
+        let given = new.parts.iter().filter(|it| *key == spawned || old.part(it.index).is_some());
+        after.extend(given.map(|part| (part.index, part)));
+    }
+    if let Some(carrier) = scripts.map(|scripts| scripts.carrier()) {
+        before.remove(&carrier);
+        after.remove(&carrier);
     }
 
-    /// The entities that any of `keys` was spawned as or applied to, by slot.
-    fn made_from(&self, keys: &BTreeSet<u64>) -> Vec<Entity> {
-        let slots = &self.scene.slots;
-        let pages = 0..if keys.is_empty() { 0 } else { slots.generations.len() as u32 };
-        let alive = pages
-            .flat_map(|page| slots.alive(page).places().map(move |place| slot_at(page, place)));
-        let is_made = |&entity: &Entity| {
-            let mut applied = self.lineage(entity).into_iter().flat_map(|lineage| &lineage.applied);
-            keys.contains(&self.spawned_as(entity)) || applied.any(|key| keys.contains(key))
-        };
-        alive.map(|slot| slots.entity(slot)).filter(is_made).collect()
-    }
-
-    fn retune(&mut self, entity: Entity, old: &Plans<W>, new: &Plans<W>) -> Tuned {
-        let spawned = self.spawned_as(entity);
-        let applied = self.lineage(entity).into_iter().flat_map(|lineage| &lineage.applied);
-        // For each type, the last definition that gave it to the entity, before and after the edit.
-        let (mut before, mut after) = (BTreeMap::new(), BTreeMap::new());
-        for key in [&spawned].into_iter().chain(applied) {
-            let (Some(old), Some(new)) = (old.get(key), new.get(key)) else { continue };
-            before.extend(old.parts.iter().map(|filled| (filled.index, &*filled.part)));
-            // An applied definition's effect may be over, so only its values are followed.
-            let given =
-                new.parts.iter().filter(|it| *key == spawned || old.part(it.index).is_some());
-            after.extend(given.map(|filled| (filled.index, &*filled.part)));
-        }
-
-        #[cfg(feature = "scripts")]
-        [&mut before, &mut after]
-            .into_iter()
-            .for_each(|parts| parts.retain(|&index, _| !self.holds_scripts(index)));
-
-        let mut result = Tuned::Untouched;
-        let versions = old.get(&spawned).zip(new.get(&spawned));
-        if let Some((old, new)) = versions {
-            #[cfg(feature = "scripts")]
-            {
-                result = self.shed_scripts(entity, old, new);
-            }
-            let gone = old
-                .parts
-                .iter()
-                .rev()
-                .map(|filled| filled.index)
-                .filter(|index| before.contains_key(index));
-            for index in
-                gone.filter(|index| !after.contains_key(index) && !new.requires.contains(index))
-            {
-                result = result.max(self.take_off(entity, index));
-            }
-        }
-        for (index, new) in &after {
-            if let Some(&old) = before.get(index).filter(|_| self.has(*index, entity)) {
-                result = result.max(new.retune(old, self, entity));
-            }
-        }
-        let mut added = Parts::new();
-        for &index in
-            after.keys().filter(|&&index| !before.contains_key(&index) && !self.has(index, entity))
+    let mut result = Tuned::Untouched;
+    if let Some((old, new)) = old.get(&spawned).zip(new.get(&spawned)) {
+        result = scripts.map_or(result, |scripts| scripts.shed(state, entity, old, new));
+        let had =
+            old.parts.iter().rev().map(|part| part.index).filter(|it| before.contains_key(it));
+        for index in had.filter(|index| !after.contains_key(index) && !new.requires.contains(index))
         {
-            added.push(index);
-            let is_whole = self.check_parts(entity, &added).is_ok();
-            result = result.max(if is_whole { Tuned::Updated } else { Tuned::Refused });
-            added.truncate(added.len() - usize::from(!is_whole));
+            result = result.max(take_off(state, entity, index));
         }
-        self.build_with(entity, &mut added, |state, index| after[&index].put(state, entity));
-        #[cfg(feature = "scripts")]
-        {
-            result = result.max(self.retune_scripts(entity, spawned, old, new));
-        }
-        result
     }
+    for (index, new) in &after {
+        if let Some(old) = before.get(index).filter(|_| state.has(*index, entity)) {
+            result = result.max(new.retune(old, state, entity));
+        }
+    }
+    let mut added = Parts::new();
+    for &index in after.keys().filter(|&&it| !before.contains_key(&it) && !state.has(it, entity)) {
+        added.push(index);
+        let is_whole = build::check_parts(state, entity, &added).is_ok();
+        result = result.max(if is_whole { Tuned::Updated } else { Tuned::Refused });
+        added.truncate(added.len() - usize::from(!is_whole));
+    }
+    build::build_with(state, entity, &mut added, |state, index| after[&index].put(state, entity));
+    scripts.map_or(result, |scripts| result.max(scripts.retune(state, entity, &keys, old, new)))
+}
 
-    fn take_off(&mut self, entity: Entity, index: u32) -> Tuned {
-        if !self.has(index, entity) {
-            return Tuned::Untouched;
-        }
-        if self.prepare_removal(index, entity).is_err() {
-            return Tuned::Refused;
-        }
-        self.discard(index, entity.slot());
-        Tuned::Updated
+fn take_off(state: &mut State, entity: Entity, index: u32) -> Tuned {
+    if !state.has(index, entity) {
+        return Tuned::Untouched;
     }
+    build::remove(state, index, entity).map_or(Tuned::Refused, |()| Tuned::Updated)
 }

@@ -1,18 +1,21 @@
 //! Spawning and applying definitions from logic. Each is staged as one ordinary request.
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
-use super::handle::identify;
-use super::library::Plan;
-use super::{Definition, Definitions, Named};
+use super::api::Definitions;
+use super::handle::{Definition, Named, identify};
+use super::library::{LoadedLibrary, Plan};
+use crate::base::entity::Entity;
+use crate::base::facts::{Facts, Known, Sort};
+use crate::base::tuples::for_tuples;
+use crate::logic::cx::Cx;
 use crate::logic::declared::{InsertedBy, SpawnedBy, Standalone};
-use crate::marked::{Facts, Known, Marked, Plain, Sort};
-use crate::run::cascade::Parts;
-use crate::run::mail::{Desk, Mail};
-use crate::run::ports::Errand;
-use crate::tuples::for_tuples;
-use crate::world::schema::Schema;
-use crate::world::wiring::Spawnable;
-use crate::{Attribute, Cx, Entity};
+use crate::logic::marked::{Marked, Plain};
+use crate::logic::outbox::Outlet;
+use crate::logic::roles::Attribute;
+use crate::logic::staging::{Buildable, SpawnRequest, TypeList};
+use crate::mail::queue::RequestQueue;
+use crate::mail::request::{Parts, Task};
+use crate::world::bundle::Spawnable;
 
 impl Known for Definition {
     const FACTS: Facts = Facts { generic: false, ..Facts::foreign("Definition", Sort::Prefab) };
@@ -20,19 +23,21 @@ impl Known for Definition {
 
 #[diagnostic::do_not_recommend]
 impl Marked for Definition {
-    type Kind = Plain;
+    type Category = Plain;
     type Me<'a> = ();
-    type Ports<'a> = ();
     type Peeks<'a> = ();
-
-    fn shorten<'a: 'b, 'b>((): ()) {}
 }
 
-impl<W: Definitions> Spawnable<W> for Definition {
-    fn stage(self, mail: &Mail<W>, errand: Errand<'_>) -> Entity {
-        mail.stage_definition(identify(&self), &[], errand).unwrap_or(Entity::DEAD)
+#[diagnostic::do_not_recommend]
+impl Buildable for Definition {
+    const TYPES: TypeList = TypeList::All(&[]);
+
+    fn request(self, _: &[u32], request: SpawnRequest<'_>) -> Entity {
+        request_definition(identify(&self), Parts::new(), request).unwrap_or(Entity::DEAD)
     }
 }
+
+impl<W: Definitions> Spawnable<W> for Definition {}
 
 #[diagnostic::do_not_recommend]
 impl Standalone for Definition {}
@@ -46,20 +51,20 @@ impl Standalone for Definition {}
 )]
 pub trait Overrides<B: Marked> {
     #[doc(hidden)]
-    fn list(ports: &B::Ports<'_>, indices: &mut Parts);
+    fn list(outlet: Outlet<'_>, indices: &mut Parts);
     #[doc(hidden)]
-    fn stage(self, ports: &B::Ports<'_>, desk: &Desk);
+    fn stage(self, outlet: Outlet<'_>);
 }
 
 impl<B: Marked, T: Attribute + InsertedBy<B>> Overrides<B> for T {
     #[inline(always)]
-    fn list(ports: &B::Ports<'_>, indices: &mut Parts) {
-        indices.push(T::port(ports).index);
+    fn list(outlet: Outlet<'_>, indices: &mut Parts) {
+        indices.push(outlet.outbox.port(outlet.sender, T::PORT));
     }
 
     #[inline(always)]
-    fn stage(self, ports: &B::Ports<'_>, desk: &Desk) {
-        T::port(ports).push(desk, self);
+    fn stage(self, outlet: Outlet<'_>) {
+        outlet.outbox.push_value(outlet.sender, T::PORT, self);
     }
 }
 
@@ -68,13 +73,13 @@ macro_rules! tuple_overrides {
         #[allow(unused_variables)]
         impl<B: Marked, $($ty: Overrides<B>),*> Overrides<B> for ($($ty,)*) {
             #[inline(always)]
-            fn list(ports: &B::Ports<'_>, indices: &mut Parts) {
-                $($ty::list(ports, indices);)*
+            fn list(outlet: Outlet<'_>, indices: &mut Parts) {
+                $($ty::list(outlet, indices);)*
             }
 
             #[inline(always)]
-            fn stage(self, ports: &B::Ports<'_>, desk: &Desk) {
-                $(self.$at.stage(ports, desk);)*
+            fn stage(self, outlet: Outlet<'_>) {
+                $(self.$at.stage(outlet);)*
             }
         }
     };
@@ -82,48 +87,45 @@ macro_rules! tuple_overrides {
 tuple_overrides!();
 for_tuples!(tuple_overrides);
 
-impl<W: Schema> Mail<W> {
-    /// Makes the request for the definition `which`, and returns its entity. The caller then puts
-    /// one value of each type in `given` in its lane.
-    ///
-    /// Refuses a definition that is not loaded, and a spawn that lacks what the definition requires.
-    pub(crate) fn stage_definition(
-        &self,
-        which: (u64, &str),
-        given: &[u32],
-        errand: Errand<'_>,
-    ) -> Option<Entity> {
-        let plan = self.shelf.library().and_then(|library| library.find(which));
-        let plan = plan.filter(|plan| {
-            errand.target.is_some() || plan.requires.iter().all(|it| given.contains(it))
-        });
-        let Some(plan) = plan else {
-            // The request is counted when its turn comes, by this shape.
-            Errand { target: Some(Entity::DEAD), ..errand }.submit(&self.desk, 0, 0);
-            return None;
-        };
-        Some(errand.submit(&self.desk, plan.kind, self.stage_plan(plan, given, errand.target)))
-    }
+/// Makes the request for the definition `which`, and returns its entity. The caller then pushes one
+/// value of each type in `given`.
+///
+/// Refuses a definition that is not loaded, and a spawn that lacks what the definition requires.
+fn request_definition(
+    which: (u64, &str),
+    mut given: Parts,
+    request: SpawnRequest<'_>,
+) -> Option<Entity> {
+    let SpawnRequest { outlet: Outlet { entities, outbox, .. }, target, origin } = request;
+    let loaded = LoadedLibrary::of(entities);
+    let is_whole = |plan: &&Plan| plan.requires.iter().all(|index| given.contains(index));
+    let Some(plan) = loaded.library().find(which).filter(|plan| target.is_some() || is_whole(plan))
+    else {
+        outbox.request(Task::Undefined, None, origin);
+        return None;
+    };
+    stage_plan(loaded, plan, target, &mut given, &mut outbox.queue.borrow_mut());
+    Some(request.submit(plan.kind, &given))
+}
 
-    /// Puts the parts of `plan` in the mail, but for the values of those `given`, and counts them.
-    #[inline]
-    pub(crate) fn stage_plan(&self, plan: &Plan<W>, given: &[u32], target: Option<Entity>) -> u32 {
-        let mut count = 0;
-        let mut note = |index: u32| {
-            self.desk.push_words([index.into()]);
-            count += 1;
-        };
-        given.iter().copied().for_each(&mut note);
-        for filled in plan.parts.iter().filter(|filled| !given.contains(&filled.index)) {
-            filled.part.stage(self);
-            note(filled.index);
+/// Pushes the values of `plan` whose types are not among `parts`, and adds their types to those.
+pub(crate) fn stage_plan(
+    loaded: &LoadedLibrary,
+    plan: &Plan,
+    target: Option<Entity>,
+    parts: &mut Parts,
+    queue: &mut RequestQueue,
+) {
+    let given = parts.len();
+    for part in &plan.parts {
+        if parts[..given].iter().all(|&index| index != part.index) {
+            part.stage(queue);
+            parts.push(part.index);
         }
-        if let Some(lineage) = plan.lineage(target) {
-            let lineages = W::__registry().definitions.lineages();
-            (lineages.stage)(self, lineage);
-            note(lineages.index);
-        }
-        count
+    }
+    if let Some(lineage) = plan.lineage(target) {
+        queue.new_values(loaded.lineage).push(lineage);
+        parts.push(loaded.lineage);
     }
 }
 
@@ -169,14 +171,10 @@ impl<B: Marked> Cx<'_, B> {
     where
         Definition: SpawnedBy<B>,
     {
-        let (outlet, mut given) = (&self.outlet, Parts::new());
-        O::list(&outlet.ports, &mut given);
-        let entity = <Definition as SpawnedBy<B>>::port(&outlet.ports).mail.order(
-            which,
-            &given,
-            self.errand(target),
-        )?;
-        overrides.stage(&outlet.ports, outlet.desk);
+        let mut given = Parts::new();
+        O::list(self.outlet, &mut given);
+        let entity = request_definition(which, given, self.spawn_request(target))?;
+        overrides.stage(self.outlet);
         Some(entity)
     }
 }

@@ -1,7 +1,7 @@
 //! Reloading files when they are saved.
 
 use super::{Changes, Definitions, LoadError, Source};
-use crate::world::state::unpoisoned;
+use crate::engine::state::unpoisoned;
 use ecs_format::file::Language;
 use ecs_format::folder::is_ignored;
 use notify::event::{AccessKind, AccessMode, ModifyKind};

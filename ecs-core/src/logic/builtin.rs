@@ -1,5 +1,7 @@
 //! The events that the world itself sends.
 
+use std::fmt;
+
 /// Heard by a Behavior once it is on its entity, and the entity is fully built.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,11 +28,19 @@ pub enum DetachReason {
 }
 
 /// A local event that follows each write that gave a `watched` Attribute a different value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
+// Handlers borrow it where it waits: two values in the queue of `T`, which has the later one first.
+#[repr(C)]
 pub struct Changed<T> {
-    /// The value before that write.
-    pub before: T,
-    /// The value after it. Later writes may have changed the Attribute since.
+    /// The value after that write. Later writes may have changed the Attribute since.
     pub after: T,
+    /// The value before it.
+    pub before: T,
+}
+
+impl<T: fmt::Debug> fmt::Debug for Changed<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Changed").field("before", &self.before).field("after", &self.after).finish()
+    }
 }

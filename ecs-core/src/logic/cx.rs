@@ -3,12 +3,19 @@
 use super::declared::{
     Addressed, Despawns, HasEntity, InsertedBy, Parents, PeekedBy, PostedBy, SpawnedBy, Standalone,
 };
+use super::iter::Iter;
+use super::marked::Marked;
+use super::outbox::Outlet;
+use super::roles::{Behavior, LocalEvent, Logic, System};
+use super::staging::{SpawnRequest, StageFn};
 use super::views::PeekQuery;
-use crate::hash::combine;
-use crate::marked::{Marked, Sort};
-use crate::run::ports::{Errand, Outlet};
-use crate::run::request::{Action, Op, Origin};
-use crate::{Behavior, Children, Entity, Iter, LocalEvent, Logic, Random, System, Timer};
+use crate::base::entity::Entity;
+use crate::base::facts::Sort;
+use crate::base::hash::combine;
+use crate::base::random::Random;
+use crate::mail::request::{Action, Op, Origin, Task};
+use crate::mail::timers::Timer;
+use crate::storage::hierarchy::Children;
 use std::fmt;
 
 /// One run of a step's `update` over its entities.
@@ -27,7 +34,7 @@ pub struct Pass {
 /// that is aimed at a dead entity is dropped and counted; see
 /// [`World::dropped`](crate::World::dropped).
 pub struct Cx<'a, B: Marked> {
-    pub(crate) outlet: Outlet<'a, B>,
+    pub(crate) outlet: Outlet<'a>,
     peeks: Option<B::Peeks<'a>>,
     pass: Option<Pass>,
     /// The own entity, or for a System the target of the local event in hand.
@@ -39,7 +46,7 @@ pub struct Cx<'a, B: Marked> {
 impl<'a, B: Marked> Cx<'a, B> {
     #[inline(always)]
     pub(crate) fn new(
-        outlet: Outlet<'a, B>,
+        outlet: Outlet<'a>,
         peeks: Option<B::Peeks<'a>>,
         pass: Option<Pass>,
         entity: Option<Entity>,
@@ -57,36 +64,45 @@ impl<'a, B: Marked> Cx<'a, B> {
 
     #[inline(always)]
     fn own(&self) -> Option<Entity> {
-        if B::FACTS.sort.is_single() { None } else { self.entity }
+        if const { B::FACTS.sort.is_single() } { None } else { self.entity }
     }
 
     #[inline(always)]
     fn origin(&self) -> Origin {
-        Origin { sender: self.outlet.own.index, entity: self.own() }
+        Origin { sender: self.outlet.sender, entity: self.own() }
     }
 
     #[inline(always)]
-    pub(crate) fn errand(&self, target: Option<Entity>) -> Errand<'a> {
-        Errand { scene: self.outlet.scene, target, origin: self.origin() }
+    pub(crate) fn spawn_request(&self, target: Option<Entity>) -> SpawnRequest<'a> {
+        SpawnRequest { outlet: self.outlet, target, origin: self.origin() }
     }
 
     /// Where `post` sends an `E`.
     #[inline(always)]
     fn address<E: Marked>(&self) -> Option<Entity> {
-        if matches!(E::FACTS.sort, Sort::GameEvent) { None } else { self.own() }
+        if const { matches!(E::FACTS.sort, Sort::GameEvent) } { None } else { self.own() }
     }
 
     #[inline(always)]
     fn request(&self, action: Action, subject: u32, target: Option<Entity>) {
-        self.outlet.desk.request(Op::new(action, subject), target, self.origin());
+        self.outlet.outbox.request_plain(Op::new(action, subject), target, self.origin());
     }
 
     /// Posts `Changed<B>`.
     #[inline]
     pub(crate) fn announce(&self, before: B, after: B) {
-        let (desk, own) = (self.outlet.desk, self.outlet.own);
-        own.push(desk, before);
-        own.submit(desk, Action::Changed, after, self.own(), self.origin());
+        self.outlet.outbox.announce(before, after, self.origin());
+    }
+
+    #[inline(always)]
+    fn submit<T: Marked>(&self, action: Action, port: usize, value: T, target: Option<Entity>) {
+        self.outlet.outbox.submit(action, port, value, target, self.origin());
+    }
+
+    #[inline]
+    fn build<P: SpawnedBy<B>>(&self, prefab: P, target: Option<Entity>) -> Entity {
+        let (parts, StageFn(stage)) = self.outlet.outbox.prefab(self.outlet.sender, P::PORT);
+        stage(prefab, parts, self.spawn_request(target))
     }
 
     fn schedule<E: PostedBy<B>>(
@@ -95,13 +111,14 @@ impl<'a, B: Marked> Cx<'a, B> {
         target: Option<Entity>,
         event: E,
     ) -> Timer {
-        let Outlet { desk, scene, .. } = self.outlet;
+        let Outlet { entities, outbox, sender, .. } = self.outlet;
         let timer = match self.pass {
             Some(pass) => Timer::in_pass(pass.serial, self.own(), &mut self.timers_set),
-            None => desk.next_timer(),
+            None => outbox.next_timer(),
         };
-        let due = scene.clock.after(seconds);
-        E::port(&self.outlet.ports).submit_timer(desk, timer, due, event, target, self.origin());
+        let (event, due) =
+            (outbox.push_value(sender, E::PORT, event), entities.clock.after(seconds));
+        outbox.request(Task::StartTimer { event, timer, due }, target, self.origin());
         timer
     }
 
@@ -135,7 +152,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Logic,
     {
-        self.outlet.scene.clock.time
+        self.outlet.entities.clock.time
     }
 
     /// The number of this tick. The first is 1.
@@ -144,7 +161,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Logic,
     {
-        self.outlet.scene.clock.ticks
+        self.outlet.entities.clock.ticks
     }
 
     /// A random stream that depends only on the world's seed, the tick, the entity and the name of
@@ -159,8 +176,9 @@ impl<'a, B: Marked> Cx<'a, B> {
         let origin = self.origin();
         let (outlet, pass) = (&self.outlet, self.pass);
         self.random.get_or_insert_with(|| {
-            let salt = pass.map_or_else(|| outlet.desk.next_roll(origin), |pass| pass.salt);
-            let stream = combine(outlet.scene.stream(origin.sender), salt);
+            let salt = pass.map_or_else(|| outlet.outbox.next_roll(origin), |pass| pass.salt);
+            let stream =
+                combine(outlet.entities.clock.stream(outlet.outbox.name_key(origin.sender)), salt);
             Random::new(combine(stream, origin.entity.map_or(0, Entity::to_bits)))
         })
     }
@@ -171,7 +189,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Logic,
     {
-        self.outlet.scene.slots.contains(entity)
+        self.outlet.entities.slots.contains(entity)
     }
 
     /// The parent of `entity`.
@@ -180,7 +198,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Logic,
     {
-        self.outlet.scene.parent(entity)
+        self.outlet.entities.parent(entity)
     }
 
     /// The children of `entity`, in the order in which they were linked.
@@ -189,7 +207,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Logic,
     {
-        self.outlet.scene.children(entity)
+        self.outlet.entities.children(entity)
     }
 
     /// Any entity's `T`. Needs `peeks = T`.
@@ -199,7 +217,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     #[doc = include_str!("../../docs/cx/peek.md")]
     #[inline(always)]
     pub fn peek<T: PeekedBy<B>>(&self, entity: Entity) -> Option<&'a T> {
-        if !self.outlet.scene.slots.contains(entity) {
+        if !self.outlet.entities.slots.contains(entity) {
             return None;
         }
         T::peek(self.peeks.as_ref()?).get(entity)
@@ -214,7 +232,7 @@ impl<'a, B: Marked> Cx<'a, B> {
         B: Behavior,
     {
         let peeks = self.peeks.as_ref().expect("a Behavior's context has its peeks");
-        super::views::others::<B, Q>(peeks, self.outlet.scene, self.own())
+        super::views::others::<B, Q>(peeks, self.outlet.entities, self.own())
     }
 
     /// Posts a local event to the own entity, or a game-level one to all. Needs `posts = E`.
@@ -223,10 +241,9 @@ impl<'a, B: Marked> Cx<'a, B> {
     #[inline(always)]
     pub fn post<E>(&mut self, event: E)
     where
-        E: PostedBy<B> + Addressed<B, E::Kind, B::Kind>,
+        E: PostedBy<B> + Addressed<B, E::Category, B::Category>,
     {
-        let port = E::port(&self.outlet.ports);
-        port.submit(self.outlet.desk, Action::Event, event, self.address::<E>(), self.origin());
+        self.submit(Action::Event, E::PORT, event, self.address::<E>());
     }
 
     /// Sends a local event to `entity`. Needs `posts = E`.
@@ -237,8 +254,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Logic,
     {
-        let port = E::port(&self.outlet.ports);
-        port.submit(self.outlet.desk, Action::Event, event, Some(entity), self.origin());
+        self.submit(Action::Event, E::PORT, event, Some(entity));
     }
 
     /// Like [`post`](Self::post), but after `seconds` of game time. See [`Timer`].
@@ -247,7 +263,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     pub fn post_after<E>(&mut self, seconds: f32, event: E) -> Timer
     where
         B: Logic,
-        E: PostedBy<B> + Addressed<B, E::Kind, B::Kind>,
+        E: PostedBy<B> + Addressed<B, E::Category, B::Category>,
     {
         self.schedule(seconds, self.address::<E>(), event)
     }
@@ -266,7 +282,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Logic,
     {
-        self.outlet.desk.cancel(timer, self.origin());
+        self.outlet.outbox.request(Task::CancelTimer(timer), None, self.origin());
     }
 
     /// Spawns `prefab`. Needs `spawns = P`.
@@ -275,14 +291,14 @@ impl<'a, B: Marked> Cx<'a, B> {
     ///
     #[doc = include_str!("../../docs/cx/spawn.md")]
     pub fn spawn<P: SpawnedBy<B> + Standalone>(&mut self, prefab: P) -> Entity {
-        P::port(&self.outlet.ports).mail.stage(prefab, self.errand(None))
+        self.build(prefab, None)
     }
 
     /// Puts the parts of `prefab` on `entity`, all or none. Needs `spawns = P`.
     ///
     #[doc = include_str!("../../docs/cx/apply.md")]
     pub fn apply<P: SpawnedBy<B>>(&mut self, entity: Entity, prefab: P) {
-        P::port(&self.outlet.ports).mail.stage(prefab, self.errand(Some(entity)));
+        self.build(prefab, Some(entity));
     }
 
     /// Puts an Attribute on `entity`, over any that it has. Needs `inserts = T`.
@@ -290,14 +306,14 @@ impl<'a, B: Marked> Cx<'a, B> {
     #[doc = include_str!("../../docs/cx/insert.md")]
     #[inline]
     pub fn insert<T: InsertedBy<B>>(&mut self, entity: Entity, attribute: T) {
-        let port = T::port(&self.outlet.ports);
-        port.submit(self.outlet.desk, Action::Insert, attribute, Some(entity), self.origin());
+        self.submit(Action::Insert, T::PORT, attribute, Some(entity));
     }
 
     /// Takes an Attribute off `entity`, unless a Behavior there requires it. Needs `inserts = T`.
     #[inline]
     pub fn remove<T: InsertedBy<B>>(&mut self, entity: Entity) {
-        self.request(Action::Remove, T::port(&self.outlet.ports).index, Some(entity));
+        let index = self.outlet.outbox.port(self.outlet.sender, T::PORT);
+        self.request(Action::Remove, index, Some(entity));
     }
 
     /// Takes this Behavior off its entity.
@@ -308,7 +324,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Behavior,
     {
-        self.request(Action::Remove, self.outlet.own.index, self.own());
+        self.request(Action::Remove, self.outlet.sender, self.own());
     }
 
     /// Despawns `entity` and its descendants. Needs `despawns`.
@@ -327,7 +343,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Parents,
     {
-        self.outlet.desk.set_parent(child, Some(parent), self.origin());
+        self.outlet.outbox.request(Task::SetParent(Some(parent)), Some(child), self.origin());
     }
 
     /// Takes `child` from its parent. Needs `parents`.
@@ -335,7 +351,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     where
         B: Parents,
     {
-        self.outlet.desk.set_parent(child, None, self.origin());
+        self.outlet.outbox.request(Task::SetParent(None), Some(child), self.origin());
     }
 }
 

@@ -2,10 +2,9 @@
 //! the message given here.
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
+use super::marked::{Checked, Marked, Plain, Single};
 use super::views::Peek;
-use crate::marked::{Checked, Marked, Plain, Single};
-use crate::run::ports::{Port, Stager};
-use crate::tuples::for_tuples;
+use crate::base::tuples::for_tuples;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has an `impl On<{E}>` but does not subscribe to `{E}`",
@@ -34,7 +33,7 @@ pub trait IsGuarded {}
     note = "add `posts = {Self}` to the macro on `{B}`"
 )]
 pub trait PostedBy<B: Marked>: Marked {
-    fn port<'a>(ports: &B::Ports<'a>) -> Port<'a, Self>;
+    const PORT: usize;
 }
 
 #[diagnostic::on_unimplemented(
@@ -43,7 +42,7 @@ pub trait PostedBy<B: Marked>: Marked {
     note = "add `inserts = {Self}` to the macro on `{B}`; a Behavior is attached by applying a prefab"
 )]
 pub trait InsertedBy<B: Marked>: Marked {
-    fn port<'a>(ports: &B::Ports<'a>) -> Port<'a, Self>;
+    const PORT: usize;
 }
 
 #[diagnostic::on_unimplemented(
@@ -52,7 +51,7 @@ pub trait InsertedBy<B: Marked>: Marked {
     note = "mark a struct `#[prefab]`, and add it under `spawns` to the macro on `{B}`"
 )]
 pub trait SpawnedBy<B: Marked>: Marked {
-    fn port<'a>(ports: &B::Ports<'a>) -> Stager<'a, Self>;
+    const PORT: usize;
 }
 
 #[diagnostic::on_unimplemented(
@@ -67,27 +66,37 @@ pub trait PeekedBy<B: Marked>: Marked {
 /// The macros implement the trait on the left, which coherence allows even for a bare type
 /// parameter. Bounds use the one on the right: rustc would infer the argument of the left one from
 /// a sole impl, and report a missing declaration as mismatched types.
-macro_rules! declarations {
-    ($($declares:ident => $declared:ident: fn $method:ident($all:ident) -> $holder:ident;)*) => {$(
+macro_rules! ports {
+    ($($declares:ident => $declared:ident;)*) => {$(
         pub trait $declares<T>: Marked {
-            fn $method<'a>(all: &Self::$all<'a>) -> $holder<'a, T>;
+            /// The place of the entry in its [`Sender`](super::outbox::Sender).
+            const PORT: usize;
         }
 
         #[diagnostic::do_not_recommend]
         impl<T: Marked, B: $declares<T>> $declared<B> for T {
-            #[inline(always)]
-            fn $method<'a>(all: &B::$all<'a>) -> $holder<'a, T> {
-                <B as $declares<T>>::$method(all)
-            }
+            const PORT: usize = <B as $declares<T>>::PORT;
         }
     )*};
 }
 
-declarations! {
-    Posts => PostedBy: fn port(Ports) -> Port;
-    Inserts => InsertedBy: fn port(Ports) -> Port;
-    Spawns => SpawnedBy: fn port(Ports) -> Stager;
-    PeeksAt => PeekedBy: fn peek(Peeks) -> Peek;
+ports! {
+    Posts => PostedBy;
+    Inserts => InsertedBy;
+    Spawns => SpawnedBy;
+}
+
+/// As the traits of `ports!`, for `peeks`.
+pub trait PeeksAt<T>: Marked {
+    fn peek<'a>(peeks: &Self::Peeks<'a>) -> Peek<'a, T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Marked, B: PeeksAt<T>> PeekedBy<B> for T {
+    #[inline(always)]
+    fn peek<'a>(peeks: &B::Peeks<'a>) -> Peek<'a, T> {
+        <B as PeeksAt<T>>::peek(peeks)
+    }
 }
 
 #[diagnostic::on_unimplemented(
@@ -127,7 +136,7 @@ macro_rules! tuple_standalone {
 }
 for_tuples!(tuple_standalone);
 
-/// An event of kind `E` has somewhere to go when `B`, of kind `K`, posts it.
+/// An event of category `E` has somewhere to go when `B`, of category `K`, posts it.
 #[diagnostic::on_unimplemented(
     message = "`{B}` is a System, which has no entity to post the local event `{Self}` to",
     label = "a local event",

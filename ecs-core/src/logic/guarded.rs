@@ -1,8 +1,9 @@
 //! The handle through which a guarded or watched Attribute is written.
 
-use crate::marked::{Marked, constrain};
-use crate::run::ports::Outlet;
-use crate::{Cx, Entity};
+use super::cx::Cx;
+use super::marked::{Marked, constrain};
+use super::outbox::Outlet;
+use crate::base::entity::Entity;
 use std::fmt;
 use std::ops::Deref;
 
@@ -13,12 +14,12 @@ use std::ops::Deref;
 pub struct Guarded<'a, T: Marked> {
     value: &'a mut T,
     entity: Entity,
-    outlet: Outlet<'a, T>,
+    outlet: Outlet<'a>,
 }
 
 impl<'a, T: Marked> Guarded<'a, T> {
     #[inline(always)]
-    pub(crate) fn new(value: &'a mut T, (entity, outlet): (Entity, Outlet<'a, T>)) -> Self {
+    pub(crate) fn new(value: &'a mut T, (entity, outlet): (Entity, Outlet<'a>)) -> Self {
         Self { value, entity, outlet }
     }
 

@@ -4,11 +4,17 @@ pub(crate) mod builtin;
 pub(crate) mod cx;
 pub(crate) mod declared;
 pub(crate) mod guarded;
+pub(crate) mod iter;
+pub(crate) mod marked;
+pub(crate) mod outbox;
+pub(crate) mod roles;
+pub(crate) mod staging;
 pub(crate) mod views;
 
-use crate::marked::Marked;
-use crate::{Cx, Logic};
+use cx::Cx;
 use declared::{Intercepts, IsGuarded, Subscribes};
+use marked::Marked;
+use roles::Logic;
 
 /// The data that `B` declared: a struct with one field for each entry of `reads` and `writes`.
 ///

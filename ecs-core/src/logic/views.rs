@@ -2,13 +2,18 @@
 #![allow(unsafe_code)]
 
 use super::declared::PeekedBy;
-use crate::marked::{Marked, Mut};
-use crate::run::access::Written;
-use crate::storage::column::Column;
-use crate::storage::source::{Filter, Handles, Optional, Peeked, SOLE, Shared, Source};
-use crate::tuples::{copy, for_tuples};
-use crate::world::state::Scene;
-use crate::{Entity, Iter, With, Without};
+use super::iter::{Iter, With, Without};
+use super::marked::{Category, Marked, Mut};
+use super::outbox::Outlet;
+use crate::base::entity::Entity;
+use crate::base::tuples::{copy, for_tuples};
+use crate::storage::column::{CellPtr, Column};
+use crate::storage::entities::Entities;
+use crate::storage::mask::Mask;
+use crate::storage::presence::Presence;
+use crate::storage::source::{
+    Filter, Handles, Optional, Peeked, SOLE, Sealed, Shared, Source, Unique,
+};
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -16,7 +21,7 @@ use std::marker::PhantomData;
 pub struct View<'a, T> {
     /// Nothing writes to the column during `'a`.
     pub(crate) column: &'a Column<T>,
-    pub(crate) scene: &'a Scene,
+    pub(crate) entities: &'a Entities,
 }
 copy!([T] View<'_, T>);
 
@@ -24,7 +29,7 @@ impl<'a, T: Marked> View<'a, T> {
     /// The `T` of `entity`.
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<&'a T> {
-        self.column.get(self.scene.live_slot(entity)?)
+        self.column.get(self.entities.live_slot(entity)?)
     }
 
     /// Whether `entity` has a `T`.
@@ -51,6 +56,54 @@ impl<'a, T: Marked> View<'a, T> {
     }
 }
 
+/// Write access to each slot's `T`, through its guard if it has one.
+pub struct Written<'a, T: Marked> {
+    pub(crate) cells: Unique<'a, T>,
+    pub(crate) outlet: Outlet<'a>,
+}
+copy!([T: Marked] Written<'_, T>);
+
+impl<T: Marked> Sealed for Written<'_, T> {}
+
+impl<'a, T: Marked> Source<'a> for Written<'a, T> {
+    type Item = Mut<'a, T>;
+    type Page = (CellPtr<T>, <Handles<'a> as Source<'a>>::Page);
+
+    #[inline]
+    fn narrowest(&self) -> Option<&'a Presence> {
+        self.cells.narrowest()
+    }
+
+    #[inline]
+    unsafe fn rebase(&mut self, visit: &mut impl FnMut(&mut *mut u8, usize)) {
+        // SAFETY: the caller's promise.
+        unsafe { self.cells.rebase(visit) }
+    }
+
+    #[inline]
+    fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
+        (self.cells.page(page, mask), Handles(&self.outlet.entities.slots).page(page, mask))
+    }
+
+    #[inline(always)]
+    unsafe fn item(&self, page: &Self::Page, place: usize) -> Self::Item {
+        // SAFETY: the caller's promise.
+        let value = unsafe { self.cells.item(&page.0, place) };
+        T::Category::lend(
+            value,
+            #[inline(always)]
+            || (Handles::at(page.1, place), self.outlet),
+        )
+    }
+
+    #[inline]
+    unsafe fn one(&self, entity: Entity) -> Option<Self::Item> {
+        // SAFETY: the caller's promise.
+        let value = unsafe { self.cells.one(entity)? };
+        Some(T::Category::lend(value, || (entity, self.outlet)))
+    }
+}
+
 /// Every entity's `T`, as a System that `writes` it sees them.
 ///
 /// It lends `&mut T`, or a [`Guarded<T>`](crate::Guarded) if `T` is guarded or watched.
@@ -62,7 +115,13 @@ pub struct ViewMut<'a, T: Marked> {
 impl<'a, T: Marked> ViewMut<'a, T> {
     #[inline]
     fn shared(&self) -> View<'_, T> {
-        View { column: self.source.cells.column, scene: self.source.outlet.scene }
+        View { column: self.source.cells.column, entities: self.source.outlet.entities }
+    }
+
+    /// The source, with items that live only as long as this borrow.
+    #[inline]
+    fn reborrow(&self) -> Written<'_, T> {
+        self.source
     }
 
     /// The `T` of `entity`.
@@ -74,17 +133,17 @@ impl<'a, T: Marked> ViewMut<'a, T> {
     /// Write access to the `T` of `entity`.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
-        self.source.outlet.scene.live_slot(entity)?;
+        self.source.outlet.entities.live_slot(entity)?;
         // SAFETY: the view has the column to itself, and stays borrowed while the item lives.
-        unsafe { self.source.reborrow().one(entity) }
+        unsafe { self.reborrow().one(entity) }
     }
 
     /// Write access to the `T` of two entities. `None` if either lacks it, or they are the same.
     #[inline]
     pub fn get_pair_mut(&mut self, a: Entity, b: Entity) -> Option<(Mut<'_, T>, Mut<'_, T>)> {
-        let scene = self.source.outlet.scene;
-        let same = scene.live_slot(a)? == scene.live_slot(b)?;
-        let source = self.source.reborrow();
+        let entities = self.source.outlet.entities;
+        let same = entities.live_slot(a)? == entities.live_slot(b)?;
+        let source = self.reborrow();
         // SAFETY: as in `get_mut`, and different slots have different cells.
         if same { None } else { unsafe { Some((source.one(a)?, source.one(b)?)) } }
     }
@@ -131,9 +190,9 @@ impl<T: Marked + fmt::Debug> fmt::Debug for ViewMut<'_, T> {
     message = "`{Self}` cannot be joined",
     note = "`join` takes `&me.a`, `&mut me.b` for an Attribute under `writes`, `maybe(..)`, `without(..)`, or a tuple of these"
 )]
-pub trait Join<'a> {
+pub trait Join<'a>: Sealed {
     type Source: Source<'a>;
-    fn split(self, _: Private) -> (Self::Source, &'a Scene);
+    fn split(self, _: Private) -> (Self::Source, &'a Entities);
 }
 
 /// Keeps a method from being called outside the crate.
@@ -143,8 +202,8 @@ impl<'a, T: Marked> Join<'a> for &'a View<'_, T> {
     type Source = Shared<'a, T>;
 
     #[inline]
-    fn split(self, _: Private) -> (Self::Source, &'a Scene) {
-        (Shared(self.column), self.scene)
+    fn split(self, _: Private) -> (Self::Source, &'a Entities) {
+        (Shared(self.column), self.entities)
     }
 }
 
@@ -152,8 +211,8 @@ impl<'a, T: Marked> Join<'a> for &'a ViewMut<'_, T> {
     type Source = Shared<'a, T>;
 
     #[inline]
-    fn split(self, _: Private) -> (Self::Source, &'a Scene) {
-        (Shared(self.source.cells.column), self.source.outlet.scene)
+    fn split(self, _: Private) -> (Self::Source, &'a Entities) {
+        (Shared(self.source.cells.column), self.source.outlet.entities)
     }
 }
 
@@ -161,32 +220,36 @@ impl<'a, T: Marked> Join<'a> for &'a mut ViewMut<'_, T> {
     type Source = Written<'a, T>;
 
     #[inline]
-    fn split(self, _: Private) -> (Self::Source, &'a Scene) {
-        (self.source.reborrow(), self.source.outlet.scene)
+    fn split(self, _: Private) -> (Self::Source, &'a Entities) {
+        (self.reborrow(), self.source.outlet.entities)
     }
 }
 
 #[must_use = "this does nothing outside a `join`"]
 pub struct Maybe<J>(J);
 
+impl<J> Sealed for Maybe<J> {}
+
 impl<'a, J: Join<'a>> Join<'a> for Maybe<J> {
     type Source = Optional<J::Source>;
 
     #[inline]
-    fn split(self, private: Private) -> (Self::Source, &'a Scene) {
-        let (source, scene) = self.0.split(private);
-        (Optional(source), scene)
+    fn split(self, private: Private) -> (Self::Source, &'a Entities) {
+        let (source, entities) = self.0.split(private);
+        (Optional(source), entities)
     }
 }
 
 #[must_use = "this does nothing outside a `join`"]
-pub struct Lacking<'a, T>(Filter<'a, false>, &'a Scene, PhantomData<T>);
+pub struct Lacking<'a, T>(Filter<'a, false>, &'a Entities, PhantomData<T>);
+
+impl<T> Sealed for Lacking<'_, T> {}
 
 impl<'a, T> Join<'a> for Lacking<'a, T> {
     type Source = Filter<'a, false>;
 
     #[inline]
-    fn split(self, _: Private) -> (Self::Source, &'a Scene) {
+    fn split(self, _: Private) -> (Self::Source, &'a Entities) {
         (self.0, self.1)
     }
 }
@@ -197,9 +260,9 @@ impl<'a, T> Join<'a> for Lacking<'a, T> {
 /// `join(&me.velocity)` yields `(Entity, &Velocity)`. See also [`maybe`] and [`without`].
 #[inline]
 pub fn join<'a, J: Join<'a>>(views: J) -> Iter<'a, (Handles<'a>, J::Source)> {
-    let (source, scene) = views.split(Private(()));
+    let (source, entities) = views.split(Private(()));
     // SAFETY: `views` held borrows for `'a`, exclusive ones where the items are.
-    unsafe { Iter::new((Handles(&scene.slots), source), scene, None) }
+    unsafe { Iter::new((Handles(&entities.slots), source), entities, None) }
 }
 
 /// In a [`join`], yields an `Option` and so keeps the entities that are not in `view`.
@@ -211,8 +274,8 @@ pub fn maybe<'a, J: Join<'a>>(view: J) -> Maybe<J> {
 /// In a [`join`], keeps only the entities that are not in `view`, and yields `()`.
 #[inline]
 pub fn without<'a, T: Marked, J: Join<'a, Source = Shared<'a, T>>>(view: J) -> Lacking<'a, T> {
-    let (Shared(column), scene) = view.split(Private(()));
-    Lacking(Filter(column.presence()), scene, PhantomData)
+    let (Shared(column), entities) = view.split(Private(()));
+    Lacking(Filter(column.presence()), entities, PhantomData)
 }
 
 /// Read access to every entity's `T`.
@@ -235,27 +298,27 @@ impl<'a, T: Marked> Peek<'a, T> {
     message = "`{Self}` is not a query that `{B}` can run over other entities",
     note = "it is made of `Entity`, `&A`, `Option<_>`, `With<A>`, `Without<A>` and tuples; to change another entity, send it an event"
 )]
-pub trait PeekQuery<B: Marked> {
+pub trait PeekQuery<B: Marked>: Sealed {
     type Source<'a>: Source<'a>;
-    fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a>;
+    fn source<'a>(peeks: &B::Peeks<'a>, entities: &'a Entities) -> Self::Source<'a>;
 }
 
 #[inline]
 pub(crate) fn others<'a, B: Marked, Q: PeekQuery<B>>(
     peeks: &B::Peeks<'a>,
-    scene: &'a Scene,
+    entities: &'a Entities,
     own: Option<Entity>,
 ) -> Iter<'a, Q::Source<'a>> {
     // SAFETY: every source of a `PeekQuery` reads through a `Peek`, or reads no values.
-    unsafe { Iter::new(Q::source(peeks, scene), scene, own) }
+    unsafe { Iter::new(Q::source(peeks, entities), entities, own) }
 }
 
 impl<B: Marked> PeekQuery<B> for Entity {
     type Source<'a> = Handles<'a>;
 
     #[inline]
-    fn source<'a>(_: &B::Peeks<'a>, scene: &'a Scene) -> Handles<'a> {
-        Handles(&scene.slots)
+    fn source<'a>(_: &B::Peeks<'a>, entities: &'a Entities) -> Handles<'a> {
+        Handles(&entities.slots)
     }
 }
 
@@ -263,7 +326,7 @@ impl<B: Marked, T: PeekedBy<B>> PeekQuery<B> for &T {
     type Source<'a> = Peeked<'a, T>;
 
     #[inline]
-    fn source<'a>(peeks: &B::Peeks<'a>, _: &'a Scene) -> Peeked<'a, T> {
+    fn source<'a>(peeks: &B::Peeks<'a>, _: &'a Entities) -> Peeked<'a, T> {
         T::peek(peeks).0
     }
 }
@@ -272,8 +335,8 @@ impl<B: Marked, Q: PeekQuery<B>> PeekQuery<B> for Option<Q> {
     type Source<'a> = Optional<Q::Source<'a>>;
 
     #[inline]
-    fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a> {
-        Optional(Q::source(peeks, scene))
+    fn source<'a>(peeks: &B::Peeks<'a>, entities: &'a Entities) -> Self::Source<'a> {
+        Optional(Q::source(peeks, entities))
     }
 }
 
@@ -283,7 +346,7 @@ macro_rules! peek_filter {
             type Source<'a> = Filter<'a, $present>;
 
             #[inline]
-            fn source<'a>(peeks: &B::Peeks<'a>, _: &'a Scene) -> Self::Source<'a> {
+            fn source<'a>(peeks: &B::Peeks<'a>, _: &'a Entities) -> Self::Source<'a> {
                 Filter(T::peek(peeks).0.column.presence())
             }
         }
@@ -298,7 +361,7 @@ macro_rules! tuple_views {
             type Source = ($($ty::Source,)*);
 
             #[inline]
-            fn split(self, _: Private) -> (Self::Source, &'a Scene) {
+            fn split(self, _: Private) -> (Self::Source, &'a Entities) {
                 let parts = ($(self.$at.split(Private(())),)*);
                 (($(parts.$at.0,)*), parts.0.1)
             }
@@ -308,8 +371,8 @@ macro_rules! tuple_views {
             type Source<'a> = ($($ty::Source<'a>,)*);
 
             #[inline]
-            fn source<'a>(peeks: &B::Peeks<'a>, scene: &'a Scene) -> Self::Source<'a> {
-                ($($ty::source(peeks, scene),)*)
+            fn source<'a>(peeks: &B::Peeks<'a>, entities: &'a Entities) -> Self::Source<'a> {
+                ($($ty::source(peeks, entities),)*)
             }
         }
     };

@@ -4,11 +4,30 @@ use super::compare::{self, Difference};
 use super::error::SaveError;
 #[cfg(doc)]
 use super::error::SaveErrorKind;
-use super::read::{Keeper, Loaded, Loader};
-use super::write::{Saved, write};
+use super::migration::{Migration, Rules, Versioned};
+use super::read::Loader;
+use super::write::{Document, write};
 use super::{compact, file, text};
-use erased_serde::Deserializer as Erased;
+use crate::engine::schema::TypedState;
+use crate::engine::state::State;
+use crate::reflect::reader;
+use crate::world::snapshot;
+use serde::{Deserializer, Serializer};
 use std::path::Path;
+
+/// Implemented for a world that derives `Serialize`.
+#[diagnostic::on_unimplemented(
+    message = "the world `{Self}` has no checksum and cannot be saved",
+    note = "put `#[derive(Serialize)]` below its `#[world]`"
+)]
+pub trait Saved: Versioned {}
+
+/// Implemented for a world that derives `Deserialize`.
+#[diagnostic::on_unimplemented(
+    message = "the world `{Self}` cannot load a save",
+    note = "put `#[derive(Deserialize)]` below its `#[world]`"
+)]
+pub trait Loaded: Versioned {}
 
 /// The methods of a world with `#[derive(Serialize)]` below its `#[world]`.
 ///
@@ -21,13 +40,13 @@ pub trait Save: Saved {
     /// `0.0`, and the order of a map's entries does not count. The order of a `HashSet` does, so use
     /// a `BTreeSet`. The counts of [`dropped`](crate::World::dropped) are left out.
     fn checksum(&self) -> u64 {
-        compare::checksum(self)
+        compare::checksum(&self.__state().state)
     }
 
     /// The first thing that makes the checksums of the two worlds differ: the lowest entity and
     /// its first type by name, or else a resource or System, or else the library's own state.
     fn difference(&self, other: &Self) -> Option<Difference> {
-        compare::difference(self, other)
+        compare::difference(&self.__state().state, &other.__state().state)
     }
 
     /// A save in the compact format, which has a version and an integrity check.
@@ -35,7 +54,7 @@ pub trait Save: Saved {
     /// # Errors
     /// [`SaveErrorKind::Unsaveable`].
     fn to_bytes(&self) -> Result<Vec<u8>, SaveError> {
-        write(self, |view| compact::write(view))
+        to_bytes(&self.__state().state, Self::GAME_VERSION)
     }
 
     /// A save in RON, to read, compare or edit. It has no integrity check.
@@ -43,7 +62,7 @@ pub trait Save: Saved {
     /// # Errors
     /// [`SaveErrorKind::Unsaveable`].
     fn to_text(&self) -> Result<String, SaveError> {
-        write(self, |view| text::write(view))
+        to_text(&self.__state().state, Self::GAME_VERSION)
     }
 
     /// Writes a save to `path`: in RON if its extension is `ron`, otherwise in the compact format.
@@ -53,14 +72,7 @@ pub trait Save: Saved {
     /// # Errors
     /// [`SaveErrorKind::Io`] or [`SaveErrorKind::Unsaveable`].
     fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        let path = path.as_ref();
-        let readable =
-            path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-        let bytes = if readable { self.to_text().map(String::into_bytes) } else { self.to_bytes() };
-        let replace = |bytes: Vec<u8>| {
-            file::replace(path, &bytes).map_err(|error| SaveError::io("written", &error))
-        };
-        bytes.and_then(replace).map_err(|error| error.at(path))
+        save(&self.__state().state, Self::GAME_VERSION, path.as_ref())
     }
 }
 
@@ -76,9 +88,7 @@ pub trait Load: Loaded {
     /// # Errors
     /// Any [`SaveErrorKind`] but `Unsaveable`. The world is then as it was.
     fn load(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        let path = path.as_ref();
-        let bytes = std::fs::read(path).map_err(|error| SaveError::io("read", &error));
-        bytes.and_then(|bytes| self.load_bytes(bytes)).map_err(|error| error.at(path))
+        load_file(path.as_ref(), &mut |bytes| load(self, bytes))
     }
 
     /// As [`load`](Self::load), from what [`to_bytes`](Save::to_bytes) or
@@ -93,21 +103,106 @@ pub trait Load: Loaded {
 
 impl<W: Loaded> Load for W {}
 
+pub fn serialize<W: Saved, S: Serializer>(world: &W, to: S) -> Result<S::Ok, S::Error> {
+    erased_serde::serialize(Document::of(&world.__state().state, W::GAME_VERSION).erased(), to)
+}
+
+pub fn deserialize<'de, W: Loaded, D: Deserializer<'de>>(from: D) -> Result<W, D::Error> {
+    let loaded = migrated(|migrate| {
+        let mut loader = Loader::new(State::empty(W::__registry()), W::GAME_VERSION, migrate);
+        let read = reader::erase(from, &mut |from| loader.read(from));
+        loader.finish(read.map_err(|error| error.to_string()))
+    });
+    loaded.map_err(serde::de::Error::custom)
+}
+
 fn load<W: Loaded>(world: &mut W, bytes: &[u8]) -> Result<(), SaveError> {
-    let mut loader = Loader::<W>::new();
-    loader.builder.state.take_settings(world.__state());
-    #[cfg(feature = "definitions")]
-    loader.builder.state.mail().shelf.clone_from(&world.__state_mut().mail().shelf);
-    let read = if compact::claims(bytes) {
-        let mut decoder = compact::open(bytes)?;
-        let read = loader.read(&mut <dyn Erased>::erase(&mut decoder));
-        read.map_err(|error| error.to_string())
-            .and_then(|()| decoder.end().map_err(|problem| problem.to_string()))
-    } else {
-        text::read(&text::open(bytes)?, |from| loader.read(from))
-    };
-    let mut loaded = loader.finish(read)?;
-    W::KEEPERS.iter().for_each(|Keeper(swap)| swap(world.__state_mut(), loaded.__state_mut()));
+    let state = &mut world.__state_mut().state;
+    let mut loaded: W = migrated(|migrate| read(state, W::GAME_VERSION, migrate, bytes))?;
+    keep_transient(state, &mut loaded.__state_mut().state);
     *world = loaded;
     Ok(())
+}
+
+/// Gives the rules for a save of some version of the game.
+pub(super) type Migrate<'a> = dyn FnMut(u32) -> Rules + 'a;
+
+/// The world that `read` reads under the rules of its migration, after that migration's hooks.
+fn migrated<W: Loaded>(
+    read: impl FnOnce(&mut Migrate<'_>) -> Result<State, SaveError>,
+) -> Result<W, SaveError> {
+    let mut hooks = Vec::new();
+    let state = read(&mut |version| {
+        let mut migration = Migration::new(version);
+        W::MIGRATE(&mut migration);
+        hooks = migration.hooks;
+        migration.rules
+    })?;
+    let mut world = W::__wrap(TypedState::new(state));
+    for hook in hooks {
+        hook(&mut world).map_err(SaveError::migration)?;
+    }
+    Ok(world)
+}
+
+// What does not depend on the world's type is down here, so that it is compiled once.
+
+fn to_bytes(state: &State, version: u32) -> Result<Vec<u8>, SaveError> {
+    write(state, version, |view| compact::write(view))
+}
+
+fn to_text(state: &State, version: u32) -> Result<String, SaveError> {
+    write(state, version, |view| text::write(view))
+}
+
+fn save(state: &State, version: u32, path: &Path) -> Result<(), SaveError> {
+    let readable = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
+    let bytes = if readable {
+        to_text(state, version).map(String::into_bytes)
+    } else {
+        to_bytes(state, version)
+    };
+    let replace = |bytes: Vec<u8>| {
+        file::replace(path, &bytes).map_err(|error| SaveError::io("written", &error))
+    };
+    bytes.and_then(replace).map_err(|error| error.at(path))
+}
+
+fn load_file(
+    path: &Path,
+    load: &mut dyn FnMut(&[u8]) -> Result<(), SaveError>,
+) -> Result<(), SaveError> {
+    let bytes = std::fs::read(path).map_err(|error| SaveError::io("read", &error));
+    bytes.and_then(|bytes| load(&bytes)).map_err(|error| error.at(path))
+}
+
+/// The world that `bytes` hold, with the content and the threads of `running`.
+fn read(
+    running: &State,
+    version: u32,
+    migrate: &mut Migrate<'_>,
+    bytes: &[u8],
+) -> Result<State, SaveError> {
+    let mut loader = Loader::new(snapshot::like(running), version, migrate);
+    let read = if compact::claims(bytes) {
+        let mut decoder = compact::open(bytes)?;
+        let read = reader::erase(&mut decoder, &mut |from| loader.read(from));
+        read.and_then(|()| decoder.end()).map_err(|problem| problem.to_string())
+    } else {
+        text::read(&text::open(bytes)?, &mut |from| loader.read(from))
+    };
+    loader.finish(read)
+}
+
+/// Moves the transient resources and Systems of `running` to `loaded`, which is of its type.
+fn keep_transient(running: &mut State, loaded: &mut State) {
+    assert!(std::ptr::eq(running.registry, loaded.registry));
+    for index in snapshot::transient_types(running) {
+        if running.registry.entry(index).sort.is_single() {
+            std::mem::swap(
+                &mut running.columns[index as usize],
+                &mut loaded.columns[index as usize],
+            );
+        }
+    }
 }

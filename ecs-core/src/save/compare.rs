@@ -1,12 +1,13 @@
 //! The checksum of a world, and the first place where two differ.
 
 use super::Section;
-use super::digest::digest;
 use super::ledger::Ledger;
 use super::text::show;
-use super::write::{Saved, Values, View, by_name};
-use crate::Entity;
-use crate::hash::{combine, name_key};
+use super::write::{Document, SectionValues, by_name};
+use crate::base::entity::Entity;
+use crate::base::hash::{combine, name_key};
+use crate::engine::state::State;
+use crate::reflect::digest::digest;
 use crate::storage::mask::PAGE;
 use serde::Serialize;
 use std::fmt;
@@ -35,17 +36,22 @@ impl fmt::Display for Difference {
     }
 }
 
-pub(super) fn checksum<W: Saved>(world: &W) -> u64 {
-    let view = View::of(world);
+pub(super) fn checksum(state: &State) -> u64 {
+    let view = Document::of(state, 0);
+    let queue = view.outbox.queue.borrow();
     let mut all = digest(&view.ledger());
-    for index in by_name::<W>() {
+    for index in by_name(state.registry) {
         for section in Section::ALL {
-            let Some(values) = view.values(index, section) else { continue };
-            let hash = match section {
-                Section::Value | Section::Entities => (values.writer.digest)(&view.state.columns),
+            let Some(values) = view.values(&queue, index, section) else { continue };
+            let hash = match (section, values.writing.digest) {
+                (Section::Value | Section::Entities, Some(digest)) => {
+                    let mut hash = 0;
+                    values.column.for_each_run(|slot, run| hash = digest(slot, run, hash));
+                    hash
+                }
                 _ => values.all().fold(0, |all, (_, value)| combine(all, digest(&value))),
             };
-            let place = [view.state.registry.name_keys[index as usize], name_key(section.name())];
+            let place = [state.registry.name_key(index), name_key(section.name())];
             all = place.into_iter().chain([hash]).fold(all, combine);
         }
     }
@@ -66,25 +72,25 @@ fn between<T: Serialize>(
     })
 }
 
-pub(super) fn difference<W: Saved>(ours: &W, theirs: &W) -> Option<Difference> {
+pub(super) fn difference(ours: &State, theirs: &State) -> Option<Difference> {
     // Each view holds a lock, so two threads must take them in the same order.
     let views = match std::ptr::from_ref(ours).cmp(&std::ptr::from_ref(theirs)) {
         std::cmp::Ordering::Equal => return None,
-        std::cmp::Ordering::Less => [View::of(ours), View::of(theirs)],
+        std::cmp::Ordering::Less => [Document::of(ours, 0), Document::of(theirs, 0)],
         std::cmp::Ordering::Greater => {
-            let first = View::of(theirs);
-            [View::of(ours), first]
+            let first = Document::of(theirs, 0);
+            [Document::of(ours, 0), first]
         }
     };
-    let types = by_name::<W>();
+    let types = by_name(ours.registry);
     on_entities(&views, &types)
         .or_else(|| in_sections(&views, &types, &[Section::Value]))
-        .or_else(|| in_ledgers(&views.each_ref().map(View::ledger)))
+        .or_else(|| in_ledgers(&views.each_ref().map(Document::ledger)))
         .or_else(|| in_sections(&views, &types, &Section::ALL[2..]))
 }
 
 /// The first slot or place at which two sections differ.
-fn first<W: Saved>(sides: &[Option<Values<'_, W>>; 2]) -> Option<usize> {
+fn first(sides: &[Option<SectionValues<'_>>; 2]) -> Option<usize> {
     let against = |one: usize| {
         let other = |at| sides[1 - one].as_ref()?.get(at).map(|value| digest(&value));
         sides[one].as_ref()?.all().find(|(at, value)| other(*at) != Some(digest(value)))
@@ -92,15 +98,16 @@ fn first<W: Saved>(sides: &[Option<Values<'_, W>>; 2]) -> Option<usize> {
     (0..2).filter_map(against).map(|(at, _)| at).min()
 }
 
-fn in_section<W: Saved>(
-    views: &[View<'_, W>; 2],
+fn in_section(
+    views: &[Document<'_>; 2],
     index: u32,
     section: Section,
 ) -> Option<(usize, Difference)> {
-    let sides = views.each_ref().map(|view| view.values(index, section));
+    let queues = views.each_ref().map(|view| view.outbox.queue.borrow());
+    let sides = [0, 1].map(|side| views[side].values(&queues[side], index, section));
     let (at, name) = (first(&sides)?, views[0].state.registry.name(index));
     let entity =
-        (section == Section::Entities).then(|| views[0].state.scene.slots.entity(at as u32));
+        (section == Section::Entities).then(|| views[0].state.entities.slots.entity(at as u32));
     let found = between(sides.map(|side| side?.get(at)), || match (entity, section) {
         (Some(entity), _) => format!("`{name}` of entity {entity}"),
         (_, Section::Value) => format!("`{name}`"),
@@ -117,8 +124,8 @@ fn in_section<W: Saved>(
     Some((at, Difference { entity, name: Some(name), ..found }))
 }
 
-fn in_sections<W: Saved>(
-    views: &[View<'_, W>; 2],
+fn in_sections(
+    views: &[Document<'_>; 2],
     types: &[u32],
     sections: &[Section],
 ) -> Option<Difference> {
@@ -127,8 +134,8 @@ fn in_sections<W: Saved>(
 }
 
 /// The difference at the lowest slot: in who lives there, or else in the first type by name.
-fn on_entities<W: Saved>(views: &[View<'_, W>; 2], types: &[u32]) -> Option<Difference> {
-    let slots = views.each_ref().map(|view| &view.state.scene.slots);
+fn on_entities(views: &[Document<'_>; 2], types: &[u32]) -> Option<Difference> {
+    let slots = views.each_ref().map(|view| &view.state.entities.slots);
     let end = slots[0].generations.len().max(slots[1].generations.len()) * PAGE;
     let living = (0..end as u32).find_map(|slot| {
         let [ours, theirs] =

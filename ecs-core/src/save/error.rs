@@ -50,13 +50,17 @@ impl SaveError {
         Self { kind, path: None, message: message.to_string(), io: None }
     }
 
-    pub(crate) fn invalid(message: impl fmt::Display) -> Self {
+    pub(super) fn invalid(message: impl fmt::Display) -> Self {
         Self::new(SaveErrorKind::Invalid, message)
     }
 
     pub(super) fn io(doing: &str, error: &io::Error) -> Self {
         let message = format_args!("the save could not be {doing}: {error}");
         Self { io: Some(error.kind()), ..Self::new(SaveErrorKind::Io, message) }
+    }
+
+    pub(super) fn migration(error: Box<dyn Error>) -> Self {
+        Self::new(SaveErrorKind::Migration, error).within("the save's migration failed")
     }
 
     pub(super) fn newer_format(format: u32) -> Self {
@@ -71,7 +75,7 @@ impl SaveError {
     }
 
     /// Puts `place` before the message.
-    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
+    pub(super) fn within(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
@@ -90,34 +94,3 @@ impl fmt::Display for SaveError {
 }
 
 impl Error for SaveError {}
-
-/// The error of the crate's own serializers and deserializer.
-#[derive(Debug)]
-pub(super) struct Problem(Box<str>);
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl Error for Problem {}
-
-impl Problem {
-    #[cold]
-    pub(super) fn new(message: impl fmt::Display) -> Self {
-        Self(message.to_string().into())
-    }
-}
-
-impl serde::ser::Error for Problem {
-    fn custom<T: fmt::Display>(message: T) -> Self {
-        Self::new(message)
-    }
-}
-
-impl serde::de::Error for Problem {
-    fn custom<T: fmt::Display>(message: T) -> Self {
-        Self::new(message)
-    }
-}

@@ -2,13 +2,16 @@
 //!
 //! The names of these fields and variants are part of the format.
 
-use crate::persist::{Persist, is_transient};
-use crate::run::dropped::{Refusal, Unmet};
-use crate::run::mail::Desk;
-use crate::run::request::{Action, Op, Request};
-use crate::run::timers::{self, Running};
-use crate::world::state::{Scene, State};
-use crate::{Entity, Timer};
+use crate::base::dropped::{Refusal, Unmet};
+use crate::base::entity::Entity;
+use crate::engine::limits;
+use crate::engine::registry::Registry;
+use crate::engine::state::State;
+use crate::logic::outbox::Outbox;
+use crate::mail::request::{Action, Request, Task};
+use crate::mail::timers::{Running, Timer};
+use crate::storage::clock;
+use crate::storage::entities::Entities;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -103,7 +106,7 @@ macro_rules! verbs {
 
         impl Verb {
             fn of(action: Action) -> Self {
-                match action { $(Action::$verb => Self::$verb),* }
+                match action { $(Action::$verb => Self::$verb,)* Action::Undefined => Self::Apply }
             }
 
             pub(super) fn action(self) -> Action {
@@ -121,55 +124,50 @@ impl Verb {
     }
 }
 
-fn name<W: Persist>(index: u32) -> Name {
-    Cow::Borrowed(W::__registry().entry(index).name)
+fn name(registry: &Registry, index: u32) -> Name {
+    Cow::Borrowed(registry.entry(index).name)
 }
 
-fn sender<W: Persist>(index: u32) -> Option<Name> {
-    W::__registry().entries.get(index as usize).map(|entry| Cow::Borrowed(entry.name))
-}
-
-/// The timers that are kept, in the order in which they will fire.
-pub(super) fn running<W: Persist>(state: &State<W>) -> Vec<(Timer, Running)> {
-    let all = state.timers.running.iter().map(|(&timer, &running)| (timer, running));
-    let mut kept: Vec<_> =
-        all.filter(|(_, running)| !is_transient::<W>(running.request.op.subject())).collect();
-    kept.sort_unstable_by_key(|(_, running)| (running.due, running.order));
-    kept
+fn sender(registry: &Registry, index: u32) -> Option<Name> {
+    registry.entries.get(index as usize).map(|entry| Cow::Borrowed(entry.name))
 }
 
 impl<'a> Ledger<'a> {
     /// The ledger of `state`, without the counts of dropped requests.
-    pub(super) fn of<W: Persist>(
-        state: &'a State<W>,
-        desk: &Desk,
-        running: &[(Timer, Running)],
-    ) -> Self {
-        let Scene { slots, hierarchy, clock, .. } = &state.scene;
-        let timers::Clock { seed, ticks, time, dt: _, passes } = *clock;
-        let crate::Limits { depth, requests, calls } = state.limits;
+    pub(super) fn of(state: &'a State, outbox: &Outbox, running: &[(Timer, f64, Running)]) -> Self {
+        let (registry, Entities { slots, hierarchy, clock, .. }) =
+            (state.registry, &state.entities);
+        let clock::Clock { seed, ticks, time, dt: _, passes } = *clock;
+        let limits::Limits { depth, requests, calls } = state.chain.limits;
         let stretch = |(page, kind)| Stretch { kind, generations: Cow::Borrowed(slots.page(page)) };
         let children = hierarchy.links.presence().slots().filter_map(|slot| {
             let parent = slots.entity(slot);
             let children: Vec<_> = hierarchy.children(Some(parent)).collect();
             (!children.is_empty()).then_some((parent, children))
         });
-        let timer = |&(timer, Running { due, request, .. }): &(Timer, Running)| {
-            let op = Op::new(Action::StartTimer, request.op.subject());
-            Waiting::of::<W>(Request { op, ..request }, &[timer.0[0], timer.0[1], due])
+        let timer = |&(timer, due, Running { header, .. }): &(Timer, f64, Running)| {
+            let task = Task::StartTimer { event: header.op.subject(), timer, due };
+            Waiting::of(registry, Request { task, target: header.target, origin: header.origin })
         };
-        let rolls = desk.rolls.borrow();
-        let rolls = rolls.iter().filter(|&(&(index, _), _)| !is_transient::<W>(index));
-        let mut rolls: Vec<_> =
-            rolls.map(|(&(index, entity), &count)| (name::<W>(index), entity, count)).collect();
+        let rolls = outbox.rolls.borrow();
+        let rolls = rolls.iter().filter(|&(&(index, _), _)| !registry.is_transient(index));
+        let mut rolls: Vec<_> = rolls
+            .map(|(&(index, entity), &count)| (name(registry, index), entity, count))
+            .collect();
         rolls.sort_unstable();
-        let runs = state.registry.schedules.iter().zip(&state.repeats).filter(|run| *run.1 != 0);
+        let runs =
+            registry.schedules.iter().zip(&state.scheduler.repeats).filter(|run| *run.1 != 0);
         Self {
-            clock: Clock { seed, ticks, time, passes, timers_set: desk.timers_set.get() },
+            clock: Clock { seed, ticks, time, passes, timers_set: outbox.timers_set.get() },
             limits: Limits { depth, requests, calls },
-            slots: (0..).zip(desk.allocator.borrow().page_kinds()).map(stretch).collect(),
+            slots: (0..).zip(outbox.allocator.borrow().page_kinds()).map(stretch).collect(),
             children: children.collect(),
-            requests: Waiting::all::<W>(desk),
+            requests: outbox
+                .queue
+                .borrow()
+                .iter()
+                .filter_map(|it| Waiting::of(registry, it))
+                .collect(),
             timers: running.iter().filter_map(timer).collect(),
             rolls,
             runs: runs.map(|(schedule, &runs)| (Cow::Borrowed(schedule.name), runs)).collect(),
@@ -177,60 +175,57 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    pub(super) fn add_dropped<W: Persist>(&mut self, state: &State<W>) {
+    pub(super) fn add_dropped(&mut self, state: &State) {
+        let registry = state.registry;
         self.dropped.extend(state.dropped.iter().map(|(&(from, op, refusal), &count)| {
             let action = Verb::of(op.action());
             let reason = match refusal {
                 Refusal::Dead => Reason::Dead,
                 Refusal::Requires(Unmet { behavior, attribute }) => {
-                    Reason::Requires(name::<W>(behavior), name::<W>(attribute))
+                    Reason::Requires(name(registry, behavior), name(registry, attribute))
                 }
                 Refusal::Cycle => Reason::Cycle,
                 Refusal::Cut => Reason::Cut,
                 Refusal::Undefined => Reason::Undefined,
             };
-            let subject = action.has_subject().then(|| name::<W>(op.subject()));
-            Dropped { sender: sender::<W>(from), action, subject, reason, count }
+            let subject = action.has_subject().then(|| name(registry, op.subject()));
+            Dropped { sender: sender(registry, from), action, subject, reason, count }
         }));
         self.dropped.sort_unstable();
     }
 }
 
 impl Waiting {
-    fn all<W: Persist>(desk: &Desk) -> Vec<Self> {
-        let (requests, words) = (desk.requests.borrow(), desk.words.borrow());
-        let mut words = words.iter().copied();
-        let describe = |&request: &Request| {
-            let words: Vec<_> = words.by_ref().take(request.op.operands().0).collect();
-            Self::of::<W>(request, &words)
-        };
-        requests.iter().filter_map(describe).collect()
-    }
-
-    /// `request` with its operands, unless it is about a transient type.
-    fn of<W: Persist>(Request { op, target, origin }: Request, words: &[u64]) -> Option<Self> {
-        let action = Verb::of(op.action());
-        let (sender, from) = (sender::<W>(origin.sender), origin.entity);
+    /// `request`, unless it is about a transient type.
+    fn of(registry: &Registry, Request { task, target, origin }: Request) -> Option<Self> {
+        let (op, from) = (task.op(), origin.entity);
+        let (action, sender) = (Verb::of(op.action()), sender(registry, origin.sender));
         let (types, parent, timer, due) = Default::default();
         let mut waiting = Self { action, types, target, sender, from, parent, timer, due };
         if action.has_subject() {
-            if is_transient::<W>(op.subject()) {
+            if registry.is_transient(op.subject()) {
                 return None;
             }
-            waiting.types.push(name::<W>(op.subject()));
+            waiting.types.push(name(registry, op.subject()));
         }
-        match action {
-            Verb::Spawn | Verb::Apply => {
-                let parts = words.iter().map(|&part| part as u32);
-                waiting.types.extend(parts.filter(|&part| !is_transient::<W>(part)).map(name::<W>));
+        match task {
+            Task::Spawn(parts) | Task::Apply(parts) => {
+                let kept = parts.into_iter().filter(|&part| !registry.is_transient(part));
+                waiting.types.extend(kept.map(|part| name(registry, part)));
                 waiting.types.sort_unstable();
             }
-            Verb::SetParent => waiting.parent = Entity::from_bits(words[0]),
-            Verb::StartTimer | Verb::CancelTimer => {
-                waiting.timer = Some(Timer([words[0], words[1]]));
-                waiting.due = words.get(2).copied().map(f64::from_bits);
+            Task::SetParent(parent) => waiting.parent = parent,
+            Task::StartTimer { timer, due, .. } => {
+                (waiting.timer, waiting.due) = (Some(timer), Some(due))
             }
-            Verb::Event | Verb::Changed | Verb::Insert | Verb::Remove | Verb::Despawn => {}
+            Task::CancelTimer(timer) => waiting.timer = Some(timer),
+            // The format writes it as nothing, applied to no entity.
+            Task::Undefined => waiting.target = Some(Entity::DEAD),
+            Task::Event(_)
+            | Task::Changed(_)
+            | Task::Insert(_)
+            | Task::Remove(_)
+            | Task::Despawn => {}
         }
         Some(waiting)
     }

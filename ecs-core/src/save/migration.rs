@@ -1,14 +1,13 @@
 //! Loading the saves of earlier versions of a game.
 
-use super::read::{Destination, put};
-use crate::Listed;
-use crate::hash::Map;
-use crate::persist::{Ask, Persist};
-use crate::world::schema::Schema;
-use crate::world::state::State;
-use serde::de::{DeserializeOwned, Error as _};
+use crate::base::hash::Map;
+use crate::engine::schema::{Listed, Schema};
+use crate::reflect::reader::{ReadError, Reader};
+use crate::storage::values::Values;
+use serde::de::DeserializeOwned;
 use std::error::Error;
 use std::fmt;
+use std::marker::PhantomData;
 
 /// Gives a world's saves a version, and says how to load those of earlier versions.
 ///
@@ -40,10 +39,13 @@ pub trait Migrate: Schema {
 }
 
 /// Implemented for a world that derives `Serialize` or `Deserialize`.
-pub trait Versioned: Persist {
+pub trait Versioned: Schema {
     const GAME_VERSION: u32;
     const MIGRATE: fn(&mut Migration<Self>);
 }
+
+/// Asks whether a world has [`Migrate`], in the manner of a `Probe`.
+pub struct AskMigrate<W>(PhantomData<W>);
 
 /// The answers for a world without [`Migrate`].
 pub trait NoMigration<W: Schema> {
@@ -51,21 +53,36 @@ pub trait NoMigration<W: Schema> {
     const MIGRATE: fn(&mut Migration<W>) = |_| ();
 }
 
-impl<W: Schema> NoMigration<W> for Ask<W, ()> {}
+impl<W: Schema> NoMigration<W> for AskMigrate<W> {}
 
-impl<W: Migrate> Ask<W, ()> {
+impl<W: Migrate> AskMigrate<W> {
     pub const GAME_VERSION: u32 = W::VERSION;
     pub const MIGRATE: fn(&mut Migration<W>) = W::migrate;
 }
 
-pub(super) type Convert<W> = dyn Fn(
-    &mut dyn erased_serde::Deserializer<'_>,
-    &mut State<W>,
-    Destination,
-) -> erased_serde::Result<()>;
-/// The index of a type, and how to read an old value as one.
-type Successor<W> = (u32, Box<Convert<W>>);
-type Supply<W> = dyn FnMut(&mut State<W>, u32) -> Result<(), &'static str>;
+/// Reads an old value, and pushes the new one.
+type Convert = dyn Fn(Reader<'_, '_>, &mut Values) -> Result<(), ReadError>;
+/// Pushes a new value.
+type Supply = dyn FnMut(&mut Values);
+
+/// What a [`Migration`] says about types, which it knows by their indices.
+#[derive(Default)]
+pub(super) struct Rules {
+    /// For a name, the type that it has become and how to read it, or `None` to drop it.
+    pub(super) successors: Map<String, Option<(u32, Box<Convert>)>>,
+    pub(super) supplies: Map<u32, Box<Supply>>,
+}
+
+impl Rules {
+    fn succeed(&mut self, name: &str, successor: Option<(u32, Box<Convert>)>) {
+        self.successors.entry(name.to_owned()).or_insert(successor);
+    }
+
+    fn supply(&mut self, index: u32, supply: Box<Supply>) {
+        self.supplies.entry(index).or_insert(supply);
+    }
+}
+
 type Hook<W> = dyn FnOnce(&mut W) -> Result<(), Box<dyn Error>>;
 
 /// What to do about the types of one save. See [`Migrate`].
@@ -74,15 +91,13 @@ type Hook<W> = dyn FnOnce(&mut W) -> Result<(), Box<dyn Error>>;
 /// holds, so steps can be listed from the oldest version to the newest.
 pub struct Migration<W: Schema> {
     version: u32,
-    /// For a name, the type that it has become and how to read it, or `None` to drop it.
-    pub(super) rules: Map<String, Option<Successor<W>>>,
-    pub(super) supplies: Map<u32, Box<Supply<W>>>,
+    pub(super) rules: Rules,
     pub(super) hooks: Vec<Box<Hook<W>>>,
 }
 
 impl<W: Schema> Migration<W> {
     pub(super) fn new(version: u32) -> Self {
-        Self { version, rules: Map::default(), supplies: Map::default(), hooks: Vec::new() }
+        Self { version, rules: Rules::default(), hooks: Vec::new() }
     }
 
     /// The [`VERSION`](Migrate::VERSION) of the game that wrote the save.
@@ -102,23 +117,21 @@ impl<W: Schema> Migration<W> {
         name: &str,
         convert: impl Fn(Old) -> T + 'static,
     ) {
-        let read: Box<Convert<W>> = Box::new(move |from, state, destination| {
-            let value = convert(erased_serde::deserialize(from)?);
-            put(state, destination, value).map_err(erased_serde::Error::custom)
+        let read: Box<Convert> = Box::new(move |from, values| {
+            Old::deserialize(from).map(|old| values.push(convert(old)))
         });
-        self.rules.entry(name.to_owned()).or_insert(Some((T::INDEX, read)));
+        self.rules.succeed(name, Some((T::INDEX, read)));
     }
 
     /// Leaves out what the save has under `name`, with the requests and timers for it.
     pub fn drop(&mut self, name: &str) {
-        self.rules.entry(name.to_owned()).or_insert(None);
+        self.rules.succeed(name, None);
     }
 
     /// Makes the `T`s that the save lacks: an Attribute for each entity with a Behavior that now
     /// requires it, or a new resource or System.
     pub fn supply<T: Listed<W>>(&mut self, mut make: impl FnMut() -> T + 'static) {
-        let supply = move |state: &mut State<W>, slot| put(state, Destination::Slot(slot), make());
-        self.supplies.entry(T::INDEX).or_insert(Box::new(supply));
+        self.rules.supply(T::INDEX, Box::new(move |values| values.push(make())));
     }
 
     /// Runs `hook` on the loaded world, once it is whole and before it replaces the running one.

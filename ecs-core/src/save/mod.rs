@@ -8,15 +8,14 @@
 pub(crate) mod api;
 mod compact;
 pub(crate) mod compare;
-mod digest;
 pub(crate) mod error;
 mod file;
 mod ledger;
 pub(crate) mod migration;
-pub(crate) mod read;
+mod read;
 mod restore;
 mod text;
-pub(crate) mod write;
+mod write;
 
 /// The version of the format that is written. Every earlier one can be read.
 const FORMAT: u32 = 1;

@@ -2,114 +2,25 @@
 //!
 //! Values go straight into a new world, which replaces the running one only once it is whole.
 
+use super::api::Migrate;
 use super::error::{SaveError, SaveErrorKind};
-use super::migration::{Migration, Versioned};
-use super::restore::Builder;
+use super::restore::{Builder, Destination};
 use super::write::check_names;
 use super::{FIELDS, FORMAT, Section};
-use crate::Entity;
-use crate::marked::Sort;
-use crate::persist::Ask;
-use crate::run::deliver::is_event;
-use crate::run::ports::Port;
-use crate::world::schema::{Lanes, Listed, Schema, column_mut};
-use crate::world::state::State;
-use erased_serde::Deserializer as Erased;
-use serde::de::{self, DeserializeOwned, DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess};
+use crate::base::entity::Entity;
+use crate::engine::state::State;
+use crate::reflect::descriptor::{Descriptor, descriptors};
+use crate::reflect::reader::{self, ReadError, Reader};
+use serde::de::{self, DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess};
 use serde::{Deserialize, Deserializer};
 use std::fmt;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-/// Implemented for a world that derives `Deserialize`.
-#[diagnostic::on_unimplemented(
-    message = "the world `{Self}` cannot load a save",
-    note = "put `#[derive(Deserialize)]` below its `#[world]`"
-)]
-pub trait Loaded: Versioned {
-    /// By index. Only a transient type may have none.
-    const READERS: &'static [Option<Reader<Self>>];
-    /// For each type under `transient`.
-    const KEEPERS: &'static [Keeper<Self>];
-}
-
-/// Reads one value of one type into a world.
-pub struct Reader<W: Schema>(
-    fn(&mut dyn Erased<'_>, &mut State<W>, Destination) -> erased_serde::Result<()>,
-);
-
-/// The answer for a type that is not `Deserialize`.
-pub trait NoReader<W: Schema> {
-    const READER: Option<Reader<W>> = None;
-}
-
-impl<W: Schema, T> NoReader<W> for Ask<W, T> {}
-
-impl<W: Schema, T: Listed<W> + DeserializeOwned> Ask<W, T> {
-    pub const READER: Option<Reader<W>> = Some(Reader(|from, state, destination| {
-        put::<W, T>(state, destination, erased_serde::deserialize(from)?).map_err(Error::custom)
-    }));
-}
-
-/// Exchanges a transient resource or System between two worlds.
-pub struct Keeper<W: Schema>(pub(super) fn(&mut State<W>, &mut State<W>));
-
-impl<W: Schema> Keeper<W> {
-    pub const fn of<T: Listed<W>>() -> Self {
-        Self(|a, b| {
-            if T::FACTS.sort.is_single() {
-                std::mem::swap(
-                    column_mut::<W, T>(&mut a.columns),
-                    column_mut::<W, T>(&mut b.columns),
-                );
-            }
-        })
-    }
-}
-
-/// Where a value goes.
-#[derive(Clone, Copy)]
-pub(super) enum Destination {
-    /// That of a live entity, or 0 for a resource or System.
-    Slot(u32),
-    Queued,
-    Timed,
-    Output(Option<Entity>),
-}
-
-pub(super) fn put<W: Schema, T: Listed<W>>(
-    state: &mut State<W>,
-    destination: Destination,
-    mut value: T,
-) -> Result<(), &'static str> {
-    let is_output = state.registry.entry(T::INDEX).is_output;
-    let mail = state.mail();
-    match destination {
-        Destination::Slot(slot) => {
-            // A guard is written for values that the game made, and may assume what a file breaks.
-            if let Some(constrain) = T::HOOKS.constrain {
-                catch_unwind(AssertUnwindSafe(|| constrain(&mut value)))
-                    .map_err(|_| "its guard panicked on the value")?;
-            }
-            if state.store(slot, value).is_some() {
-                return Err("it is there twice");
-            }
-        }
-        Destination::Queued => Port::of(mail).push(&mail.desk, value),
-        Destination::Timed if const { is_event::<T>() } => {
-            T::field_mut::<Lanes>(&mut mail.lanes).parked.push(Some(value));
-        }
-        Destination::Output(target) if const { is_event::<T>() } && is_output => {
-            T::field_mut::<Lanes>(&mut mail.lanes).kept.push((target, value));
-        }
-        // Nobody could drain an event that is no longer an output.
-        Destination::Timed | Destination::Output(_) => {}
-    }
-    Ok(())
-}
 
 /// One load.
-pub(super) struct Loader<W: Loaded> {
-    pub(super) builder: Builder<W>,
+pub(super) struct Loader<'m> {
+    builder: Builder,
+    descriptors: &'static [&'static Descriptor],
+    version: u32,
+    migrate: &'m mut Migrate<'m>,
     /// The error that stopped it, which the format's own error type could carry only as text.
     failure: Option<SaveError>,
     /// The type that is being read, as the save calls it, and its index.
@@ -118,17 +29,27 @@ pub(super) struct Loader<W: Loaded> {
     entity: Option<Entity>,
 }
 
-impl<W: Loaded> Loader<W> {
-    pub(super) fn new() -> Self {
-        Self { builder: Builder::new(), failure: None, name: String::new(), index: 0, entity: None }
+impl<'m> Loader<'m> {
+    /// `state` is empty, and `version` is that of the game.
+    pub(super) fn new(state: State, version: u32, migrate: &'m mut Migrate<'_>) -> Self {
+        Self {
+            descriptors: descriptors(state.registry),
+            builder: Builder::new(state),
+            version,
+            migrate,
+            failure: None,
+            name: String::new(),
+            index: 0,
+            entity: None,
+        }
     }
 
-    pub(super) fn read(&mut self, from: &mut dyn Erased<'_>) -> erased_serde::Result<()> {
+    pub(super) fn read(&mut self, from: Reader<'_, '_>) -> Result<(), ReadError> {
         from.deserialize_struct("Save", &FIELDS, Document(self))
     }
 
     /// The world, given what came of [`read`](Self::read). It must not run before this.
-    pub(super) fn finish(mut self, read: Result<(), impl fmt::Display>) -> Result<W, SaveError> {
+    pub(super) fn finish(mut self, read: Result<(), String>) -> Result<State, SaveError> {
         if let Err(error) = read {
             let Self { failure, name, entity, .. } = self;
             return Err(failure.unwrap_or_else(|| {
@@ -141,14 +62,7 @@ impl<W: Loaded> Loader<W> {
             }));
         }
         self.builder.finish()?;
-        let mut world = W::__wrap(self.builder.state);
-        for hook in self.builder.migration.hooks {
-            hook(&mut world).map_err(|error| {
-                SaveError::new(SaveErrorKind::Migration, error)
-                    .within("the save's migration failed")
-            })?;
-        }
-        Ok(world)
+        Ok(self.builder.state)
     }
 
     fn check<T, E: Error>(&mut self, result: Result<T, SaveError>) -> Result<T, E> {
@@ -159,7 +73,7 @@ impl<W: Loaded> Loader<W> {
         let result = match at {
             0 => match u32::deserialize(from)? {
                 0 => Err(SaveError::invalid("the save is in format 0, which does not exist")),
-                1..=FORMAT => check_names::<W>().map_err(SaveError::invalid),
+                1..=FORMAT => check_names(self.builder.state.registry).map_err(SaveError::invalid),
                 format => Err(SaveError::newer_format(format)),
             },
             1 => self.migrate(u32::deserialize(from)?),
@@ -170,29 +84,22 @@ impl<W: Loaded> Loader<W> {
     }
 
     fn migrate(&mut self, version: u32) -> Result<(), SaveError> {
-        if version > W::GAME_VERSION {
-            let own = W::GAME_VERSION;
+        if version > self.version {
+            let own = self.version;
             let message = format!(
                 "the save is from version {version} of the game, and this is version {own}; it needs a newer one"
             );
             return Err(SaveError::new(SaveErrorKind::Newer, message));
         }
-        self.builder.migration = Migration::new(version);
-        W::MIGRATE(&mut self.builder.migration);
+        self.builder.rules = (self.migrate)(version);
         Ok(())
     }
-}
-
-pub fn deserialize<'de, W: Loaded, D: Deserializer<'de>>(from: D) -> Result<W, D::Error> {
-    let mut loader = Loader::<W>::new();
-    let read = loader.read(&mut <dyn Erased>::erase(from));
-    loader.finish(read).map_err(Error::custom)
 }
 
 /// Implements `Visitor` for a struct with a loader in it.
 macro_rules! visitor {
     ($name:ident, $expected:literal, $($methods:tt)*) => {
-        impl<'de, W: Loaded> de::Visitor<'de> for $name<'_, W> {
+        impl<'de> de::Visitor<'de> for $name<'_, '_> {
             type Value = ();
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -207,7 +114,7 @@ macro_rules! visitor {
 /// Implements `DeserializeSeed` for a struct with a loader in it.
 macro_rules! seed {
     ($name:ident, |$own:ident, $from:ident| $body:expr) => {
-        impl<'de, W: Loaded> DeserializeSeed<'de> for $name<'_, W> {
+        impl<'de> DeserializeSeed<'de> for $name<'_, '_> {
             type Value = ();
 
             fn deserialize<D: Deserializer<'de>>($own, $from: D) -> Result<(), D::Error> {
@@ -227,7 +134,7 @@ enum Key {
     Types,
 }
 
-struct Document<'a, W: Loaded>(&'a mut Loader<W>);
+struct Document<'a, 'm>(&'a mut Loader<'m>);
 
 visitor! { Document, "a save",
     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
@@ -251,14 +158,14 @@ visitor! { Document, "a save",
     }
 }
 
-struct Field<'a, W: Loaded>(&'a mut Loader<W>, usize);
+struct Field<'a, 'm>(&'a mut Loader<'m>, usize);
 seed!(Field, |self, from| self.0.field(self.1, from));
 
-struct Types<'a, W: Loaded>(&'a mut Loader<W>);
+struct Types<'a, 'm>(&'a mut Loader<'m>);
 
 visitor! { Types, "a map from the names of types to their values",
     fn visit_map<A: MapAccess<'de>>(self, mut types: A) -> Result<(), A::Error> {
-        let (loader, mut seen) = (self.0, vec![None; W::READERS.len()]);
+        let (mut seen, loader) = (vec![None; self.0.descriptors.len()], self.0);
         while let Some(name) = types.next_key::<String>()? {
             let resolved = loader.builder.resolve(&name);
             loader.name.clone_from(&name);
@@ -279,7 +186,7 @@ visitor! { Types, "a map from the names of types to their values",
     }
 }
 
-struct Sections<'a, W: Loaded>(&'a mut Loader<W>);
+struct Sections<'a, 'm>(&'a mut Loader<'m>);
 seed!(Sections, |self, from| from.deserialize_map(self));
 
 visitor! { Sections, "a map from places to values",
@@ -288,9 +195,9 @@ visitor! { Sections, "a map from places to values",
         while let Some(name) = sections.next_key::<String>()? {
             let suits = |section: &Section| match section {
                 Section::Value => sort.is_single(),
-                Section::Entities => matches!(sort, Sort::Attribute | Sort::Behavior),
+                Section::Entities => sort.is_component(),
                 Section::Queued => !sort.is_single(),
-                Section::Timed | Section::Outputs => matches!(sort, Sort::LocalEvent | Sort::GameEvent),
+                Section::Timed | Section::Outputs => sort.is_event(),
             };
             let found = Section::ALL.into_iter().filter(suits).find(|section| section.name() == name);
             let Some(section) = found else {
@@ -303,7 +210,7 @@ visitor! { Sections, "a map from places to values",
     }
 }
 
-struct Values<'a, W: Loaded>(&'a mut Loader<W>, Section);
+struct Values<'a, 'm>(&'a mut Loader<'m>, Section);
 seed!(Values, |self, from| match self.1 {
     Section::Value => Value(self.0, Destination::Slot(0)).deserialize(from),
     Section::Entities => {
@@ -315,29 +222,27 @@ seed!(Values, |self, from| match self.1 {
 
 visitor! { Values, "a list of values",
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let (destination, count) = match self.1 {
-            Section::Queued => (Destination::Queued, 0),
-            Section::Timed => (Destination::Timed, 1),
+        let destination = match self.1 {
+            Section::Queued => Destination::Queued,
+            Section::Timed => Destination::Timed,
             _ => {
                 while list.next_element_seed(Output(self.0))?.is_some() {}
                 return Ok(());
             }
         };
-        while list.next_element_seed(Value(self.0, destination))?.is_some() {
-            self.0.builder.found[self.0.index as usize][count] += 1;
-        }
+        while list.next_element_seed(Value(self.0, destination))?.is_some() {}
         Ok(())
     }
 }
 
 /// Its keys are entities if it is readable, and otherwise counts of the slots that are skipped.
-struct Column<'a, W: Loaded>(&'a mut Loader<W>, bool);
+struct Column<'a, 'm>(&'a mut Loader<'m>, bool);
 
 visitor! { Column, "a map from entities to values",
     fn visit_map<A: MapAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
         let (Self(loader, readable), mut next) = (self, 0_u32);
         loop {
-            let slots = &loader.builder.state.scene.slots;
+            let slots = &loader.builder.state.entities.slots;
             loader.entity = match readable {
                 true => values.next_key()?,
                 false => values.next_key()?.map(|gap| slots.entity(next.saturating_add(gap))),
@@ -352,7 +257,7 @@ visitor! { Column, "a map from entities to values",
     }
 }
 
-struct Output<'a, W: Loaded>(&'a mut Loader<W>);
+struct Output<'a, 'm>(&'a mut Loader<'m>);
 seed!(Output, |self, from| from.deserialize_tuple(2, self));
 
 visitor! { Output, "a target and an event",
@@ -363,14 +268,14 @@ visitor! { Output, "a target and an event",
     }
 }
 
-struct Value<'a, W: Loaded>(&'a mut Loader<W>, Destination);
+struct Value<'a, 'm>(&'a mut Loader<'m>, Destination);
 seed!(Value, |self, from| {
-    let Loader { builder: Builder { state, migration, .. }, name, index, .. } = self.0;
-    let from = &mut <dyn Erased>::erase(from);
-    match (migration.rules.get(name), &W::READERS[*index as usize]) {
-        (Some(Some((_, convert))), _) => convert(from, state, self.1),
-        (_, Some(Reader(read))) => read(from, state, self.1),
-        _ => Err(Error::custom("it does not implement `Deserialize`")),
+    let Loader { builder, descriptors, name, index, .. } = self.0;
+    let value = &mut builder.read[*index as usize];
+    match (builder.rules.successors.get(name), descriptors[*index as usize].reading) {
+        (Some(Some((_, convert))), _) => reader::erase(from, &mut |from| convert(from, value))?,
+        (_, Some(reading)) => reading.read(from, value)?,
+        _ => return Err(Error::custom("it does not implement `Deserialize`")),
     }
-    .map_err(Error::custom)
+    builder.put(*index, self.1).map_err(Error::custom)
 });

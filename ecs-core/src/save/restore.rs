@@ -2,17 +2,22 @@
 
 use super::error::{SaveError, SaveErrorKind};
 use super::ledger::{self, Ledger, Reason, Stretch, Verb, Waiting};
-use super::migration::{Migration, Versioned};
-use crate::marked::Sort;
-use crate::persist::is_transient;
-use crate::run::dropped::{Refusal, Unmet};
-use crate::run::request::{Action, Op, Origin, Request};
+use super::migration::Rules;
+use crate::base::dropped::{Refusal, Unmet};
+use crate::base::entity::Entity;
+use crate::base::facts::Sort;
+use crate::engine::build;
+use crate::engine::limits::Limits;
+use crate::engine::state::State;
+use crate::mail::request::{Action, Header, Op, Origin, Parts, Request, Task};
+use crate::mail::timers::Timer;
 use crate::storage::allocator::MAX_PAGES;
+use crate::storage::clock::Clock;
 use crate::storage::mask::{Mask, PAGE, slot_at};
 use crate::storage::slots::RETIRED;
-use crate::world::state::State;
-use crate::{Entity, Limits, Timer};
+use crate::storage::values::Values;
 use std::collections::{BTreeSet, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type Result<T = ()> = std::result::Result<T, SaveError>;
 
@@ -23,41 +28,86 @@ macro_rules! refuse {
     ($($message:tt)*) => { return Err(SaveError::invalid(format_args!($($message)*))) };
 }
 
-/// A world that is being loaded. It is not whole, and must not run, before [`finish`](Self::finish).
-pub(super) struct Builder<W: Versioned> {
-    pub(super) state: State<W>,
-    pub(super) migration: Migration<W>,
-    indices: HashMap<&'static str, u32>,
-    /// For each type, how many values the requests need, and how many the timers do.
-    due: Vec<[usize; 2]>,
-    /// The same, as read.
-    pub(super) found: Vec<[usize; 2]>,
-    /// The slots that waiting spawns have reserved.
-    promised: BTreeSet<u32>,
-    timers: BTreeSet<Timer>,
+/// Where a value goes.
+#[derive(Clone, Copy)]
+pub(super) enum Destination {
+    /// That of a live entity, or 0 for a resource or System.
+    Slot(u32),
+    Queued,
+    Timed,
+    Output(Option<Entity>),
 }
 
-impl<W: Versioned> Builder<W> {
-    pub(super) fn new() -> Self {
-        let state = State::<W>::empty();
-        let entries = &state.registry.entries;
+/// A world that is being loaded. It is not whole, and must not run, before [`finish`](Self::finish).
+pub(super) struct Builder {
+    pub(super) state: State,
+    pub(super) rules: Rules,
+    indices: HashMap<&'static str, u32>,
+    /// For each type, the value that has just been read.
+    pub(super) read: Vec<Values>,
+    /// For each type, how many values the requests need, and how many the timers do.
+    due: Vec<[usize; 2]>,
+    /// The timers, in their order. They start once their events have been read.
+    timers: Vec<(Timer, f64, Header)>,
+    /// For each type, those events.
+    timed: Vec<Values>,
+    /// The slots that waiting spawns have reserved.
+    promised: BTreeSet<u32>,
+    handles: BTreeSet<Timer>,
+}
+
+impl Builder {
+    /// `state` is empty.
+    pub(super) fn new(state: State) -> Self {
+        let registry = state.registry;
         // Of two types with one name, one at most is kept, and the name is that one's.
-        let mut order: Vec<_> = (0..entries.len() as u32).collect();
-        order.sort_by_key(|&index| !is_transient::<W>(index));
+        let mut order: Vec<_> = (0..registry.entries.len() as u32).collect();
+        order.sort_by_key(|&index| !registry.is_transient(index));
         Self {
-            migration: Migration::new(0),
-            indices: order.into_iter().map(|at| (entries[at as usize].name, at)).collect(),
-            due: vec![[0; 2]; entries.len()],
-            found: vec![[0; 2]; entries.len()],
-            promised: BTreeSet::new(),
-            timers: BTreeSet::new(),
             state,
+            rules: Rules::default(),
+            indices: order.into_iter().map(|at| (registry.entry(at).name, at)).collect(),
+            read: registry.value_types().map(Values::new).collect(),
+            due: vec![[0; 2]; registry.entries.len()],
+            timers: Vec::new(),
+            timed: registry.value_types().map(Values::new).collect(),
+            promised: BTreeSet::new(),
+            handles: BTreeSet::new(),
         }
+    }
+
+    /// Moves the value of the type `index` that has just been read to its place.
+    pub(super) fn put(
+        &mut self,
+        index: u32,
+        to: Destination,
+    ) -> std::result::Result<(), &'static str> {
+        let (entry, value) = (self.state.registry.entry(index), &mut self.read[index as usize]);
+        match to {
+            Destination::Slot(slot) => {
+                // A guard is written for values that the game made, and may assume what a file breaks.
+                if let Some(guard) = entry.guard {
+                    catch_unwind(AssertUnwindSafe(|| (guard.constrain)(value.last_mut())))
+                        .map_err(|_| "its guard panicked on the value")?;
+                }
+                if build::store(&mut self.state, index, slot, value) {
+                    return Err("it is there twice");
+                }
+            }
+            Destination::Queued => self.state.queue().new_values(index).take_last(value),
+            Destination::Timed => self.timed[index as usize].take_last(value),
+            Destination::Output(target) if entry.is_output() => {
+                self.state.outputs[index as usize].keep(target, value);
+            }
+            // Nobody could drain an event that is no longer an output.
+            Destination::Output(_) => value.drop_last(),
+        }
+        Ok(())
     }
 
     /// The type that the save's `name` stands for, if any does.
     fn find(&self, name: &str) -> Option<u32> {
-        match self.migration.rules.get(name) {
+        match self.rules.successors.get(name) {
             Some(rule) => rule.as_ref().map(|&(index, _)| index),
             None => self.indices.get(name).copied(),
         }
@@ -66,7 +116,7 @@ impl<W: Versioned> Builder<W> {
     /// The type that gets the values under `name`, or `None` if they are to be left out.
     pub(super) fn resolve(&self, name: &str) -> Result<Option<u32>> {
         match self.find(name) {
-            None if !self.migration.rules.contains_key(name) => Err(SaveError::new(
+            None if !self.rules.successors.contains_key(name) => Err(SaveError::new(
                 SaveErrorKind::UnknownType,
                 format_args!(
                     "the save holds `{name}`, which the world `{}` does not list; \
@@ -74,7 +124,7 @@ impl<W: Versioned> Builder<W> {
                     self.state.registry.name
                 ),
             )),
-            found => Ok(found.filter(|&index| !is_transient::<W>(index))),
+            found => Ok(found.filter(|&index| !self.state.registry.is_transient(index))),
         }
     }
 
@@ -91,10 +141,10 @@ impl<W: Versioned> Builder<W> {
         if !(time.is_finite() && time.is_sign_positive()) {
             refuse!("the save's time is {time}, which is not a number of seconds");
         }
-        self.state.scene.clock = crate::run::timers::Clock { seed, ticks, time, dt: 0.0, passes };
-        self.state.desk().timers_set.set(timers_set);
+        self.state.entities.clock = Clock { seed, ticks, time, dt: 0.0, passes };
+        self.state.outbox().timers_set.set(timers_set);
         let ledger::Limits { depth, requests: most, calls } = limits;
-        self.state.limits = Limits { depth, requests: most, calls };
+        self.state.chain.limits = Limits { depth, requests: most, calls };
 
         let kinds = self.restore_slots(&slots)?;
         for (parent, children) in children {
@@ -113,10 +163,11 @@ impl<W: Versioned> Builder<W> {
         // What is left only counts things. The counts of what the game no longer has are forgotten.
         for (name, entity, count) in rolls {
             if let Some(index) = self.find(&name) {
-                self.state.desk().rolls.get_mut().insert((index, entity), count);
+                self.state.outbox().rolls.get_mut().insert((index, entity), count);
             }
         }
-        for (schedule, repeats) in self.state.registry.schedules.iter().zip(&mut self.state.repeats)
+        for (schedule, repeats) in
+            self.state.registry.schedules.iter().zip(&mut self.state.scheduler.repeats)
         {
             *repeats = runs.get(schedule.name).copied().unwrap_or(0);
         }
@@ -126,7 +177,7 @@ impl<W: Versioned> Builder<W> {
 
     /// Returns the kind of each page: that of its first slot.
     fn restore_slots(&mut self, stretches: &[Stretch<'_>]) -> Result<Vec<u64>> {
-        let (slots, mut kinds) = (&mut self.state.scene.slots, Vec::new());
+        let (slots, mut kinds) = (&mut self.state.entities.slots, Vec::new());
         let all = stretches.iter().flat_map(|stretch| {
             stretch.generations.iter().map(|&generation| (stretch.kind, generation))
         });
@@ -150,25 +201,25 @@ impl<W: Versioned> Builder<W> {
     fn restore_allocator(&mut self, kinds: &[u64]) {
         for (page, &kind) in (0..).zip(kinds) {
             let mut free = Mask::EMPTY;
-            for (place, &generation) in self.state.scene.slots.page(page).iter().enumerate() {
+            for (place, &generation) in self.state.entities.slots.page(page).iter().enumerate() {
                 let taken = generation % 2 == 1 || generation == RETIRED;
                 if !taken && !self.promised.contains(&slot_at(page, place)) {
                     free.0[place / 64] |= 1 << (place % 64);
                 }
             }
-            self.state.desk().allocator.get_mut().add_page(kind, free.0);
+            self.state.allocator().add_page(kind, free.0);
         }
     }
 
     fn link(&mut self, child: Entity, parent: Entity) -> Result {
-        let scene = &self.state.scene;
-        if let Some(dead) = [parent, child].into_iter().find(|&one| !scene.slots.contains(one)) {
+        let entities = &self.state.entities;
+        if let Some(dead) = [parent, child].into_iter().find(|&one| !entities.slots.contains(one)) {
             refuse!("the save links entity {dead}, which is not alive, to a parent or child");
         }
-        if scene.parent(child).is_some() {
+        if entities.parent(child).is_some() {
             refuse!("the save lists entity {child} as a child twice");
         }
-        if self.state.set_parent(child, parent).is_err() {
+        if build::set_parent(&mut self.state, child, parent).is_err() {
             refuse!("the save makes entity {child} its own ancestor");
         }
         Ok(())
@@ -180,22 +231,22 @@ impl<W: Versioned> Builder<W> {
     }
 
     /// The types of a request that are kept, each checked to suit it, or `None` if its subject is not.
-    fn types(&self, waiting: &Waiting) -> Result<Option<Vec<u32>>> {
+    fn types(&self, waiting: &Waiting) -> Result<Option<Parts>> {
         let Waiting { action, target, ref types, .. } = *waiting;
         let has_parts = matches!(action, Verb::Spawn | Verb::Apply);
         if !has_parts && types.len() != usize::from(action.has_subject()) {
             refuse!("`{action:?}` cannot have {} types", types.len());
         }
-        let mut kept = Vec::new();
+        let mut kept = Parts::new();
         let mut aimed = action != Verb::CancelTimer;
         for name in types {
             let Some(index) = self.resolve(name)? else { continue };
             let entry = self.state.registry.entry(index);
             let suits = match action {
-                Verb::Event | Verb::StartTimer => entry.deliver.is_some(),
-                Verb::Changed => entry.deliver_change.is_some(),
+                Verb::Event | Verb::StartTimer => entry.sort.is_event(),
+                Verb::Changed => entry.is_watched(),
                 Verb::Insert => entry.sort == Sort::Attribute,
-                _ => matches!(entry.sort, Sort::Attribute | Sort::Behavior),
+                _ => entry.sort.is_component(),
             };
             if !suits {
                 refuse!("`{action:?}` cannot be about `{name}`");
@@ -215,8 +266,8 @@ impl<W: Versioned> Builder<W> {
         Ok(Some(kept))
     }
 
-    /// The words of a timer that is to start: its handle, and the bits of its end.
-    fn timer(&mut self, waiting: &Waiting) -> Result<[u64; 3]> {
+    /// The handle and the end of a timer that is to start.
+    fn timer(&mut self, waiting: &Waiting) -> Result<(Timer, f64)> {
         let (Some(timer @ Timer([pass, count])), Some(due)) = (waiting.timer, waiting.due) else {
             refuse!("it lacks its `timer` or `due`");
         };
@@ -224,17 +275,17 @@ impl<W: Versioned> Builder<W> {
             refuse!("it is due at {due}, which is not a time");
         }
         let unissued = match pass {
-            0 => count > self.state.desk().timers_set.get(),
-            _ => pass > self.state.scene.clock.passes,
+            0 => count > self.state.outbox().timers_set.get(),
+            _ => pass > self.state.entities.clock.passes,
         };
-        if unissued || !self.timers.insert(timer) {
+        if unissued || !self.handles.insert(timer) {
             refuse!("its handle is another timer's");
         }
-        Ok([pass, count, due.to_bits()])
+        Ok((timer, due))
     }
 
     fn promise(&mut self, entity: Entity) -> Result {
-        let generations = self.state.scene.slots.generations.as_flattened();
+        let generations = self.state.entities.slots.generations.as_flattened();
         let is_next = generations.get(entity.slot() as usize).is_some_and(|&generation| {
             generation != RETIRED && generation + 1 == entity.generation()
         });
@@ -246,31 +297,33 @@ impl<W: Versioned> Builder<W> {
 
     fn enqueue(&mut self, waiting: &Waiting) -> Result {
         let Some(types) = self.types(waiting)? else { return Ok(()) };
-        let mut subject = types.first().copied().unwrap_or(0);
-        let words: Vec<u64> = match (waiting.action, waiting.timer) {
-            (Verb::Spawn | Verb::Apply, _) => {
-                if let (Verb::Spawn, Some(entity)) = (waiting.action, waiting.target) {
-                    self.promise(entity)?;
-                }
-                subject = types.len() as u32;
-                types.iter().for_each(|&part| self.due[part as usize][0] += 1);
-                types.iter().map(|&part| part.into()).collect()
+        let (subject, mut target) = (types.first().copied().unwrap_or(0), waiting.target);
+        let task = match waiting.action {
+            Verb::Event => Task::Event(subject),
+            Verb::Changed => Task::Changed(subject),
+            Verb::Insert => Task::Insert(subject),
+            Verb::Remove => Task::Remove(subject),
+            Verb::Spawn => Task::Spawn(types),
+            Verb::Apply if types.is_empty() && target == Some(Entity::DEAD) => {
+                target = None;
+                Task::Undefined
             }
-            (Verb::SetParent, _) => vec![waiting.parent.map_or(0, Entity::to_bits)],
-            (Verb::StartTimer, _) => self.timer(waiting)?.into(),
-            (Verb::CancelTimer, Some(timer)) => timer.0.into(),
-            (Verb::CancelTimer, None) => refuse!("it lacks its `timer`"),
-            (Verb::Event | Verb::Changed | Verb::Insert | Verb::Remove | Verb::Despawn, _) => {
-                vec![]
+            Verb::Apply => Task::Apply(types),
+            Verb::Despawn => Task::Despawn,
+            Verb::SetParent => Task::SetParent(waiting.parent),
+            Verb::StartTimer => {
+                let (timer, due) = self.timer(waiting)?;
+                Task::StartTimer { event: subject, timer, due }
             }
+            Verb::CancelTimer => match waiting.timer {
+                Some(timer) => Task::CancelTimer(timer),
+                None => refuse!("it lacks its `timer`"),
+            },
         };
-        let (op, origin) = (Op::new(waiting.action.action(), subject), self.origin(waiting));
-        if waiting.action.has_subject() {
-            self.due[subject as usize][0] += op.operands().1;
-        }
-        let desk = self.state.desk();
-        words.into_iter().for_each(|word| desk.push_words([word]));
-        desk.request(op, waiting.target, origin);
+        let request = Request { task, target, origin: self.origin(waiting) };
+        request.promise().map_or(Ok(()), |entity| self.promise(entity))?;
+        request.task.value_types().into_iter().for_each(|index| self.due[index as usize][0] += 1);
+        self.state.queue().push(&request);
         Ok(())
     }
 
@@ -279,14 +332,26 @@ impl<W: Versioned> Builder<W> {
             refuse!("its action is not `StartTimer`");
         }
         let Some(&[event]) = self.types(waiting)?.as_deref() else { return Ok(()) };
-        let [pass, count, due] = self.timer(waiting)?;
+        let (timer, due) = self.timer(waiting)?;
         let (op, origin) = (Op::new(Action::Event, event), self.origin(waiting));
-        // The events are parked in the order of their timers.
-        let place = &mut self.due[event as usize][1];
-        let request = Request { op, target: waiting.target, origin };
-        self.state.timers.start(Timer([pass, count]), due, request, *place);
-        *place += 1;
+        self.timers.push((timer, due, Header { op, target: waiting.target, origin }));
+        self.due[event as usize][1] += 1;
         Ok(())
+    }
+
+    fn start_timers(&mut self) {
+        // Each takes the last of its type, so the events are turned round first.
+        for (read, timed) in self.read.iter_mut().zip(&mut self.timed) {
+            read.append_reversed(timed);
+        }
+        for (timer, due, header) in self.timers.drain(..) {
+            self.state.timers.start(
+                timer,
+                due,
+                header,
+                &mut self.read[header.op.subject() as usize],
+            );
+        }
     }
 
     fn dropped(&self, dropped: &ledger::Dropped) -> Option<((u32, Op, Refusal), u64)> {
@@ -308,8 +373,9 @@ impl<W: Versioned> Builder<W> {
 
     /// Gives `slot` the type `index` if the migration can. Returns whether it did.
     fn supply(&mut self, index: u32, slot: u32) -> Result<bool> {
-        let Some(supply) = self.migration.supplies.get_mut(&index) else { return Ok(false) };
-        match supply(&mut self.state, slot) {
+        let Some(supply) = self.rules.supplies.get_mut(&index) else { return Ok(false) };
+        supply(&mut self.read[index as usize]);
+        match self.put(index, Destination::Slot(slot)) {
             Ok(()) => Ok(true),
             Err(problem) => refuse!("a supplied `{}`: {problem}", self.state.registry.name(index)),
         }
@@ -319,17 +385,15 @@ impl<W: Versioned> Builder<W> {
     pub(super) fn finish(&mut self) -> Result {
         let registry = self.state.registry;
         for (index, entry) in (0..).zip(&registry.entries) {
-            let (name, due, found) =
-                (entry.name, self.due[index as usize], self.found[index as usize]);
+            let (name, due) = (entry.name, self.due[index as usize]);
+            let found = [self.state.queue().value_count(index), self.timed[index as usize].len()];
             if let Some(at) = (0..2).find(|&at| due[at] != found[at]) {
                 let (what, due, found) = (["requests", "timers"][at], due[at], found[at]);
                 refuse!("the save's {what} need {due} of `{name}`, and it has {found}");
             }
-            let is_missing = |state: &State<W>| state.presence(index).len() == 0;
-            if let Some(start) = entry.start.filter(|_| is_missing(&self.state))
-                && !self.supply(index, 0)?
-            {
-                start(&mut self.state);
+            let is_missing = |state: &State| state.presence(index).len() == 0;
+            if entry.sort.is_single() && is_missing(&self.state) && !self.supply(index, 0)? {
+                build::start(&mut self.state, index);
                 if is_missing(&self.state) {
                     refuse!(
                         "the save lacks `{name}`, which has no default; \
@@ -339,9 +403,9 @@ impl<W: Versioned> Builder<W> {
             }
             entry.requires.iter().try_for_each(|&attribute| self.require(index, attribute))?;
         }
-        #[cfg(feature = "scripts")]
-        self.state.admit_loaded_scripts()?;
-        Ok(())
+        self.start_timers();
+        let mut extensions = registry.extensions();
+        extensions.try_for_each(|it| it.admit_loaded(&mut self.state)).map_err(SaveError::invalid)
     }
 
     fn require(&mut self, behavior: u32, attribute: u32) -> Result {
@@ -354,7 +418,7 @@ impl<W: Versioned> Builder<W> {
                 refuse!(
                     "`{behavior}` requires `{attribute}`, which entity {} lacks in the save; \
                      if that is new, `supply` it in the world's `impl Migrate`",
-                    self.state.scene.slots.entity(slot)
+                    self.state.entities.slots.entity(slot)
                 );
             }
         }

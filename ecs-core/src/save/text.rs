@@ -1,6 +1,7 @@
 //! The readable format: the same document, in RON.
 
 use super::error::{SaveError, SaveErrorKind};
+use crate::reflect::reader::{self, Seed};
 use ron::ser::PrettyConfig;
 use serde::Serialize;
 use std::borrow::Cow;
@@ -42,19 +43,16 @@ pub(super) fn open(bytes: &[u8]) -> Result<Cow<'_, str>, SaveError> {
 }
 
 /// Runs `read` on `text`. An error names the line and column.
-pub(super) fn read(
-    text: &str,
-    read: impl FnOnce(&mut dyn erased_serde::Deserializer<'_>) -> erased_serde::Result<()>,
-) -> Result<(), String> {
+pub(super) fn read<'de>(text: &'de str, read: &mut Seed<'_, 'de>) -> Result<(), String> {
     let describe = |error: ron::error::SpannedError| {
         let ron::error::Position { line, col } = error.span.end;
         format!("{}, at line {line}, column {col}", error.code)
     };
     let mut from =
         ron::Deserializer::from_str_with_options(text, &options(READ_DEPTH)).map_err(describe)?;
-    let result = read(&mut <dyn erased_serde::Deserializer>::erase(&mut from));
-    let result = result.map_err(|error| ron::Error::Message(error.to_string()));
-    result.and_then(|()| from.end()).map_err(|error| describe(from.span_error(error)))
+    reader::erase(&mut from, read)
+        .and_then(|()| from.end())
+        .map_err(|error| describe(from.span_error(error)))
 }
 
 #[cfg(test)]
@@ -80,8 +78,8 @@ mod tests {
             let tree = |depth| (0..depth).fold(Tree::Leaf, |tree, _| wrap(tree));
             let depth = (0..).find(|&depth| super::write(&tree(depth + 1)).is_err()).unwrap();
             let mut read = Tree::Leaf;
-            super::read(&super::write(&tree(depth)).unwrap(), |from| {
-                erased_serde::deserialize(from).map(|tree| read = tree)
+            super::read(&super::write(&tree(depth)).unwrap(), &mut |from| {
+                Tree::deserialize(from).map(|tree| read = tree)
             })
             .unwrap();
             assert!(depth >= 20 && read == tree(depth));

@@ -1,97 +1,27 @@
 //! From a world to the document.
-//!
-//! Each type is reached through a few functions that hide it behind `dyn Serialize`, so the code
-//! that walks a world is compiled once, whatever its types and the format.
 
-use super::digest::digest;
 use super::error::{SaveError, SaveErrorKind};
-use super::ledger::{self, Ledger};
-use super::migration::Versioned;
+use super::ledger::Ledger;
 use super::{FIELDS, FORMAT, Section};
-use crate::hash::combine;
-use crate::persist::{Ask, Persist, is_transient};
-use crate::run::mail::Mail;
-use crate::run::timers::Running;
-use crate::storage::presence::Presence;
-use crate::world::schema::{Columns, Lanes, Listed, Schema, column};
-use crate::world::state::{State, unpoisoned};
-use crate::{Entity, Timer};
+use crate::base::entity::Entity;
+use crate::engine::registry::Registry;
+use crate::engine::state::State;
+use crate::logic::outbox::Outbox;
+use crate::mail::queue::RequestQueue;
+use crate::mail::timers::{Running, Timer};
+use crate::reflect::descriptor::descriptors;
+use crate::reflect::serde_calls::Writing;
+use crate::storage::column::UntypedColumn;
 use erased_serde::Serialize as Erased;
 use serde::ser::{Error, SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
-use std::cell::{Cell, Ref};
+use std::cell::Cell;
 use std::fmt::Display;
 use std::sync::MutexGuard;
-
-/// Implemented for a world that derives `Serialize`.
-#[diagnostic::on_unimplemented(
-    message = "the world `{Self}` has no checksum and cannot be saved",
-    note = "put `#[derive(Serialize)]` below its `#[world]`"
-)]
-pub trait Saved: Versioned {
-    /// By index. Only a transient type may have none.
-    const WRITERS: &'static [Option<Writer<Self>>];
-}
-
-type Find<W> = for<'a> fn(&'a View<'a, W>, Section, usize) -> Option<Item<'a>>;
-
-/// The way to one type's values.
-pub struct Writer<W: Schema> {
-    /// The value at a slot, or at a place in the lane.
-    find: Find<W>,
-    /// How many values are queued, and how many are outputs.
-    lane: fn(&W::Fields<Lanes>) -> [usize; 2],
-    /// The hash of the column. Most of a world is here, so it does not go through `dyn`.
-    pub(super) digest: fn(&W::Fields<Columns>) -> u64,
-}
-
-/// The answer for a type that is not `Serialize`.
-pub trait NoWriter<W: Schema> {
-    const WRITER: Option<Writer<W>> = None;
-}
-
-impl<W: Schema, T> NoWriter<W> for Ask<W, T> {}
-
-impl<W: Schema, T: Listed<W> + Serialize> Ask<W, T> {
-    pub const WRITER: Option<Writer<W>> = Some(Writer {
-        find: find::<W, T>,
-        lane: |lanes| {
-            let lane = T::field::<Lanes>(lanes);
-            [lane.queue.borrow().len(), lane.kept.len()]
-        },
-        digest: |columns| {
-            let column = column::<W, T>(columns);
-            let slots = column.presence().slots();
-            let values = slots.filter_map(|slot| Some((slot, column.get(slot)?)));
-            values.fold(0, |all, value| combine(all, digest(&value)))
-        },
-    });
-}
-
-fn find<'a, W: Schema, T: Listed<W> + Serialize>(
-    view: &'a View<'a, W>,
-    section: Section,
-    at: usize,
-) -> Option<Item<'a>> {
-    let lane = T::field::<Lanes>(&view.mail.lanes);
-    Some(match section {
-        Section::Value | Section::Entities => {
-            Item::Plain(column::<W, T>(&view.state.columns).get(at as u32)?)
-        }
-        Section::Queued => {
-            let nth =
-                Ref::filter_map(lane.queue.borrow(), |queue| Some(queue.iter().nth(at)? as _));
-            Item::Borrowed(nth.ok()?)
-        }
-        Section::Timed => Item::Plain(lane.parked.get(at)?.as_ref()?),
-        Section::Outputs => lane.kept.get(at).map(|(target, event)| Item::Sent(*target, event))?,
-    })
-}
 
 /// A value of any type.
 pub(super) enum Item<'a> {
     Plain(&'a dyn Erased),
-    Borrowed(Ref<'a, dyn Erased + 'a>),
     Sent(Option<Entity>, &'a dyn Erased),
 }
 
@@ -99,109 +29,132 @@ impl Serialize for Item<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
             Self::Plain(value) => value.serialize(serializer),
-            Self::Borrowed(value) => (**value).serialize(serializer),
             Self::Sent(target, value) => (target, value).serialize(serializer),
         }
     }
 }
 
 /// A world, held still to be read.
-pub(super) struct View<'a, W: Schema> {
-    pub(super) state: &'a State<W>,
-    mail: MutexGuard<'a, Box<Mail<W>>>,
-    running: Vec<(Timer, Running)>,
-    /// The type of each timer's event and its place in the lane, by type.
-    parked: Vec<(u32, usize)>,
+pub(super) struct Document<'a> {
+    pub(super) state: &'a State,
+    version: u32,
+    pub(super) outbox: MutexGuard<'a, Outbox>,
+    /// The timers that are kept, each with its end, in the order in which they will fire.
+    running: Vec<(Timer, f64, Running)>,
+    /// The same, by the type of their events.
+    by_type: Vec<Running>,
     /// The type whose value could not be written.
     failed: Cell<Option<&'static str>>,
 }
 
 /// The indices of the types that are kept, in the order of their names.
-pub(super) fn by_name<W: Persist>() -> Vec<u32> {
-    let entries = &W::__registry().entries;
-    let mut kept: Vec<_> =
-        (0..entries.len() as u32).filter(|&index| !is_transient::<W>(index)).collect();
-    kept.sort_by_key(|&index| entries[index as usize].name);
+pub(super) fn by_name(registry: &Registry) -> Vec<u32> {
+    let all = 0..registry.entries.len() as u32;
+    let mut kept: Vec<_> = all.filter(|&index| !registry.is_transient(index)).collect();
+    kept.sort_by_key(|&index| registry.entry(index).name);
     kept
 }
 
-/// Checks that a save can tell the types of `W` apart.
-pub(super) fn check_names<W: Persist>() -> Result<(), String> {
-    let names: Vec<_> = by_name::<W>().iter().map(|&at| W::__registry().entry(at).name).collect();
+/// Checks that a save can tell the types of a world apart.
+pub(super) fn check_names(registry: &Registry) -> Result<(), String> {
+    let names: Vec<_> = by_name(registry).iter().map(|&at| registry.entry(at).name).collect();
     names.array_windows().find(|[a, b]| a == b).map_or(Ok(()), |[name, _]| {
         Err(format!("two types are both known as `{name}`; give one another `name = \"...\"`"))
     })
 }
 
-impl<'a, W: Saved> View<'a, W> {
-    pub(super) fn of(world: &'a W) -> Self {
-        let state = world.__state();
-        let running = ledger::running(state);
-        let mut parked: Vec<_> =
-            running.iter().map(|(_, timer)| (timer.request.op.subject(), timer.place)).collect();
-        parked.sort_by_key(|&(index, _)| index);
+impl<'a> Document<'a> {
+    /// `version` is that of the game.
+    pub(super) fn of(state: &'a State, version: u32) -> Self {
+        let mut running = state.timers.in_order();
+        running.retain(|(.., timer)| !state.registry.is_transient(timer.header.op.subject()));
+        let mut by_type: Vec<_> = running.iter().map(|&(.., timer)| timer).collect();
+        by_type.sort_by_key(|timer| timer.header.op.subject());
         Self {
             state,
-            mail: unpoisoned(state.mail.lock()),
+            version,
+            outbox: state.lock_outbox(),
             running,
-            parked,
+            by_type,
             failed: Cell::new(None),
         }
     }
 
-    pub(super) fn ledger(&self) -> Ledger<'a> {
-        Ledger::of(self.state, &self.mail.desk, &self.running)
+    /// The document, for a format that this crate does not know.
+    #[inline(never)]
+    pub(super) fn erased(&self) -> &dyn Erased {
+        self
     }
 
-    /// The section `section` of the type `index`, unless it is empty.
-    pub(super) fn values(&'a self, index: u32, section: Section) -> Option<Values<'a, W>> {
-        let (entry, writer) =
-            (self.state.registry.entry(index), W::WRITERS[index as usize].as_ref()?);
-        let presence = self.state.presence(index);
-        let mut parked = &self.parked[..0];
+    pub(super) fn ledger(&self) -> Ledger<'a> {
+        Ledger::of(self.state, &self.outbox, &self.running)
+    }
+
+    /// The section `section` of the type `index`, unless it is empty. `queue` is the outbox's.
+    pub(super) fn values<'v>(
+        &'v self,
+        queue: &'v RequestQueue,
+        index: u32,
+        section: Section,
+    ) -> Option<SectionValues<'v>> {
+        let (registry, column) = (self.state.registry, &self.state.columns[index as usize]);
+        let is_single = registry.entry(index).sort.is_single();
+        let mut timers = &self.by_type[..0];
         let len = match section {
-            Section::Value if entry.sort.is_single() => presence.len(),
-            Section::Entities if !entry.sort.is_single() => presence.len(),
+            Section::Value if is_single => column.presence().len(),
+            Section::Entities if !is_single => column.presence().len(),
             Section::Value | Section::Entities => 0,
-            Section::Queued => (writer.lane)(&self.mail.lanes)[0],
-            Section::Outputs => (writer.lane)(&self.mail.lanes)[1],
+            Section::Queued => queue.value_count(index),
+            Section::Outputs => self.state.outputs[index as usize].len(),
             Section::Timed => {
-                parked = &self.parked[self.parked.partition_point(|other| other.0 < index)..];
-                parked.partition_point(|other| other.0 == index)
+                let first = self.by_type.partition_point(|it| it.header.op.subject() < index);
+                timers = &self.by_type[first..];
+                timers.partition_point(|it| it.header.op.subject() == index)
             }
         };
-        let name = entry.name;
-        (len != 0).then_some(Values { view: self, writer, name, section, presence, parked, len })
+        if len == 0 {
+            return None;
+        }
+        let (state, failed) = (self.state, &self.failed);
+        let writing = descriptors(registry)[index as usize].writing?;
+        Some(SectionValues { state, queue, failed, writing, index, section, column, timers, len })
     }
 }
 
 /// One section of one type.
-pub(super) struct Values<'a, W: Schema> {
-    view: &'a View<'a, W>,
-    pub(super) writer: &'a Writer<W>,
-    name: &'static str,
+pub(super) struct SectionValues<'a> {
+    state: &'a State,
+    queue: &'a RequestQueue,
+    failed: &'a Cell<Option<&'static str>>,
+    pub(super) writing: Writing,
+    index: u32,
     section: Section,
-    pub(super) presence: &'a Presence,
-    parked: &'a [(u32, usize)],
-    pub(super) len: usize,
+    pub(super) column: &'a UntypedColumn,
+    timers: &'a [Running],
+    len: usize,
 }
 
-impl<'a, W: Schema> Values<'a, W> {
+impl<'a> SectionValues<'a> {
     /// The value at the slot `at`, or the `at`th of a list.
     pub(super) fn get(&self, at: usize) -> Option<Item<'a>> {
-        let at = match self.section {
-            Section::Entities => at,
-            _ if at >= self.len => return None,
-            Section::Timed => self.parked[at].1,
-            _ => at,
+        let value = match self.section {
+            Section::Entities => self.column.get(at as u32),
+            _ if at >= self.len => None,
+            Section::Value => self.column.get(0),
+            Section::Queued => self.queue.value(self.index, at),
+            Section::Timed => self.state.timers.event(&self.timers[at]),
+            Section::Outputs => {
+                let (target, event) = self.state.outputs[self.index as usize].get(at)?;
+                return Some(Item::Sent(target, (self.writing.view)(event)));
+            }
         };
-        (self.writer.find)(self.view, self.section, at)
+        value.map(self.writing.view).map(Item::Plain)
     }
 
     /// Every value, each with its slot or place.
     pub(super) fn all(&self) -> impl Iterator<Item = (usize, Item<'a>)> {
         let on_entities = self.section == Section::Entities;
-        let slots = self.presence.slots().take(if on_entities { self.len } else { 0 });
+        let slots = self.column.presence().slots().take(if on_entities { self.len } else { 0 });
         let places = 0..if on_entities { 0 } else { self.len };
         slots.map(|slot| slot as usize).chain(places).filter_map(|at| Some((at, self.get(at)?)))
     }
@@ -216,7 +169,7 @@ impl<'a, W: Schema> Values<'a, W> {
                 for (slot, value) in self.all() {
                     let slot = slot as u32;
                     if readable {
-                        map.serialize_entry(&self.view.state.scene.slots.entity(slot), &value)?;
+                        map.serialize_entry(&self.state.entities.slots.entity(slot), &value)?;
                     } else {
                         map.serialize_entry(&(slot - next), &value)?;
                     }
@@ -233,9 +186,10 @@ impl<'a, W: Schema> Values<'a, W> {
     }
 }
 
-impl<W: Schema> Serialize for Values<'_, W> {
+impl Serialize for SectionValues<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.write(serializer).inspect_err(|_| self.view.failed.set(Some(self.name)))
+        let name = self.state.registry.entry(self.index).name;
+        self.write(serializer).inspect_err(|_| self.failed.set(Some(name)))
     }
 }
 
@@ -248,36 +202,35 @@ impl<V: Serialize> Serialize for Pairs<V> {
     }
 }
 
-impl<W: Saved> Serialize for View<'_, W> {
+impl Serialize for Document<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        check_names::<W>().map_err(Error::custom)?;
+        let (registry, queue) = (self.state.registry, self.outbox.queue.borrow());
+        check_names(registry).map_err(Error::custom)?;
         let mut ledger = self.ledger();
         ledger.add_dropped(self.state);
-        let types = by_name::<W>().into_iter().filter_map(|index| {
-            let section = |section: Section| Some((section.name(), self.values(index, section)?));
+        let types = by_name(registry).into_iter().filter_map(|index| {
+            let section =
+                |section: Section| Some((section.name(), self.values(&queue, index, section)?));
             let sections: Vec<_> = Section::ALL.into_iter().filter_map(section).collect();
-            (!sections.is_empty()).then(|| (self.state.registry.entry(index).name, Pairs(sections)))
+            (!sections.is_empty()).then(|| (registry.entry(index).name, Pairs(sections)))
         });
         let types = Pairs(types.collect());
         let mut document = serializer.serialize_struct("Save", FIELDS.len())?;
         document.serialize_field(FIELDS[0], &FORMAT)?;
-        document.serialize_field(FIELDS[1], &W::GAME_VERSION)?;
+        document.serialize_field(FIELDS[1], &self.version)?;
         document.serialize_field(FIELDS[2], &ledger)?;
         document.serialize_field(FIELDS[3], &types)?;
         document.end()
     }
 }
 
-pub fn serialize<W: Saved, S: Serializer>(world: &W, serializer: S) -> Result<S::Ok, S::Error> {
-    View::of(world).serialize(serializer)
-}
-
-/// What `format` makes of `world`, or an error that names the type at fault.
-pub(super) fn write<W: Saved, T, E: Display>(
-    world: &W,
-    format: impl FnOnce(&View<'_, W>) -> Result<T, E>,
+/// What `format` makes of a world, or an error that names the type at fault.
+pub(super) fn write<T, E: Display>(
+    state: &State,
+    version: u32,
+    format: impl FnOnce(&Document<'_>) -> Result<T, E>,
 ) -> Result<T, SaveError> {
-    let view = View::of(world);
+    let view = Document::of(state, version);
     format(&view).map_err(|error| {
         let error = SaveError::new(SaveErrorKind::Unsaveable, error);
         match view.failed.get() {

@@ -4,17 +4,20 @@
 use super::engine::{Cancelled, ENGINE, explain};
 use super::exposed::{Effect, Exposed};
 use super::fault::Fault;
-use super::lend::Wide;
-use super::library::{Function, Library, Member, Script, Thing, Use};
+use super::library::{Function, Library, Member, Script, TypeRef, Use};
 use super::log::Failure;
-use super::run::Letter;
-use super::stored::Part;
+use super::parts::{parts_in, parts_mut};
+use super::run::ScriptEvent;
+use super::stored::ScriptPart;
+use super::to_script::Wide;
 use super::value::{self, Fields, Value};
-use super::{guard, host, limits};
-use crate::run::deliver::Heard;
-use crate::world::schema::Schema;
-use crate::world::state::State;
-use crate::{Entity, Random};
+use super::{Runtime, guard, host, limits};
+use crate::base::entity::Entity;
+use crate::base::random::Random;
+use crate::engine::build;
+use crate::engine::hooks::Heard;
+use crate::engine::state::State;
+use crate::storage::values::Values;
 use rhai::{CallFnOptions, Dynamic, EvalAltResult, Map, Scope};
 
 /// Runs `function` with `this`, and with `argument` if it takes one.
@@ -43,13 +46,13 @@ pub(super) fn invoke(
 pub(super) enum Occasion<'a> {
     /// A step, with the salt of its random streams.
     Update(u64),
-    Event(&'a mut dyn Letter),
+    Event(&'a mut dyn ScriptEvent),
 }
 
 /// The calls of one script in one step, or for one event.
-pub(super) struct Caller<'a, W: Schema> {
-    pub(super) state: &'a mut State<W>,
-    pub(super) exposed: &'static Exposed<W>,
+pub(super) struct Caller<'a> {
+    pub(super) state: &'a mut State,
+    pub(super) exposed: &'static Exposed,
     pub(super) library: &'a Library,
     /// The Behavior, or while a guard runs its Attribute.
     pub(super) script: &'a Script,
@@ -61,19 +64,19 @@ pub(super) struct Caller<'a, W: Schema> {
     /// The `rolls` of the part, if this call has changed them.
     pub(super) rolls: Option<(u64, u64)>,
     /// What this call has written, and requested.
-    writes: Vec<Effect<W>>,
-    pub(super) requests: Vec<Effect<W>>,
+    writes: Vec<Effect>,
+    pub(super) requests: Vec<Effect>,
     /// The handles that this call has been promised.
     pub(super) promised: Vec<Entity>,
     /// The effects of earlier calls that wait for the last, so that all peek at the same values.
-    postponed: Vec<Effect<W>>,
+    postponed: Vec<Effect>,
     scope: Scope<'static>,
     /// How many calls in a row have run out of operations, and the last of them.
     stalls: (u32, Option<Failure>),
 }
 
-impl<'a, W: Schema> Caller<'a, W> {
-    pub(super) fn new(state: &'a mut State<W>, library: &'a Library, script: &'a Script) -> Self {
+impl<'a> Caller<'a> {
+    pub(super) fn new(state: &'a mut State, library: &'a Library, script: &'a Script) -> Self {
         Self {
             exposed: Exposed::of(state.registry),
             state,
@@ -95,8 +98,8 @@ impl<'a, W: Schema> Caller<'a, W> {
 
     /// The part of the live `entity` that is made from `script`.
     #[inline]
-    pub(super) fn part(&self, entity: Entity, script: &Script) -> Option<&Part> {
-        (self.exposed.parts)(self.state, entity.slot())?
+    pub(super) fn part(&self, entity: Entity, script: &Script) -> Option<&ScriptPart> {
+        parts_in(self.state, self.exposed.index, entity)
             .iter()
             .find(|part| part.name == script.name)
     }
@@ -115,11 +118,12 @@ impl<'a, W: Schema> Caller<'a, W> {
             }
             heard.calls += 1;
             if let (limits::STALLS, Some(failure)) = &self.stalls {
-                self.state.scripts.log.note(failure, entity);
+                Runtime::of_mut(self.state).log.note(failure, entity);
                 continue;
             }
             self.entity = entity;
-            let buffer = this.get_or_insert_with(|| self.state.scripts.take_buffer(self.script));
+            let buffer =
+                this.get_or_insert_with(|| Runtime::of_mut(self.state).take_buffer(self.script));
             match self.call(function, buffer, &mut about) {
                 Ok(cancelled) => {
                     (heard.cancelled, self.stalls.0) = (cancelled, 0);
@@ -137,7 +141,8 @@ impl<'a, W: Schema> Caller<'a, W> {
             }
         }
         self.postponed.into_iter().for_each(|effect| effect(self.state));
-        this.into_iter().for_each(|this| self.state.scripts.keep_buffer(self.script, this));
+        this.into_iter()
+            .for_each(|this| Runtime::of_mut(self.state).keep_buffer(self.script, this));
         heard
     }
 
@@ -158,8 +163,8 @@ impl<'a, W: Schema> Caller<'a, W> {
     pub(super) fn discard(&mut self, failure: &Failure) {
         self.writes.clear();
         self.requests.clear();
-        self.promised.drain(..).for_each(|entity| self.state.free_slot(entity));
-        self.state.scripts.log.note(failure, self.entity);
+        self.promised.drain(..).for_each(|entity| build::free_slot(self.state, entity));
+        Runtime::of_mut(self.state).log.note(failure, self.entity);
     }
 
     /// Returns whether the function cancelled its event.
@@ -180,11 +185,11 @@ impl<'a, W: Schema> Caller<'a, W> {
         match about {
             Occasion::Update(salt) => {
                 self.salt = Some(*salt);
-                argument = self.state.scene.clock.dt.into();
+                argument = self.state.entities.clock.dt.into();
             }
-            Occasion::Event(letter) if function.arity != 0 => {
-                letter
-                    .show(&mut argument, &mut self.wide)
+            Occasion::Event(event) if function.arity != 0 => {
+                event
+                    .show(self.state, &mut argument, &mut self.wide)
                     .map_err(|fault| fail(fault.about("event")))?;
             }
             Occasion::Event(_) => {}
@@ -199,8 +204,8 @@ impl<'a, W: Schema> Caller<'a, W> {
         self.collect(this, &mut private, &fail)?;
         let mut cancelled = false;
         // This comes last of all that can fail, since it changes the event.
-        if let Occasion::Event(letter) = about
-            && letter.is_intercepted()
+        if let Occasion::Event(event) = about
+            && event.is_intercepted()
         {
             cancelled = returned.is::<Cancelled>();
             if returned.is_unit() {
@@ -209,8 +214,8 @@ impl<'a, W: Schema> Caller<'a, W> {
                         .to_owned(),
                 ));
             } else if !cancelled {
-                letter
-                    .amend(&returned, &mut self.wide)
+                event
+                    .amend(self.state, &returned, &mut self.wide)
                     .map_err(|fault| fail(fault.about("event")))?;
             }
         }
@@ -227,12 +232,14 @@ impl<'a, W: Schema> Caller<'a, W> {
         entity: Entity,
         into: &mut Dynamic,
     ) -> Option<Result<bool, Fault>> {
-        match entry.thing {
-            Thing::Compiled(at) => {
+        match entry.ty {
+            TypeRef::Compiled(at) => {
                 let slot = if entry.single { 0 } else { entity.slot() };
-                (self.exposed.data[at].show)(self.state, slot, into, &mut self.wide)
+                let datum = &self.exposed.data[at];
+                let value = self.state.columns[datum.index as usize].get(slot)?;
+                Some((datum.show)(value, into, &mut self.wide))
             }
-            Thing::Script(at) => {
+            TypeRef::Script(at) => {
                 let attribute = &self.library.attributes[at];
                 let fields = &self.part(entity, attribute)?.fields;
                 let differs = !attribute.shape.matches(into, fields);
@@ -287,7 +294,7 @@ impl<'a, W: Schema> Caller<'a, W> {
     fn collect(
         &mut self,
         this: &mut Dynamic,
-        private: &mut Private<W>,
+        private: &mut Private,
         fail: &impl Fn(String) -> Failure,
     ) -> Result<(), Failure> {
         let (script, entity) = (self.script, self.entity);
@@ -311,8 +318,8 @@ impl<'a, W: Schema> Caller<'a, W> {
                 }
                 Member::Access(at) => &script.access[at],
             };
-            match entry.thing {
-                Thing::Script(at)
+            match entry.ty {
+                TypeRef::Script(at)
                     if entry.writes
                         && self.part(entity, &self.library.attributes[at]).is_some() =>
                 {
@@ -322,10 +329,11 @@ impl<'a, W: Schema> Caller<'a, W> {
                 _ => {}
             }
             // Showing the old value again overwrites the new one, so that is taken first.
-            let made = match entry.thing {
-                Thing::Compiled(at) if entry.writes => {
-                    let writer = self.exposed.data[at].writer.as_ref().expect("checked at load");
-                    Some((writer.write)(slot, &mut self.wide, entity))
+            let made = match entry.ty {
+                TypeRef::Compiled(at) if entry.writes => {
+                    let datum = &self.exposed.data[at];
+                    let made = datum.maker.expect("checked at load").make(slot, &mut self.wide);
+                    Some(made.map(|value| (datum.index, value)))
                 }
                 _ => None,
             };
@@ -342,7 +350,13 @@ impl<'a, W: Schema> Caller<'a, W> {
             match made {
                 _ if !changed => {}
                 Some(made) if entry.single => private.resources.push(made.map_err(about)?),
-                Some(made) => self.writes.push(made.map_err(about)?),
+                Some(made) => {
+                    let (index, mut value) = made.map_err(about)?;
+                    self.writes.push(Box::new(move |state| {
+                        state.queue().first_values(index).take_last(&mut value);
+                        build::place(state, index, entity);
+                    }));
+                }
                 None => return Err(fail(script.only_reads(entry))),
             }
         }
@@ -356,7 +370,7 @@ impl<'a, W: Schema> Caller<'a, W> {
         value: &Dynamic,
         about: &impl Fn(Fault) -> Failure,
     ) -> Result<(), Failure> {
-        let (entity, exposed) = (self.entity, self.exposed);
+        let entity = self.entity;
         let before = &self.part(entity, attribute).expect("the caller has checked").fields;
         if attribute.shape.matches(value, before) {
             return Ok(());
@@ -377,7 +391,7 @@ impl<'a, W: Schema> Caller<'a, W> {
         notified?;
         let name = attribute.name.clone();
         self.writes.push(Box::new(move |state| {
-            let parts = (exposed.parts_mut)(state, entity.slot()).into_iter().flatten();
+            let parts = parts_mut(state, entity).into_iter().flatten();
             if let Some(part) = parts.into_iter().find(|part| part.name == name) {
                 part.fields = after;
             }
@@ -387,14 +401,15 @@ impl<'a, W: Schema> Caller<'a, W> {
     }
 
     #[inline]
-    fn settle(&mut self, private: Private<W>) {
-        private.resources.into_iter().for_each(|write| write(self.state));
+    fn settle(&mut self, private: Private) {
+        for (index, mut value) in private.resources {
+            build::store(self.state, index, 0, &mut value);
+        }
         if private.fields.is_empty() && self.rolls.is_none() {
             return;
         }
         let script = self.script;
-        let mut parts =
-            (self.exposed.parts_mut)(self.state, self.entity.slot()).into_iter().flatten();
+        let mut parts = parts_mut(self.state, self.entity).into_iter().flatten();
         let part =
             parts.find(|part| part.name == script.name).expect("it was there when the call began");
         part.rolls = self.rolls.unwrap_or(part.rolls);
@@ -405,10 +420,11 @@ impl<'a, W: Schema> Caller<'a, W> {
 }
 
 /// The changes of one call that nobody can peek at, and so are never postponed.
-struct Private<W: Schema> {
+struct Private {
     /// By place in the script's shape.
     fields: Vec<(usize, Value)>,
-    resources: Vec<Effect<W>>,
+    /// Each with the index of its type.
+    resources: Vec<(u32, Values)>,
 }
 
 #[cold]

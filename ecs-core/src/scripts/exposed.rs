@@ -1,77 +1,32 @@
-//! What a world's `#[scripts]` lets scripts use, as a table of functions.
-#![allow(missing_docs, reason = "most of this is hidden, for generated code")]
+//! What scripts may use in one world, and how they enter its registry.
 
+use super::exposure::{Entry, Exposure, Offered, Show};
+use super::extension::Compiler;
 use super::fault::Fault;
-use super::lend::{Wide, lend};
-use super::library::Thing;
-use super::run::{self, Letter};
-use super::stored::{Part, ScriptGameEvent, ScriptRequest, Scripted};
-use super::take::take;
-use super::value::{Fields, Text};
-use super::{carrier, files, parts};
-use crate::definitions::library::Plan;
-use crate::definitions::part::Tuned;
-use crate::marked::{Marked, Sort};
-use crate::run::deliver::{Channel, Direct, Heard, op};
-use crate::run::ports::{Env, Port};
-use crate::run::request::{Action, Op, Origin};
-use crate::world::registry::Registry;
-use crate::world::schema::{Lanes, Listed, Schema, column, column_mut};
-use crate::world::state::State;
-use crate::world::wiring::{Queued, Updater, Wired};
-use crate::{Changed, Entity, Timer};
+use super::from_script::from_script_with;
+use super::library::TypeRef;
+use super::parts;
+use super::run::{self, ScriptEvent};
+use super::stored::{Carrier, ScriptGameEvent, ScriptRequest};
+use super::to_script::Wide;
+use crate::base::entity::Entity;
+use crate::base::facts::Sort;
+use crate::definitions::foreign::Installed;
+use crate::engine::deliver::{Call, Lifecycle};
+use crate::engine::hooks::Heard;
+use crate::engine::registry::Registry;
+use crate::engine::state::State;
+use crate::mail::request::{Action, Op, Origin, Request, Task};
+use crate::mail::timers::Timer;
+use crate::reflect::descriptor::descriptors;
+use crate::reflect::serde_calls::Reading;
+use crate::storage::value::ValueType;
+use crate::storage::values::Values;
 use rhai::Dynamic;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
-/// What `#[scripts]` implements, for each world that lists everything in it.
-pub trait Exposes<W: Schema>: 'static {
-    const NAME: &'static str;
-    fn expose(exposure: &mut Exposure<'_, W>);
-}
-
-#[diagnostic::on_unimplemented(
-    message = "scripts cannot see `{Self}`, because it does not implement `Serialize`",
-    label = "needs `Serialize`",
-    note = "add `#[derive(serde::Serialize)]` to it"
-)]
-pub trait Shown {
-    fn shown(&self) -> impl Serialize;
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Marked + Serialize> Shown for T {
-    #[inline(always)]
-    fn shown(&self) -> impl Serialize {
-        self
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Serialize> Shown for Changed<T> {
-    fn shown(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Change<'a, T> {
-            before: &'a T,
-            after: &'a T,
-        }
-
-        Change { before: &self.before, after: &self.after }
-    }
-}
-
-#[diagnostic::on_unimplemented(
-    message = "scripts cannot make a `{Self}`, because it does not implement `Deserialize`",
-    label = "needs `Deserialize`",
-    note = "add `#[derive(serde::Deserialize)]` to it"
-)]
-pub trait Made: DeserializeOwned {}
-
-#[diagnostic::do_not_recommend]
-impl<T: DeserializeOwned> Made for T {}
+use std::any::TypeId;
 
 /// A write or a request that has been checked, and waits for its call to succeed.
-pub(super) type Effect<W> = Box<dyn FnOnce(&mut State<W>)>;
+pub(super) type Effect = Box<dyn FnOnce(&mut State)>;
 
 /// Where a request goes, who makes it, and for a delayed event its timer and time.
 #[derive(Clone, Copy)]
@@ -81,16 +36,23 @@ pub(super) struct Address {
     pub(super) timer: Option<(Timer, f64)>,
 }
 
-/// The request to carry out `action` with `value`.
-fn request<W: Schema, T: Listed<W>>(action: Action, value: T, to: Address) -> Effect<W> {
-    Box::new(move |state| {
-        let mail = state.mail();
-        let (port, desk) = (Port::of(mail), &mail.desk);
-        match to.timer {
-            Some((timer, due)) => port.submit_timer(desk, timer, due, value, to.target, to.origin),
-            None => port.submit(desk, action, value, to.target, to.origin),
-        }
-    })
+impl Address {
+    /// The request that sends `event`, which is of the type `index`.
+    pub(super) fn post(self, index: u32, event: Values) -> Effect {
+        let task = match self.timer {
+            Some((timer, due)) => Task::StartTimer { event: index, timer, due },
+            None => Task::Event(index),
+        };
+        self.request(task, event)
+    }
+
+    /// The request for `task`, which comes with `value`.
+    pub(super) fn request(self, task: Task, mut value: Values) -> Effect {
+        Box::new(move |state| {
+            state.queue().new_values(task.op().subject()).take_last(&mut value);
+            state.queue().push(&Request { task, target: self.target, origin: self.origin });
+        })
+    }
 }
 
 /// A compiled type, and the keys of `#[scripts]` that it stands under.
@@ -109,66 +71,58 @@ pub(super) struct Vocabulary<'a> {
     pub(super) events: &'a [Offer],
 }
 
-/// `None` if the slot has no value; otherwise what [`lend`] returns.
-type Show<W> = fn(&State<W>, u32, &mut Dynamic, &mut Wide) -> Option<Result<bool, Fault>>;
-type Make<W, To> = fn(&Dynamic, &mut Wide, To) -> Result<Effect<W>, Fault>;
+/// How to make a compiled type from a script's value.
+#[derive(Clone, Copy)]
+pub(super) struct Maker(&'static ValueType, Reading);
 
-/// An Attribute or a resource.
-pub(super) struct Datum<W: Schema> {
-    pub(super) index: u32,
-    pub(super) show: Show<W>,
-    pub(super) writer: Option<Writer<W>>,
+impl Maker {
+    /// `#[scripts]` has demanded that the type `index` be `Deserialize`.
+    fn of(registry: &Registry, index: u32) -> Self {
+        let reading = descriptors(registry)[index as usize].reading;
+        Self(registry.entry(index).value_type(), reading.expect("it is `Deserialize`"))
+    }
+
+    pub(super) fn make(self, value: &Dynamic, wide: &mut Wide) -> Result<Values, Fault> {
+        let mut made = Values::new(self.0);
+        from_script_with(self.1, value, wide, &mut made).map(|()| made)
+    }
 }
 
-pub(super) struct Writer<W: Schema> {
-    pub(super) write: Make<W, Entity>,
-    pub(super) insert: Make<W, Address>,
-    /// Puts the value in its lane, as an override of a definition.
-    pub(super) stage: Make<W, ()>,
+/// An Attribute or a resource.
+pub(super) struct Datum {
+    pub(super) index: u32,
+    pub(super) show: Show,
+    /// If scripts may write it.
+    pub(super) maker: Option<Maker>,
 }
 
 /// An event.
-pub(super) struct Signal<W: Schema> {
-    op: Op,
-    pub(super) post: Option<Make<W, Address>>,
+pub(super) struct Signal {
+    pub(super) op: Op,
+    /// If scripts may post it.
+    pub(super) maker: Option<Maker>,
 }
 
-type Lacking<W> =
-    fn(&State<W>, Option<Entity>, &[Part], &[Part], &dyn Fn(u32) -> bool) -> Option<parts::Lack>;
-type Edit<W> = fn(&mut State<W>, Entity, &Plan<W>, &Plan<W>) -> Tuned;
-
-pub(crate) struct Exposed<W: Schema> {
-    /// The index of `Scripted`.
-    pub(crate) index: u32,
-    pub(super) owner: &'static str,
+/// The scripts' extension of a world type.
+pub(super) struct Exposed {
+    /// The indices of the carrier, of `ScriptRequest` and of `ScriptGameEvent`.
+    pub(super) index: u32,
+    pub(super) request: u32,
+    pub(super) game_event: u32,
+    owner: &'static str,
     /// Each of these has its offer at the same place.
-    pub(super) data: Vec<Datum<W>>,
-    pub(super) events: Vec<Signal<W>>,
-    pub(super) data_offers: Vec<Offer>,
-    pub(super) event_offers: Vec<Offer>,
-    pub(super) parts: fn(&State<W>, u32) -> Option<&Vec<Part>>,
-    pub(super) parts_mut: fn(&mut State<W>, u32) -> Option<&mut Vec<Part>>,
-    pub(super) store: fn(&mut State<W>, u32, Vec<Part>),
-    /// Puts parts in the lane of `Scripted`.
-    pub(super) stage: fn(&crate::run::mail::Mail<W>, Vec<Part>),
-    /// A copy of the first parts in that lane.
-    pub(super) staged: fn(&mut State<W>) -> Vec<Part>,
-    pub(super) request: fn(ScriptRequest, Address) -> Effect<W>,
-    pub(super) broadcast: fn(Text, Fields, Address) -> Effect<W>,
-    /// These are called through the table, so that a world without scripts has none of their code.
-    pub(crate) step: fn(&mut State<W>, u64),
-    pub(super) requirer: fn(&State<W>, Entity, u32) -> Option<String>,
-    pub(super) lacking: Lacking<W>,
-    pub(super) shed: Edit<W>,
-    pub(super) grow: Edit<W>,
+    pub(super) data: Vec<Datum>,
+    pub(super) events: Vec<Signal>,
+    data_offers: Vec<Offer>,
+    event_offers: Vec<Offer>,
 }
 
-impl<W: Schema> Exposed<W> {
-    pub(super) fn of(registry: &Registry<W>) -> &Self {
-        registry.scripts.as_ref().expect("only a world with `#[scripts]` runs scripts")
+impl Exposed {
+    pub(super) fn of(registry: &Registry) -> &Self {
+        registry.extension().expect("only a world with `#[scripts]` runs scripts")
     }
 
-    pub(super) fn vocabulary<'a>(&'a self, registry: &'a Registry<W>) -> Vocabulary<'a> {
+    pub(super) fn vocabulary<'a>(&'a self, registry: &'a Registry) -> Vocabulary<'a> {
         let listed = registry.entries.iter().map(|entry| (entry.name, entry.sort)).collect();
         Vocabulary {
             owner: self.owner,
@@ -177,208 +131,141 @@ impl<W: Schema> Exposed<W> {
             events: &self.event_offers,
         }
     }
-}
 
-impl<W: Schema, D: Exposes<W>> Wired<W> for Scripted<D>
-where
-    ScriptRequest: Listed<W>,
-    ScriptGameEvent: Listed<W>,
-{
-    fn ports(_: Env<'_, W>) {}
-
-    fn wire<U: Updater<Self>>(registry: &mut Registry<W>)
-    where
-        Self: Listed<W>,
-    {
-        let index = <Self as Listed<W>>::INDEX;
-        let exposed = Exposed {
-            index,
-            owner: D::NAME,
-            data: Vec::new(),
-            events: Vec::new(),
-            data_offers: Vec::new(),
-            event_offers: Vec::new(),
-            parts: |state, slot| Some(&column::<W, Self>(&state.columns).get(slot)?.parts),
-            parts_mut: |state, slot| {
-                Some(&mut column_mut::<W, Self>(&mut state.columns).get_mut(slot)?.parts)
-            },
-            store: |state, slot, parts| drop(state.store(slot, Self::new(parts))),
-            stage: |mail, parts| Port::of(mail).push(&mail.desk, Self::new(parts)),
-            staged: |state| {
-                let lane = <Self as Listed<W>>::field_mut::<Lanes>(&mut state.mail().lanes);
-                lane.queue.get_mut().first().map_or_else(Vec::new, |first| first.parts.clone())
-            },
-            request: |event, to| request(Action::Event, event, to),
-            broadcast: |name, fields, to| request(Action::Event, ScriptGameEvent(name, fields), to),
-            step: run::step,
-            requirer: parts::requirer,
-            lacking: parts::lacking,
-            shed: carrier::shed,
-            grow: carrier::grow,
-        };
-        let mut exposure = Exposure { registry, exposed };
-        D::expose(&mut exposure);
-        let exposed = exposure.exposed;
-
-        let local = Direct::<ScriptRequest>::subscribers_mut(registry);
-        local
-            .handlers
-            .push((index, |state, event, target| parts::run_errand(state, &mut event.0, target)));
-        let game = Direct::<ScriptGameEvent>::subscribers_mut(registry);
-        game.handlers
-            .push((index, |state, event, _| run::deliver_own(state, &event.0, &mut event.1, None)));
-
-        let entry = &mut registry.entries[index as usize];
-        for (own, op) in [
-            (<ScriptRequest as Listed<W>>::INDEX, op::<W, Direct<ScriptRequest>>()),
-            (<ScriptGameEvent as Listed<W>>::INDEX, op::<W, Direct<ScriptGameEvent>>()),
-        ] {
-            entry.declared.posts.push(own);
-            entry.declared.on.push(op);
-        }
-        entry.attached = Some(|state, _, target| parts::attached(state, target));
-        entry.detached = Some(|state, event, target| parts::detached(state, event.reason, target));
-        entry.place = |state, entity| {
-            let lane = <Self as Listed<W>>::field_mut::<Lanes>(&mut state.mail().lanes);
-            let arriving = lane.queue.get_mut().pop();
-            parts::merge(state, entity, arriving.parts);
-        };
-        registry.scripts = Some(exposed);
-        registry.definitions.dialect = Some(files::compile::<W>);
-    }
-}
-
-/// The registry, while a `#[scripts]` enters its lists.
-pub struct Exposure<'a, W: Schema> {
-    registry: &'a mut Registry<W>,
-    exposed: Exposed<W>,
-}
-
-impl<W: Schema> Exposure<'_, W> {
-    fn declared(&mut self) -> &mut crate::world::wiring::Declared {
-        &mut self.registry.entries[self.exposed.index as usize].declared
+    fn add_datum(&mut self, registry: &mut Registry, ty: TypeId, show: Show, writes: bool) {
+        let index = registry.index_of(ty);
+        let maker = writes.then(|| Maker::of(registry, index));
+        let uses = &mut registry.entry_mut(self.index).uses;
+        if writes { &mut uses.writes } else { &mut uses.reads }.push(index);
+        let entry = registry.entry_mut(index);
+        entry.hooks.may_be_required = entry.sort == Sort::Attribute;
+        let keys = if writes { vec!["reads", "writes"] } else { vec!["reads"] };
+        self.data_offers.push(Offer { name: entry.name.to_owned(), sort: entry.sort, keys });
+        self.data.push(Datum { index, show, maker });
     }
 
-    fn datum<T: Listed<W> + Shown>(&mut self, writer: Option<Writer<W>>) {
-        let (keys, claims) = match writer {
-            Some(_) => (vec!["reads", "writes"], crate::run::access::Claims::exclusive::<W, T>()),
-            None => (vec!["reads"], crate::run::access::Claims::shared::<W, T>()),
-        };
-        self.declared().claims.extend(claims.list());
-        let entry = &mut self.registry.entries[T::INDEX as usize];
-        if entry.sort == Sort::Attribute {
-            entry.required_by.push(self.exposed.index);
-        }
-        self.exposed.data_offers.push(Offer {
-            name: entry.name.to_owned(),
-            sort: entry.sort,
-            keys,
+    /// Notes that the event of `op` stands under `key`, and returns its place.
+    fn add_signal(&mut self, registry: &Registry, op: Op, key: &'static str) -> usize {
+        let at = self.events.iter().position(|signal| signal.op == op).unwrap_or_else(|| {
+            let is_change = op.action() == Action::Changed;
+            let sort =
+                if is_change { Sort::Changed(true) } else { registry.entry(op.subject()).sort };
+            self.event_offers.push(Offer { name: registry.describe(op), sort, keys: Vec::new() });
+            self.events.push(Signal { op, maker: None });
+            self.events.len() - 1
         });
-        let show: Show<W> = |state, slot, into, wide| {
-            Some(lend(&column::<W, T>(&state.columns).get(slot)?.shown(), into, wide))
+        self.event_offers[at].keys.push(key);
+        at
+    }
+
+    fn listen(&mut self, registry: &mut Registry, op: Op, show: Show, intercepts: bool) {
+        let at = self.add_signal(registry, op, if intercepts { "intercepts" } else { "on" });
+        let maker = intercepts.then(|| Maker::of(registry, op.subject()));
+        let hear = move |state: &mut State, target| {
+            run::deliver(
+                state,
+                TypeRef::Compiled(at),
+                &mut CompiledEvent { op, show, maker },
+                target,
+            )
         };
-        self.exposed.data.push(Datum { index: T::INDEX, show, writer });
+        registry.subscribe(self.index, op, intercepts, Call::Hook(Box::new(hear)));
     }
 
-    pub fn reads<T: Listed<W> + Shown>(&mut self) {
-        self.datum::<T>(None);
-    }
-
-    pub fn writes<T: Listed<W> + Shown + Made>(&mut self) {
-        self.datum::<T>(Some(Writer {
-            write: |value, wide, entity| {
-                let value: T = take(value, wide)?;
-                Ok(Box::new(move |state| match T::FACTS.sort.is_single() {
-                    true => drop(state.store(0, value)),
-                    false => drop(state.write(entity, |current: &mut T| *current = value)),
-                }))
-            },
-            insert: |value, wide, to| Ok(request::<W, T>(Action::Insert, take(value, wide)?, to)),
-            stage: |value, wide, ()| {
-                let value: T = take(value, wide)?;
-                Ok(Box::new(move |state| {
-                    let mail = state.mail();
-                    Port::of(mail).push(&mail.desk, value);
-                }))
-            },
-        }));
-    }
-
-    /// Notes that the event of `L` stands under `key`.
-    fn signal<L: Channel<W>>(&mut self, key: &'static str) -> &mut Signal<W> {
-        let (op, exposed) = (op::<W, L>(), &mut self.exposed);
-        let at = exposed.events.iter().position(|signal| signal.op == op).unwrap_or_else(|| {
-            let sort = if L::ACTION_IS_CHANGE {
-                Sort::Changed(true)
-            } else {
-                self.registry.entry(L::INDEX).sort
-            };
-            exposed.event_offers.push(Offer {
-                name: self.registry.describe(op),
-                sort,
-                keys: Vec::new(),
-            });
-            exposed.events.push(Signal { op, post: None });
-            exposed.events.len() - 1
-        });
-        exposed.event_offers[at].keys.push(key);
-        &mut exposed.events[at]
-    }
-
-    pub fn on<E: Queued<W> + Shown>(&mut self) {
-        self.signal::<E::Channel>("on");
-        self.declared().on.push(op::<W, E::Channel>());
-        let handlers = &mut E::Channel::subscribers_mut(self.registry).handlers;
-        handlers.push((self.exposed.index, |state, event, target| {
-            hear(state, op::<W, E::Channel>(), &mut Compiled(event, None), target)
-        }));
-    }
-
-    pub fn intercepts<E: Queued<W> + Shown + Made>(&mut self) {
-        self.signal::<E::Channel>("intercepts");
-        self.declared().intercepts.push(op::<W, E::Channel>());
-        let interceptors = &mut E::Channel::subscribers_mut(self.registry).interceptors;
-        interceptors.push((self.exposed.index, |state, event, target| {
-            hear(state, op::<W, E::Channel>(), &mut Compiled(event, Some(take)), target)
-        }));
-    }
-
-    pub fn posts<E: Listed<W> + Made>(&mut self) {
-        self.declared().posts.push(E::INDEX);
-        self.signal::<Direct<E>>("posts").post =
-            Some(|value, wide, to| Ok(request::<W, E>(Action::Event, take(value, wide)?, to)));
+    /// Has `hear` called with each event of the scripts' own type `index`.
+    fn listen_to_own<E: 'static>(
+        &self,
+        registry: &mut Registry,
+        index: u32,
+        hear: fn(&mut State, &mut E, Option<Entity>) -> Heard,
+    ) {
+        let hear = move |state: &mut State, target| {
+            let mut event = state.queue().first_values(index).pop();
+            let heard = hear(state, &mut event, target);
+            state.queue().first_values(index).push(event);
+            heard
+        };
+        registry.entry_mut(self.index).uses.posts.push(index);
+        let op = Op::new(Action::Event, index);
+        registry.subscribe(self.index, op, false, Call::Hook(Box::new(hear)));
     }
 }
 
-fn hear<W: Schema>(
-    state: &mut State<W>,
+/// Enters the scripts in a world's registry, where the carrier has `index`.
+pub(super) fn install(registry: &mut Registry, index: u32, exposure: &Exposure) {
+    let mut exposed = Exposed {
+        index,
+        request: registry.index_of(TypeId::of::<ScriptRequest>()),
+        game_event: registry.index_of(TypeId::of::<ScriptGameEvent>()),
+        owner: exposure.name,
+        data: Vec::new(),
+        events: Vec::new(),
+        data_offers: Vec::new(),
+        event_offers: Vec::new(),
+    };
+    for &Offered(entry) in exposure.types {
+        match entry {
+            Entry::Reads(ty, show) => exposed.add_datum(registry, ty, show, false),
+            Entry::Writes(ty, show) => exposed.add_datum(registry, ty, show, true),
+            Entry::On(channel, show) => {
+                exposed.listen(registry, registry.op_of(channel), show, false)
+            }
+            Entry::Intercepts(channel, show) => {
+                exposed.listen(registry, registry.op_of(channel), show, true);
+            }
+            Entry::Posts(ty) => {
+                let event = registry.index_of(ty);
+                let at = exposed.add_signal(registry, Op::new(Action::Event, event), "posts");
+                exposed.events[at].maker = Some(Maker::of(registry, event));
+                registry.entry_mut(index).uses.posts.push(event);
+            }
+        }
+    }
+    exposed.listen_to_own(registry, exposed.request, |state, ScriptRequest(task), target| {
+        parts::carry_out(state, task, target)
+    });
+    exposed.listen_to_own(
+        registry,
+        exposed.game_event,
+        |state, ScriptGameEvent(name, fields), _| run::deliver_own(state, name, fields, None),
+    );
+
+    let entry = registry.entry_mut(index);
+    entry.attached = Some(Lifecycle::Hook(|state, _, entity| parts::attached(state, entity)));
+    entry.detached =
+        Some(Lifecycle::Hook(|state, event, entity| parts::detached(state, event.reason, entity)));
+    entry.hooks.step = Some(run::step);
+    entry.hooks.place = Some(|state, entity| {
+        let index = Exposed::of(state.registry).index;
+        let arriving: Carrier = state.queue().first_values(index).pop();
+        parts::merge(state, entity, arriving.parts);
+    });
+    registry.add_extension(exposed);
+    registry.add_extension(Installed(Box::new(Compiler(index))));
+}
+
+/// The first waiting event of `op`, and for an interceptor the way to replace it.
+struct CompiledEvent {
     op: Op,
-    letter: &mut dyn Letter,
-    target: Option<Entity>,
-) -> Heard {
-    let at = Exposed::of(state.registry).events.iter().position(|signal| signal.op == op);
-    run::deliver(state, Thing::Compiled(at.expect("it has subscribed")), letter, target)
+    show: Show,
+    maker: Option<Maker>,
 }
 
-type Take<E> = fn(&Dynamic, &mut Wide) -> Result<E, Fault>;
-
-/// A compiled event, and for an interceptor the way to replace it.
-struct Compiled<'a, E>(&'a mut E, Option<Take<E>>);
-
-impl<E: Shown> Letter for Compiled<'_, E> {
+impl ScriptEvent for CompiledEvent {
     fn is_intercepted(&self) -> bool {
-        self.1.is_some()
+        self.maker.is_some()
     }
 
-    fn show(&self, into: &mut Dynamic, wide: &mut Wide) -> Result<bool, Fault> {
-        lend(&self.0.shown(), into, wide)
+    fn show(&self, state: &mut State, into: &mut Dynamic, wide: &mut Wide) -> Result<bool, Fault> {
+        (self.show)(state.queue().first_event(self.op), into, wide)
     }
 
-    fn amend(&mut self, value: &Dynamic, wide: &mut Wide) -> Result<(), Fault> {
-        if let Some(take) = self.1
-            && self.show(&mut value.clone(), &mut Wide::default())?
+    fn amend(&mut self, state: &mut State, value: &Dynamic, wide: &mut Wide) -> Result<(), Fault> {
+        if let Some(maker) = self.maker
+            && self.show(state, &mut value.clone(), &mut Wide::default())?
         {
-            *self.0 = take(value, wide)?;
+            let mut amended = maker.make(value, wide)?;
+            state.queue().first_values(self.op.subject()).last_mut().swap(amended.last_mut());
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 /// A message, and the way from the outermost value to the one that it is about.
 #[derive(Debug)]
-pub(super) struct Fault(Box<(String, String)>);
+pub struct Fault(Box<(String, String)>);
 
 impl Fault {
     #[cold]

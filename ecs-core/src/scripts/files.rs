@@ -1,22 +1,26 @@
 //! Scripts as files of a load, and as parts of its definitions.
 
 use super::call::Caller;
-use super::carrier::Carrier;
+use super::carrier::parts_of;
 use super::exposed::Exposed;
 use super::host::Answer;
-use super::library::{Library, Script, Thing, Use};
+use super::library::{Library, Script, TypeRef, Use};
 use super::manifest::Sheet;
-use super::stored::Part;
+use super::stored::{Carrier, ScriptPart, boxed};
 use super::value::{Fields, Value};
-use super::{guard, limits, link, requests, value};
-use crate::definitions::foreign::{Foreign, Kind};
+use super::{Runtime, guard, limits, link, requests, value};
+use crate::base::entity::Entity;
+use crate::definitions::foreign::{Foreign, TypeOutline};
 use crate::definitions::handle::identify;
+use crate::definitions::image::image;
 use crate::definitions::input::Input;
-use crate::definitions::part::Filled;
-use crate::run::request::{Action, Op};
-use crate::world::schema::Schema;
-use crate::world::state::State;
-use crate::{Entity, Role};
+use crate::definitions::library::LoadedLibrary;
+use crate::definitions::part::PlannedPart;
+use crate::definitions::requests::stage_plan;
+use crate::engine::registry::Registry;
+use crate::engine::state::{BesideColumns, State};
+use crate::mail::request::{Action, Parts};
+use crate::world::blueprint::Role;
 use ecs_format::file::File;
 use ecs_format::node::{self, Node, normal};
 use ecs_format::problem::{Place, Problems};
@@ -25,22 +29,25 @@ use std::sync::Arc;
 
 /// One load's scripts.
 struct Loaded {
+    /// The index of the type that holds script parts.
+    carrier: u32,
     library: Arc<Library>,
     /// The number of each script's file, by its path.
     files: Vec<(String, u32)>,
 }
 
-pub(super) fn compile<W: Schema>(
+pub(super) fn compile(
+    registry: &Registry,
     files: &[(u32, &File)],
     problems: &mut Problems,
-) -> Box<dyn Foreign<W>> {
+) -> Box<dyn Foreign> {
     let names: Vec<_> = files.iter().map(|(_, file)| normal(file.stem())).collect();
     let mut sheets = Vec::new();
     for ((_, file), name) in files.iter().zip(&names) {
         sheets.push(Sheet { path: &file.name, name, text: &file.text, problems: Vec::new() });
     }
-    let registry = W::__registry();
-    let library = link::link(&mut sheets, &Exposed::of(registry).vocabulary(registry));
+    let exposed = Exposed::of(registry);
+    let library = link::link(&mut sheets, &exposed.vocabulary(registry));
     for (sheet, &(file, _)) in sheets.into_iter().zip(files) {
         sheet
             .problems
@@ -48,7 +55,7 @@ pub(super) fn compile<W: Schema>(
             .for_each(|(at, message)| problems.at(Place::new(file, at), message));
     }
     let files = files.iter().map(|&(number, file)| (file.name.clone(), number)).collect();
-    Box::new(Loaded { library: Arc::new(library), files })
+    Box::new(Loaded { carrier: exposed.index, library: Arc::new(library), files })
 }
 
 impl Loaded {
@@ -58,17 +65,17 @@ impl Loaded {
     }
 }
 
-impl<W: Schema> Foreign<W> for Loaded {
-    fn kinds(&self) -> Vec<Kind> {
+impl Foreign for Loaded {
+    fn catalog(&self) -> Vec<TypeOutline> {
         fn names<'a>(entries: impl IntoIterator<Item = &'a Use>) -> Vec<String> {
             entries.into_iter().map(|entry| entry.name.to_string()).collect()
         }
 
-        let kind = |script: &Script| {
+        let outline = |script: &Script| {
             let mut on = names(script.on.iter().map(|(event, _)| event));
             on.extend(script.attached.as_ref().map(|_| "Attached".to_owned()));
             on.extend(script.detached.as_ref().map(|_| "Detached".to_owned()));
-            Kind {
+            TypeOutline {
                 name: script.name.to_string(),
                 role: if script.is_behavior { Role::Behavior } else { Role::Attribute },
                 place: Some(self.place(script, 0)),
@@ -85,16 +92,12 @@ impl<W: Schema> Foreign<W> for Loaded {
                 ],
             }
         };
-        self.library.scripts().map(kind).collect()
+        self.library.scripts().map(outline).collect()
     }
 
-    fn carrier(&self) -> u32 {
-        Exposed::of(W::__registry()).index
-    }
-
-    fn build(&self, inputs: &[(usize, Input<'_>)]) -> Vec<Filled<W>> {
-        let part = |(kind, input): &(usize, Input)| {
-            let script = self.library.scripts().nth(*kind).expect("it is one of `kinds`");
+    fn build(&self, inputs: &[(usize, Input<'_>)]) -> Vec<PlannedPart> {
+        let part = |(outline, input): &(usize, Input)| {
+            let script = self.library.scripts().nth(*outline).expect("it is one of `catalog`");
             let mut fields = Fields::new();
             for (at, given) in input.fields(&script.shape.names().collect::<Vec<_>>()) {
                 let (name, default) = &script.shape.0[at];
@@ -105,11 +108,12 @@ impl<W: Schema> Foreign<W> for Loaded {
             let fields = guard::constrain(script, fields);
             let fields =
                 fields.map_err(|failure| input.complain_at(input.place(), failure.in_guard()));
-            Part::new(script.name.clone(), fields.unwrap_or_default())
+            ScriptPart::new(script.name.clone(), fields.unwrap_or_default())
         };
         let mut parts: Vec<_> = inputs.iter().map(part).collect();
         parts.sort_by(|a, b| a.name.cmp(&b.name));
-        vec![Filled { index: Exposed::of(W::__registry()).index, part: Box::new(Carrier(parts)) }]
+        let image = image(&parts).expect("a script's values are plain data");
+        vec![PlannedPart::carrier(self.carrier, boxed(Carrier::new(parts)), image)]
     }
 
     fn mentions(&self) -> Vec<(Place, String)> {
@@ -122,9 +126,9 @@ impl<W: Schema> Foreign<W> for Loaded {
         mentions
     }
 
-    fn install(&self, state: &mut State<W>) -> Vec<String> {
-        let old = state.scripts.library.clone().unwrap_or_default();
-        state.scripts.install(Some(self.library.clone()));
+    fn install(&self, state: &mut State) -> Vec<String> {
+        let old = Runtime::of(state).library.clone().unwrap_or_default();
+        Runtime::of_mut(state).install(Some(self.library.clone()));
         let is_edited =
             |new: &&Script| old.script(&new.name).is_none_or(|old| old.text_key != new.text_key);
         let mut edited: Vec<_> =
@@ -198,7 +202,7 @@ fn plain(node: &Node, like: &Value) -> Answer<Value> {
     })
 }
 
-impl<W: Schema> Caller<'_, W> {
+impl Caller<'_> {
     /// Requests that `definition` be spawned, or applied to `on`.
     pub(super) fn request_definition(
         &mut self,
@@ -207,34 +211,36 @@ impl<W: Schema> Caller<'_, W> {
         overrides: &Map,
     ) -> Answer<Entity> {
         let (script, exposed, origin) = (self.script, self.exposed, self.origin());
-        let definitions = self.state.mail().shelf.share();
+        let definitions = LoadedLibrary::of(&self.state.entities).library().clone();
         let plan = definitions.find(identify(&definition));
-        let plan = plan.ok_or_else(|| definitions.explain(&definition).to_string())?;
+        let plan = plan.ok_or_else(|| definitions.explain(definition).to_string())?;
 
-        let (mut given, mut values, mut records) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut given, mut values, mut records) = (Parts::new(), Vec::new(), Vec::new());
         for (name, value) in overrides {
             let entry = script.declared("inserts", name)?;
-            match entry.thing {
-                Thing::Compiled(at) => {
-                    let stage = exposed.data[at].writer.as_ref().expect("checked at load").stage;
-                    values
-                        .push(stage(value, &mut self.wide, ()).map_err(|fault| fault.about(name))?);
+            match entry.ty {
+                TypeRef::Compiled(at) => {
+                    let made = exposed.data[at]
+                        .maker
+                        .expect("checked at load")
+                        .make(value, &mut self.wide);
+                    values.push(made.map_err(|fault| fault.about(name))?);
                     given.push(exposed.data[at].index);
                 }
-                Thing::Script(at) => {
+                TypeRef::Script(at) => {
                     let fields = requests::guarded(&self.library.attributes[at], value)?;
-                    records.push(Part::new(entry.name.clone(), fields));
+                    records.push(ScriptPart::new(entry.name.clone(), fields));
                 }
             }
         }
         if !records.is_empty() {
-            let own = Carrier::parts_of(plan, exposed.index).iter();
+            let own = parts_of(plan, exposed.index).iter();
             let own: Vec<_> =
                 own.filter(|part| !overrides.contains_key(&*part.name)).cloned().collect();
             records.extend(own);
             records.sort_by(|a, b| a.name.cmp(&b.name));
             given.push(exposed.index);
-            values.push(Box::new(move |state| (exposed.stage)(state.mail(), records)));
+            values.push(boxed(Carrier::new(records)));
         }
         if let (None, Some(&lacked)) =
             (on, plan.requires.iter().find(|index| !given.contains(index)))
@@ -251,17 +257,26 @@ impl<W: Schema> Caller<'_, W> {
         }
 
         let entity = on.unwrap_or_else(|| {
-            let slot = self.state.desk().allocator.get_mut().reserve(plan.kind);
-            self.promised.push(self.state.scene.slots.entity(slot));
-            self.state.scene.slots.entity(slot)
+            let slot = self.state.allocator().reserve(plan.kind);
+            self.promised.push(self.state.entities.slots.entity(slot));
+            self.state.entities.slots.entity(slot)
         });
         let key = plan.key;
         self.request(Box::new(move |state| {
-            let mail = state.mail();
-            let parts = mail.stage_plan(&definitions.plans[&key], &given, on);
+            let (_, BesideColumns { entities, outbox }) = state.split();
+            let queue = outbox.queue.get_mut();
+            for (&index, value) in given.iter().zip(&mut values) {
+                queue.new_values(index).take_last(value);
+            }
+            stage_plan(
+                LoadedLibrary::of(entities),
+                &definitions.plans[&key],
+                on,
+                &mut given,
+                queue,
+            );
             let action = if on.is_some() { Action::Apply } else { Action::Spawn };
-            mail.desk.request(Op::new(action, parts), Some(entity), origin);
-            values.into_iter().for_each(|stage| stage(state));
+            queue.push_build(action, &given, entity, origin);
         }))?;
         Ok(entity)
     }

@@ -5,7 +5,6 @@ use super::host;
 use super::library::Script;
 use super::log::Failure;
 use super::value::Fields;
-use crate::world::schema::Schema;
 use rhai::{Dynamic, Scope};
 
 /// `fields`, after the `constrain` of `attribute`. That sees nothing but the value.
@@ -22,8 +21,8 @@ pub(super) fn constrain(attribute: &Script, fields: Fields) -> Result<Fields, Fa
 
 /// Runs the `notify` of `attribute` for a write of `after` to the caller's entity, which still has
 /// the old value. What it posts joins the caller's requests.
-pub(super) fn notify<'a, W: Schema>(
-    caller: &mut Caller<'a, W>,
+pub(super) fn notify<'a>(
+    caller: &mut Caller<'a>,
     attribute: &'a Script,
     after: &Fields,
 ) -> Result<(), Failure> {

@@ -4,8 +4,10 @@
 //! through the thread, for the length of one call.
 #![allow(unsafe_code)]
 
-use crate::world::state::Scene;
-use crate::{Entity, Random, Timer};
+use crate::base::entity::Entity;
+use crate::base::random::Random;
+use crate::mail::timers::Timer;
+use crate::storage::entities::Entities;
 use rhai::{Dynamic, Map};
 use std::cell::Cell;
 use std::ptr::NonNull;
@@ -15,7 +17,7 @@ pub(super) type Answer<T = ()> = Result<T, String>;
 
 /// One call of a script, as its functions see it.
 pub(super) trait Host {
-    fn scene(&self) -> &Scene;
+    fn entities(&self) -> &Entities;
     fn entity(&self) -> Entity;
     /// Fails in a guard, which knows only its own value.
     fn in_behavior(&self) -> Answer;

@@ -3,12 +3,12 @@
 use super::fault::hint;
 use super::host::Answer;
 use super::value::{Shape, Text};
-use crate::hash::Map;
+use crate::base::hash::Map;
 use rhai::{AST, Position};
 
 /// An Attribute, resource or event.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub(super) enum Thing {
+pub(super) enum TypeRef {
     /// A place among the `data` or the `events` of the world's declaration.
     Compiled(usize),
     /// A place among the library's `attributes` or `events`.
@@ -19,7 +19,7 @@ pub(super) enum Thing {
 #[derive(Clone)]
 pub(super) struct Use {
     pub(super) name: Text,
-    pub(super) thing: Thing,
+    pub(super) ty: TypeRef,
     /// Its name in `this`, or in a row of `others`.
     pub(super) field: Text,
     pub(super) writes: bool,
@@ -153,7 +153,7 @@ pub(crate) struct Library {
     pub(super) attributes: Vec<Script>,
     pub(super) events: Vec<Message>,
     /// By event, and whether they intercept it. Each list is in running order.
-    pub(super) listeners: Map<(Thing, bool), Vec<Listener>>,
+    pub(super) listeners: Map<(TypeRef, bool), Vec<Listener>>,
 }
 
 impl Library {

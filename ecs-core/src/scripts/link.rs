@@ -2,10 +2,10 @@
 
 use super::exposed::{Offer, Vocabulary};
 use super::fault::hint;
-use super::library::{Function, Library, Listener, Member, Message, Script, Thing, Use};
+use super::library::{Function, Library, Listener, Member, Message, Script, TypeRef, Use};
 use super::manifest::{self, Code, Form, Manifest, Mention, Sheet};
-use crate::hash::name_key;
-use crate::marked::Sort;
+use crate::base::facts::Sort;
+use crate::base::hash::name_key;
 use rhai::AST;
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 struct Meaning<'a> {
     sort: Sort,
     /// `None` for a Behavior, a System, or a type that the world keeps from scripts.
-    thing: Option<Thing>,
+    ty: Option<TypeRef>,
     offer: Option<&'a Offer>,
 }
 
@@ -31,17 +31,17 @@ pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
     let mut names =
         Names { meanings: BTreeMap::new(), owner: vocabulary.owner, broken: Vec::new() };
     for &(name, sort) in &vocabulary.listed {
-        names.meanings.insert(name.to_owned(), Meaning { sort, thing: None, offer: None });
+        names.meanings.insert(name.to_owned(), Meaning { sort, ty: None, offer: None });
     }
     for (at, offer) in
         vocabulary.data.iter().enumerate().chain(vocabulary.events.iter().enumerate())
     {
         let meaning =
-            Meaning { sort: offer.sort, thing: Some(Thing::Compiled(at)), offer: Some(offer) };
+            Meaning { sort: offer.sort, ty: Some(TypeRef::Compiled(at)), offer: Some(offer) };
         names.meanings.insert(offer.name.clone(), meaning);
     }
     for name in ["Attached", "Detached"] {
-        let meaning = Meaning { sort: Sort::Lifecycle, thing: None, offer: None };
+        let meaning = Meaning { sort: Sort::Lifecycle, ty: None, offer: None };
         names.meanings.insert(name.to_owned(), meaning);
     }
 
@@ -92,7 +92,7 @@ pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
         };
         names
             .meanings
-            .insert(name.clone(), Meaning { sort, thing: place.map(Thing::Script), offer: None });
+            .insert(name.clone(), Meaning { sort, ty: place.map(TypeRef::Script), offer: None });
         true
     });
 
@@ -105,7 +105,7 @@ pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
         for (list, intercepts) in [(&script.on, false), (&script.intercepts, true)] {
             for (event, function) in list {
                 let listener = Listener { script: at, function: function.clone() };
-                library.listeners.entry((event.thing, intercepts)).or_default().push(listener);
+                library.listeners.entry((event.ty, intercepts)).or_default().push(listener);
             }
         }
     }
@@ -165,7 +165,7 @@ impl Names<'_> {
             script.access.iter().enumerate().map(|(at, it)| (it.field.clone(), Member::Access(at)));
         script.members = state.chain(access).collect();
         script.members.sort_by(|a, b| a.0.cmp(&b.0));
-        let is_peeked = |entry: &Use| script.peeks.iter().any(|peek| peek.thing == entry.thing);
+        let is_peeked = |entry: &Use| script.peeks.iter().any(|peek| peek.ty == entry.ty);
         script.shadowed = script.access.iter().any(|entry| entry.writes && is_peeked(entry));
 
         if script.is_behavior {
@@ -222,9 +222,9 @@ impl Names<'_> {
         }
         let field =
             label.map_or_else(|| snake_case(name.split('<').next().unwrap_or(name)), String::from);
-        let entry = meaning.thing.map(|thing| Use {
+        let entry = meaning.ty.map(|ty| Use {
             name: name.into(),
-            thing,
+            ty,
             field: (*field).into(),
             writes: key == "writes",
             optional: inner.is_some(),
@@ -264,7 +264,7 @@ impl Names<'_> {
             "inserts" => &mut script.inserts,
             _ => &mut script.access,
         };
-        if list.iter().any(|other| other.thing == entry.thing) {
+        if list.iter().any(|other| other.ty == entry.ty) {
             return twice(match accesses {
                 true => {
                     "among its `reads` and `writes`; list it once, under `writes`, which also reads"
@@ -341,7 +341,7 @@ impl Names<'_> {
             other => other,
         };
         let is_own =
-            meaning.sort == Sort::Lifecycle || matches!(meaning.thing, Some(Thing::Script(_)));
+            meaning.sort == Sort::Lifecycle || matches!(meaning.ty, Some(TypeRef::Script(_)));
         if is_own || meaning.offer.is_some_and(|offer| offer.keys.contains(&needs)) {
             return Ok(meaning);
         }

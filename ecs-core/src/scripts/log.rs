@@ -3,7 +3,9 @@
 use super::library::{Function, Script};
 use super::stored;
 use super::value::Text;
-use crate::{DropReason, Dropped, Entity, RunawayLink};
+use crate::base::dropped::{DropReason, Dropped};
+use crate::base::entity::Entity;
+use crate::base::error::RunawayLink;
 use rhai::Position;
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -87,7 +89,7 @@ impl Failure {
 }
 
 #[derive(Default)]
-pub(crate) struct Log {
+pub(super) struct Log {
     /// In the order of their first calls, each with its place. Places are finite, so this is too.
     errors: Vec<(ScriptError, Position)>,
     /// The last events that scripts posted, each after its poster.
@@ -125,9 +127,9 @@ impl Log {
         self.trail.push_back((script.clone(), event.clone()));
     }
 
-    /// The mail knows all scripts as one sender, and their events as two types. This puts their own
+    /// The queue knows all scripts as one sender, and their events as two types. This puts their own
     /// names in the `links` of a chain that has just been cut.
-    pub(crate) fn name(&self, links: Vec<RunawayLink>) -> Vec<RunawayLink> {
+    pub(super) fn name(&self, links: Vec<RunawayLink>) -> Vec<RunawayLink> {
         let mut named = Vec::new();
         for link in &links {
             let is_own = matches!(&*link.request, "ScriptRequest" | "ScriptGameEvent");
@@ -159,7 +161,7 @@ impl Log {
         *self.refused.entry((sender.clone(), behavior, attribute)).or_default() += 1;
     }
 
-    pub(crate) fn dropped(&self) -> impl Iterator<Item = Dropped> {
+    pub(super) fn dropped(&self) -> impl Iterator<Item = Dropped> {
         self.refused.iter().map(|((sender, behavior, attribute), &count)| Dropped {
             sender: Some(sender.to_string()),
             request: format!("remove {attribute}"),
@@ -171,7 +173,7 @@ impl Log {
         })
     }
 
-    pub(crate) fn clear_dropped(&mut self) {
+    pub(super) fn clear_dropped(&mut self) {
         self.refused.clear();
     }
 }

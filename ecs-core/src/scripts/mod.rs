@@ -2,18 +2,19 @@
 //!
 //! At load, `manifest` compiles each file, `link` and `lint` check it against what the world has
 //! `exposed`, and the result is a `library`; `files` joins that to definition files. At run time
-//! `run` and `parts` find whom to `call`, and values cross by `lend` and `take`.
+//! `run` and `parts` find whom to `call`, and values cross by `to_script` and `from_script`.
 
 mod call;
 mod carrier;
 mod engine;
-pub(crate) mod exposed;
+mod exposed;
+pub(crate) mod exposure;
+mod extension;
 mod fault;
 mod files;
+mod from_script;
 mod guard;
-mod hooks;
 mod host;
-mod lend;
 mod library;
 mod limits;
 mod link;
@@ -25,12 +26,15 @@ mod parts;
 mod requests;
 mod run;
 pub(crate) mod stored;
-mod take;
+mod to_script;
 mod value;
 
 pub use log::ScriptError;
 
-use crate::{Entity, Error, Result, World};
+use crate::base::entity::Entity;
+use crate::base::error::{Error, Result};
+use crate::engine::state::{State, clear_on_panic};
+use crate::world::api::World;
 use library::{Library, Script};
 use rhai::{Dynamic, Map};
 use serde::de::DeserializeOwned;
@@ -72,13 +76,13 @@ pub trait Scripting: World {
     ///
     /// A failing script does not make [`tick`](World::tick) fail, so call this once a frame.
     fn take_script_errors(&mut self) -> Vec<ScriptError> {
-        self.__state_mut().scripts.log.take_errors()
+        let runtime = self.__state_mut().state.entities.extension_data.get_mut::<Runtime>();
+        runtime.map_or_else(Vec::new, |runtime| runtime.log.take_errors())
     }
 
     /// Whether `entity` has the script Behavior or Attribute `name`.
     fn has_script(&self, entity: Entity, name: &str) -> bool {
-        self.contains(entity)
-            && parts::parts(self.__state(), entity).iter().any(|part| *part.name == *name)
+        self.contains(entity) && parts::has(&self.__state().state, entity, name)
     }
 
     /// The field `field` of the script Attribute `name` on `entity`, or of that Behavior's state.
@@ -90,12 +94,8 @@ pub trait Scripting: World {
         name: &str,
         field: &str,
     ) -> Option<T> {
-        let state = self.__state();
-        state.scene.live_slot(entity)?;
-        let part = parts::parts(state, entity).iter().find(|part| *part.name == *name)?;
-        let shape = &state.scripts.library.as_ref()?.script(name)?.shape;
-        let value = shape.get(shape.names().position(|known| known == field)?, &part.fields);
-        take::take(&value.to_dynamic(), &mut Default::default()).ok()
+        let value = field_of(&self.__state().state, entity, name, field)?;
+        from_script::from_script(&value, &mut Default::default()).ok()
     }
 
     /// Takes the script Behavior or Attribute `name` off `entity`.
@@ -103,26 +103,50 @@ pub trait Scripting: World {
     /// # Errors
     /// As for [`remove`](World::remove).
     fn remove_script(&mut self, entity: Entity, name: &str) -> Result {
-        let state = self.__state_mut();
-        state.scene.live_slot(entity).ok_or(Error::Dead { entity })?;
-        state.shielded(|state| parts::remove(state, entity, name))
+        let state = &mut self.__state_mut().state;
+        state.entities.live_slot(entity).ok_or(Error::Dead { entity })?;
+        clear_on_panic(state, |state| parts::remove(state, entity, name))
     }
 }
 
 impl<W: World> Scripting for W {}
 
-/// What a world needs to run scripts. None of it is saved.
-#[derive(Default)]
-pub(crate) struct Runtime {
-    pub(crate) library: Option<Arc<Library>>,
-    pub(crate) log: log::Log,
-    /// The `this` of each script's last call, by the script's key, for its memory.
-    buffers: crate::hash::Map<u64, Dynamic>,
+fn field_of(state: &State, entity: Entity, name: &str, field: &str) -> Option<Dynamic> {
+    state.entities.live_slot(entity)?;
+    let part = parts::parts(state, entity).iter().find(|part| *part.name == *name)?;
+    let shape = &Runtime::of(state).library.as_ref()?.script(name)?.shape;
+    Some(shape.get(shape.names().position(|known| known == field)?, &part.fields).to_dynamic())
 }
 
+/// What a world needs to run scripts. None of it is saved.
+struct Runtime {
+    /// The index of the carrier.
+    index: u32,
+    library: Option<Arc<Library>>,
+    log: log::Log,
+    /// The `this` of each script's last call, by the script's key, for its memory.
+    buffers: crate::base::hash::Map<u64, Dynamic>,
+}
+
+const NOT_INSTALLED: &str = "only a world with `#[scripts]` runs scripts";
+
 impl Runtime {
+    fn new(index: u32) -> Self {
+        Self { index, library: None, log: Default::default(), buffers: Default::default() }
+    }
+
+    #[inline]
+    fn of(state: &State) -> &Self {
+        state.entities.extension_data.get().expect(NOT_INSTALLED)
+    }
+
+    #[inline]
+    fn of_mut(state: &mut State) -> &mut Self {
+        state.entities.extension_data.get_mut().expect(NOT_INSTALLED)
+    }
+
     /// Runs the same scripts as `source` from now on.
-    pub(crate) fn follow(&mut self, source: &Self) {
+    fn follow(&mut self, source: &Self) {
         if self.library.as_ref().map(Arc::as_ptr) != source.library.as_ref().map(Arc::as_ptr) {
             self.install(source.library.clone());
         }

@@ -5,15 +5,16 @@ use super::call::Caller;
 use super::exposed::{Address, Effect};
 use super::fault::Fault;
 use super::host::{Answer, Host};
-use super::library::{Script, Thing, Use};
-use super::stored::{Errand, ScriptRequest};
+use super::library::{Script, TypeRef, Use};
+use super::stored::{ScriptGameEvent, ScriptRequest, ScriptTask, boxed};
 use super::value::{Fields, Shape, Text};
-use super::{guard, limits};
-use crate::hash::combine;
-use crate::run::request::{Action, Op, Origin};
-use crate::world::schema::Schema;
-use crate::world::state::Scene;
-use crate::{Entity, Random, Timer};
+use super::{Runtime, guard, limits};
+use crate::base::entity::Entity;
+use crate::base::hash::combine;
+use crate::base::random::Random;
+use crate::mail::request::{Origin, Task};
+use crate::mail::timers::Timer;
+use crate::storage::entities::Entities;
 use rhai::{Array, Dynamic, Map};
 
 /// The record that `value` stands for. `()` stands for all the defaults.
@@ -27,7 +28,7 @@ pub(super) fn guarded(attribute: &Script, value: &Dynamic) -> Answer<Fields> {
     guard::constrain(attribute, fields).map_err(|failure| failure.in_guard())
 }
 
-impl<W: Schema> Caller<'_, W> {
+impl Caller<'_> {
     pub(super) fn origin(&self) -> Origin {
         Origin { sender: self.exposed.index, entity: Some(self.entity) }
     }
@@ -36,7 +37,7 @@ impl<W: Schema> Caller<'_, W> {
         Address { target, origin: self.origin(), timer: None }
     }
 
-    pub(super) fn request(&mut self, effect: Effect<W>) -> Answer {
+    pub(super) fn request(&mut self, effect: Effect) -> Answer {
         if self.requests.len() >= limits::REQUESTS {
             return Err(format!(
                 "it passed the limit of {} requests in one call",
@@ -47,8 +48,14 @@ impl<W: Schema> Caller<'_, W> {
         Ok(())
     }
 
-    fn errand(&mut self, on: Entity, errand: Errand) -> Answer {
-        self.request((self.exposed.request)(ScriptRequest(errand), self.address(Some(on))))
+    fn request_own(&mut self, on: Entity, task: ScriptTask) -> Answer {
+        self.request(self.address(Some(on)).post(self.exposed.request, boxed(ScriptRequest(task))))
+    }
+
+    /// Makes a request that has no values.
+    fn request_plain(&mut self, task: Task, target: Option<Entity>) -> Answer {
+        let origin = self.origin();
+        self.request(Box::new(move |state| state.outbox().request(task, target, origin)))
     }
 
     fn event(
@@ -69,22 +76,26 @@ impl<W: Schema> Caller<'_, W> {
             (_, false) => to.or(Some(self.entity)),
         };
         let address = Address { timer, ..self.address(target) };
-        let effect = match entry.thing {
-            Thing::Compiled(at) => {
-                let post = self.exposed.events[at].post.expect("checked at load");
-                post(value, &mut self.wide, address)
+        let effect = match entry.ty {
+            TypeRef::Compiled(at) => {
+                let signal = &self.exposed.events[at];
+                let event = signal.maker.expect("checked at load").make(value, &mut self.wide);
+                event.map(|event| address.post(signal.op.subject(), event))
             }
-            Thing::Script(at) => record(&self.library.events[at].shape, value).map(|fields| {
+            TypeRef::Script(at) => record(&self.library.events[at].shape, value).map(|fields| {
                 let name = entry.name.clone();
                 match entry.single {
-                    true => (self.exposed.broadcast)(name, fields, address),
+                    true => {
+                        address.post(self.exposed.game_event, boxed(ScriptGameEvent(name, fields)))
+                    }
                     false => {
-                        (self.exposed.request)(ScriptRequest(Errand::Event(name, fields)), address)
+                        let request = ScriptRequest(ScriptTask::Event(name, fields));
+                        address.post(self.exposed.request, boxed(request))
                     }
                 }
             }),
         };
-        self.state.scripts.log.trace(&self.script.name, &entry.name);
+        Runtime::of_mut(self.state).log.trace(&self.script.name, &entry.name);
         self.request(effect.map_err(|fault| fault.about(name))?)
     }
 
@@ -96,9 +107,9 @@ impl<W: Schema> Caller<'_, W> {
     }
 }
 
-impl<W: Schema> Host for Caller<'_, W> {
-    fn scene(&self) -> &Scene {
-        &self.state.scene
+impl Host for Caller<'_> {
+    fn entities(&self) -> &Entities {
+        &self.state.entities
     }
 
     fn entity(&self) -> Entity {
@@ -118,7 +129,7 @@ impl<W: Schema> Host for Caller<'_, W> {
     /// The same stream that a compiled Behavior of this name would get.
     fn random(&mut self) -> &mut Random {
         let random = self.random.take().unwrap_or_else(|| {
-            let clock = self.state.scene.clock;
+            let clock = self.state.entities.clock;
             let salt = self.salt.unwrap_or_else(|| {
                 let (tick, count) =
                     self.part(self.entity, self.script).map_or((0, 0), |part| part.rolls);
@@ -126,7 +137,7 @@ impl<W: Schema> Host for Caller<'_, W> {
                 self.rolls = Some((clock.ticks, count));
                 count
             });
-            let stream = combine(combine(clock.seed, clock.ticks), self.script.key);
+            let stream = clock.stream(self.script.key);
             Random::new(combine(combine(stream, salt), self.entity.to_bits()))
         });
         self.random.insert(random)
@@ -134,7 +145,7 @@ impl<W: Schema> Host for Caller<'_, W> {
 
     fn peek(&mut self, entity: Entity, name: &str) -> Answer<Dynamic> {
         let entry = self.script.declared("peeks", name)?;
-        if !self.state.scene.slots.contains(entity) {
+        if !self.state.entities.slots.contains(entity) {
             return Ok(Dynamic::UNIT);
         }
         Ok(self.look(entry, entity)?.unwrap_or_default())
@@ -144,14 +155,14 @@ impl<W: Schema> Host for Caller<'_, W> {
         let script = self.script;
         let entries =
             names.iter().map(|name| script.declared("peeks", name)).collect::<Answer<Vec<_>>>()?;
-        let columns = entries.iter().map(|entry| match entry.thing {
-            Thing::Compiled(at) => self.exposed.data[at].index,
-            Thing::Script(_) => self.exposed.index,
+        let columns = entries.iter().map(|entry| match entry.ty {
+            TypeRef::Compiled(at) => self.exposed.data[at].index,
+            TypeRef::Script(_) => self.exposed.index,
         });
         let narrowest = columns.min_by_key(|&index| self.state.presence(index).len());
         let narrowest = narrowest.ok_or("`others` needs the name of at least one Attribute")?;
         let mut rows = Array::new();
-        'rows: for entity in super::run::holders(self.state, narrowest) {
+        'rows: for entity in self.state.holders(narrowest) {
             if entity == self.entity {
                 continue;
             }
@@ -179,13 +190,13 @@ impl<W: Schema> Host for Caller<'_, W> {
         name: &str,
         event: &Dynamic,
     ) -> Answer<Timer> {
-        let (due, timer) = (self.state.scene.clock.after(seconds), self.state.desk().next_timer());
+        let (due, timer) =
+            (self.state.entities.clock.after(seconds), self.state.outbox().next_timer());
         self.event(to, name, event, Some((timer, due))).map(|()| timer)
     }
 
     fn cancel(&mut self, timer: Timer) -> Answer {
-        let origin = self.origin();
-        self.request(Box::new(move |state| state.desk().cancel(timer, origin)))
+        self.request_plain(Task::CancelTimer(timer), None)
     }
 
     fn build(&mut self, on: Option<Entity>, definition: &str, overrides: &Map) -> Answer<Entity> {
@@ -195,42 +206,39 @@ impl<W: Schema> Host for Caller<'_, W> {
 
     fn insert(&mut self, on: Entity, name: &str, value: Option<&Dynamic>) -> Answer {
         let entry = self.script.declared("inserts", name)?;
-        let (name, origin): (Text, _) = (entry.name.clone(), self.origin());
-        match (entry.thing, value) {
-            (Thing::Compiled(at), Some(value)) => {
-                let insert = self.exposed.data[at].writer.as_ref().expect("checked at load").insert;
-                let address = self.address(Some(on));
-                let effect = insert(value, &mut self.wide, address);
-                self.request(effect.map_err(|fault| fault.about(&name))?)
+        let name: Text = entry.name.clone();
+        match (entry.ty, value) {
+            (TypeRef::Compiled(at), Some(value)) => {
+                let datum = &self.exposed.data[at];
+                let value = datum.maker.expect("checked at load").make(value, &mut self.wide);
+                let value = value.map_err(|fault| fault.about(&name))?;
+                self.request(self.address(Some(on)).request(Task::Insert(datum.index), value))
             }
-            (Thing::Compiled(at), None) => {
-                let op = Op::new(Action::Remove, self.exposed.data[at].index);
-                self.request(Box::new(move |state| state.desk().request(op, Some(on), origin)))
+            (TypeRef::Compiled(at), None) => {
+                self.request_plain(Task::Remove(self.exposed.data[at].index), Some(on))
             }
-            (Thing::Script(at), Some(value)) => {
+            (TypeRef::Script(at), Some(value)) => {
                 let fields = guarded(&self.library.attributes[at], value)?;
-                self.errand(on, Errand::Insert(name, fields))
+                self.request_own(on, ScriptTask::Insert(name, fields))
             }
-            (Thing::Script(_), None) => {
-                self.errand(on, Errand::Remove(name, self.script.name.clone()))
+            (TypeRef::Script(_), None) => {
+                self.request_own(on, ScriptTask::Remove(name, self.script.name.clone()))
             }
         }
     }
 
     fn detach(&mut self) -> Answer {
         let name = &self.script.name;
-        self.errand(self.entity, Errand::Remove(name.clone(), name.clone()))
+        self.request_own(self.entity, ScriptTask::Remove(name.clone(), name.clone()))
     }
 
     fn despawn(&mut self, entity: Entity) -> Answer {
         self.script.may("despawns")?;
-        let (op, origin) = (Op::new(Action::Despawn, 0), self.origin());
-        self.request(Box::new(move |state| state.desk().request(op, Some(entity), origin)))
+        self.request_plain(Task::Despawn, Some(entity))
     }
 
     fn set_parent(&mut self, child: Entity, parent: Option<Entity>) -> Answer {
         self.script.may("parents")?;
-        let origin = self.origin();
-        self.request(Box::new(move |state| state.desk().set_parent(child, parent, origin)))
+        self.request_plain(Task::SetParent(parent), Some(child))
     }
 }

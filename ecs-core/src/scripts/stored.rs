@@ -2,15 +2,26 @@
 //! scripts by name, so they are cloned, checksummed and saved like any other.
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
+use super::exposed;
+use super::exposure::ExposedIn;
 use super::value::{Fields, Text};
-use crate::marked::{Facts, Known, Marked, Plain, Sort};
-use crate::{Behavior, Component, Logic, event};
+use crate::base::facts::{Facts, Known, Sort};
+use crate::engine::hooks::Install;
+use crate::engine::schema::{Listed, Schema, Wired};
+use crate::engine::wiring::Wiring;
+use crate::logic::marked::{Marked, Plain};
+use crate::logic::roles::{Behavior, Component, Logic};
+use crate::reflect::descriptor::{Abilities, Ask, Descriptor, Reflect};
+use crate::storage::values::Values;
+use ecs_macros::event;
 use serde::{Deserialize, Serialize};
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 /// A script Behavior or Attribute on one entity.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Part {
+#[serde(rename = "Part")]
+pub(crate) struct ScriptPart {
     pub(super) name: Text,
     pub(super) fields: Fields,
     /// The last tick in which a handler opened a random stream, and how many it opened then.
@@ -20,7 +31,7 @@ pub(crate) struct Part {
     pub(super) fresh: bool,
 }
 
-impl Part {
+impl ScriptPart {
     pub(super) fn new(name: Text, fields: Fields) -> Self {
         Self { name, fields, rolls: (0, 0), fresh: false }
     }
@@ -30,13 +41,16 @@ impl Part {
 #[derive(Serialize, Deserialize)]
 #[serde(transparent, bound = "")]
 pub struct Scripted<D> {
-    pub(super) parts: Vec<Part>,
+    pub(super) parts: Vec<ScriptPart>,
     #[serde(skip)]
     declaration: PhantomData<fn() -> D>,
 }
 
+/// What a world keeps in the column of any `Scripted`, so that all code about it is compiled here.
+pub(super) type Carrier = Scripted<()>;
+
 impl<D> Scripted<D> {
-    pub(super) fn new(parts: Vec<Part>) -> Self {
+    pub(super) fn new(parts: Vec<ScriptPart>) -> Self {
         Self { parts, declaration: PhantomData }
     }
 }
@@ -56,7 +70,7 @@ pub(super) const NAME: &str = "Scripts";
 
 impl<D> Known for Scripted<D> {
     const FACTS: Facts = Facts {
-        id: crate::hash::name_key(module_path!()),
+        id: crate::base::hash::name_key(module_path!()),
         generic: false,
         ..Facts::foreign(NAME, Sort::Behavior)
     };
@@ -64,13 +78,10 @@ impl<D> Known for Scripted<D> {
 
 #[diagnostic::do_not_recommend]
 impl<D: 'static> Marked for Scripted<D> {
-    type Kind = Plain;
+    type Category = Plain;
     type Me<'a> = ();
-    type Ports<'a> = ();
     type Peeks<'a> = ();
     const REACTS: bool = true;
-
-    fn shorten<'a: 'b, 'b>((): Self::Ports<'a>) -> Self::Ports<'b> {}
 }
 
 #[diagnostic::do_not_recommend]
@@ -80,9 +91,45 @@ impl<D: 'static> Logic for Scripted<D> {}
 #[diagnostic::do_not_recommend]
 impl<D: 'static> Behavior for Scripted<D> {}
 
+impl<D> Reflect for Scripted<D> {
+    fn descriptor() -> &'static Descriptor {
+        carrier_descriptor()
+    }
+}
+
+#[inline(never)]
+fn carrier_descriptor() -> &'static Descriptor {
+    type Can = Ask<Carrier>;
+    const ABILITIES: Abilities = Abilities {
+        values: [None, Can::CLONE, None],
+        default: None,
+        writing: Can::WRITING,
+        reading: Can::READING,
+    };
+    const { &Descriptor::new::<Carrier>(ABILITIES, Wiring::none) }
+}
+
+impl<W: Schema, D: ExposedIn<W>> Wired<W> for Scripted<D>
+where
+    ScriptRequest: Listed<W>,
+    ScriptGameEvent: Listed<W>,
+{
+    const COLUMN: TypeId = TypeId::of::<Carrier>();
+    const INSTALL: Option<Install> =
+        Some(Install(|registry, index| exposed::install(registry, index, D::exposure())));
+}
+
+/// `value`, as the queue takes it.
+pub(super) fn boxed<T: Reflect + 'static>(value: T) -> Values {
+    let mut values = Values::new(&T::descriptor().declaration.value);
+    values.push(value);
+    values
+}
+
 /// A request that is aimed at one entity, about something that a script declares.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) enum Errand {
+#[serde(rename = "Errand")]
+pub(super) enum ScriptTask {
     Event(Text, Fields),
     /// The fields have been through the guard.
     Insert(Text, Fields),
@@ -92,7 +139,7 @@ pub(super) enum Errand {
 
 #[event(crate = crate)]
 #[derive(Clone, Serialize, Deserialize)]
-pub struct ScriptRequest(pub(super) Errand);
+pub struct ScriptRequest(pub(super) ScriptTask);
 
 #[event(game, crate = crate)]
 #[derive(Clone, Serialize, Deserialize)]

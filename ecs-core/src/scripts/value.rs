@@ -2,7 +2,8 @@
 
 use super::fault::Fault;
 use super::limits;
-use crate::{Entity, Timer};
+use crate::base::entity::Entity;
+use crate::mail::timers::Timer;
 use rhai::{Array, Dynamic, ImmutableString, Map};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::ops::Deref;

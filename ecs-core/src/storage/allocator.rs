@@ -5,7 +5,7 @@
 //! choice depends only on which pages a kind has and which of their slots are free.
 
 use super::mask::{Mask, PAGE, WORDS, slot_at, split};
-use crate::hash::Map;
+use crate::base::hash::Map;
 
 /// The last page is never used, so that `Entity::DEAD` has a slot that no entity gets.
 pub(crate) const MAX_PAGES: usize = u32::MAX as usize / PAGE;
@@ -46,20 +46,18 @@ impl Allocator {
     /// Takes the lowest free slot of the kind `key`.
     #[inline(always)]
     pub(crate) fn reserve(&mut self, key: u64) -> u32 {
-        if !self.has_stock(key) {
-            self.restock(key);
+        self.reserve_and(key, |_, _| ())
+    }
+
+    /// As `reserve`. If a run of spawns is about to fill holes, calls `foresee` with a slot, and a
+    /// bit for each hole from that slot on.
+    #[inline(always)]
+    pub(crate) fn reserve_and(&mut self, key: u64, foresee: impl FnOnce(u32, u64)) -> u32 {
+        if (self.stock.key != key || self.stock.free == 0)
+            && let Some((base, holes)) = self.restock(key)
+        {
+            foresee(base, holes);
         }
-        self.take()
-    }
-
-    #[inline(always)]
-    pub(crate) fn has_stock(&self, key: u64) -> bool {
-        self.stock.key == key && self.stock.free != 0
-    }
-
-    /// Takes the lowest slot of the stock, which is not empty.
-    #[inline(always)]
-    pub(crate) fn take(&mut self) -> u32 {
         let Stock { free, base, .. } = self.stock;
         self.stock.free = free & (free - 1);
         base | free.trailing_zeros()
@@ -69,7 +67,7 @@ impl Allocator {
     /// returns the slot of bit 0, and their bits.
     #[cold]
     #[inline(never)]
-    pub(crate) fn restock(&mut self, key: u64) -> Option<(u32, u64)> {
+    fn restock(&mut self, key: u64) -> Option<(u32, u64)> {
         let in_run = self.stock.key == key && self.stock.free == 0;
         self.seek(key);
         let kind = &mut self.kinds[self.recent];
@@ -173,13 +171,11 @@ impl Allocator {
     }
 
     /// The kind of each page.
-    #[cfg(feature = "serde")]
     pub(crate) fn page_kinds(&self) -> impl Iterator<Item = u64> {
         self.owners.iter().map(|&(kind, _)| self.kinds[kind as usize].key)
     }
 
     /// The key of the kind that has `page`.
-    #[cfg(feature = "definitions")]
     pub(crate) fn kind_of(&self, page: u32) -> u64 {
         self.kinds[self.owners[page as usize].0 as usize].key
     }
@@ -208,7 +204,7 @@ impl Kind {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Random;
+    use crate::base::random::Random;
     use std::collections::BTreeSet;
 
     #[test]

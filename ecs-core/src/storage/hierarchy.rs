@@ -1,7 +1,8 @@
 //! Parent and child links.
 
-use super::column::{Column, Stored};
-use crate::Entity;
+use super::column::Column;
+use super::value::{Stored, ValueType};
+use crate::base::entity::Entity;
 use std::iter::FusedIterator;
 
 /// One entity's links. Siblings form a doubly linked list, so that leaving it costs the same
@@ -26,7 +27,7 @@ pub struct Hierarchy {
 
 impl Default for Hierarchy {
     fn default() -> Self {
-        Self { links: Column::new() }
+        Self { links: Column::new(const { &ValueType::copyable::<Links>() }) }
     }
 }
 

@@ -63,6 +63,13 @@ impl Mask {
         start..seek(start, !0)
     }
 
+    /// Each run of places, in order.
+    pub(crate) fn each_run(self) -> impl Iterator<Item = Range<usize>> {
+        let first = self.filled_from_start().map_or_else(|| self.run_from(0), |end| 0..end);
+        let runs = std::iter::successors(Some(first), move |run| Some(self.run_from(run.end)));
+        runs.take_while(|run| !run.is_empty())
+    }
+
     #[inline(always)]
     pub(crate) fn has(&self, place: usize) -> bool {
         self.0[place / 64 % WORDS] >> (place % 64) & 1 != 0
@@ -146,7 +153,7 @@ impl Iterator for Places {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Random;
+    use crate::base::random::Random;
 
     #[test]
     fn runs_hold_exactly_the_places() {
@@ -160,9 +167,7 @@ mod tests {
                 expected.push(start..end);
                 start = end + random.range::<usize>(1..=longest);
             }
-            let runs =
-                std::iter::successors(Some(mask.run_from(0)), |run| Some(mask.run_from(run.end)));
-            assert_eq!(runs.take_while(|run| !run.is_empty()).collect::<Vec<_>>(), expected);
+            assert_eq!(mask.each_run().collect::<Vec<_>>(), expected);
             assert!(mask.places().eq(expected.into_iter().flatten()));
         }
     }

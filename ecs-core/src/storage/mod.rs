@@ -5,7 +5,9 @@
 //! and a mask that tells which of them hold a value. Entities never move.
 
 pub(crate) mod allocator;
+pub(crate) mod clock;
 pub(crate) mod column;
+pub(crate) mod entities;
 pub(crate) mod hierarchy;
 pub(crate) mod mask;
 pub(crate) mod presence;
@@ -13,3 +15,6 @@ pub(crate) mod slots;
 pub(crate) mod source;
 pub(crate) mod stretch;
 pub(crate) mod sweep;
+pub(crate) mod type_map;
+pub(crate) mod value;
+pub(crate) mod values;

@@ -102,6 +102,12 @@ impl Presence {
         Some(cell)
     }
 
+    /// Marks every slot as empty.
+    pub(super) fn vacate_all(&mut self) {
+        self.bits.fill(0);
+        self.len = 0;
+    }
+
     /// Makes room for `blocks` in all.
     pub(super) fn reserve(&mut self, blocks: usize) {
         let more = blocks.saturating_sub(self.blocks());

@@ -1,8 +1,8 @@
 //! Which entities are alive, and which columns each page uses.
 
-use super::mask::{Mask, PAGE, split};
+use super::mask::{Mask, PAGE, slot_at, split};
 use super::sweep::prefetch;
-use crate::Entity;
+use crate::base::entity::Entity;
 use smallvec::SmallVec;
 
 /// The generation of a slot that has had its last entity and is never handed out again.
@@ -105,6 +105,26 @@ impl Slots {
         let old = std::mem::replace(self.generation_mut(entity.slot()), generation);
         self.len -= usize::from(old == entity.generation());
         generation != RETIRED
+    }
+
+    /// The living entities, in slot order.
+    pub(crate) fn living(&self) -> impl Iterator<Item = Entity> {
+        let of = |page| self.alive(page).places().map(move |place| slot_at(page, place));
+        (0..self.generations.len() as u32).flat_map(of).map(|slot| self.entity(slot))
+    }
+
+    /// Becomes equal to `source`, in the memory that it has.
+    pub(crate) fn copy(&mut self, source: &Self) {
+        let Self { generations, types, len } = source;
+        self.generations.clone_from(generations);
+        self.types.resize_with(types.len(), Default::default);
+        for (into, from) in self.types.iter_mut().zip(types) {
+            if into != from {
+                into.clear();
+                into.extend_from_slice(from);
+            }
+        }
+        self.len = *len;
     }
 
     /// The types that the entity in `slot` may have.

@@ -1,22 +1,38 @@
 //! The ways to borrow from columns, slot by slot. Passes, queries and joins are all built of these.
 #![allow(unsafe_code)]
 
-use super::column::{CellPtr, Column, Stored};
+use super::column::{CellPtr, Column};
 use super::mask::{Mask, PAGE, slot_at};
 use super::presence::Presence;
 use super::slots::Slots;
-use crate::Entity;
-use crate::tuples::{copy, for_tuples};
+use super::value::Stored;
+use crate::base::entity::Entity;
+use crate::base::tuples::{copy, for_tuples};
 
 /// Stands for slot 0, where a world keeps the value of a resource or System.
 pub(crate) const SOLE: Entity = Entity::new(0, 1);
 
+/// Keeps other crates from implementing a trait whose answers unsafe code trusts. Never export it.
+pub trait Sealed {}
+
+impl<T> Sealed for Shared<'_, T> {}
+impl<T> Sealed for Unique<'_, T> {}
+impl<T> Sealed for Peeked<'_, T> {}
+impl<S> Sealed for Optional<S> {}
+impl<const PRESENT: bool> Sealed for Filter<'_, PRESENT> {}
+impl Sealed for Handles<'_> {}
+impl Sealed for () {}
+// The pieces of queries and joins.
+impl Sealed for Entity {}
+impl<T> Sealed for &T {}
+impl<T> Sealed for &mut T {}
+impl<T> Sealed for Option<T> {}
+
 /// Something that gives an item for some slots.
 ///
 /// Making a source borrows nothing. Whoever takes items from it must hold *the right to them*: for
-/// as long as an item lives, nothing else writes what it reads, or touches what it writes. This
-/// trait cannot be named, and so not implemented, outside the crate.
-pub trait Source<'a>: Copy {
+/// as long as an item lives, nothing else writes what it reads, or touches what it writes.
+pub trait Source<'a>: Copy + Sealed {
     type Item;
     /// What is worked out once for a page.
     type Page: Copy;
@@ -34,10 +50,6 @@ pub trait Source<'a>: Copy {
     /// `visit` leaves the same address, valid for the whole column.
     #[inline(always)]
     unsafe fn rebase(&mut self, _visit: &mut impl FnMut(&mut *mut u8, usize)) {}
-
-    /// Starts to load the values of `slot`.
-    #[inline(always)]
-    fn prefetch(&self, _slot: u32) {}
 
     /// Prepares for `page`, and takes the places without an item out of `mask`.
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page;
@@ -83,11 +95,6 @@ impl<'a, T: Stored> Source<'a> for Shared<'a, T> {
     #[inline]
     fn narrowest(&self) -> Option<&'a Presence> {
         Some(self.0.presence())
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, slot: u32) {
-        self.0.prefetch(slot);
     }
 
     #[inline]
@@ -138,11 +145,6 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
             visit(&mut start, self.column.presence().blocks() * PAGE * size_of::<T>());
             self.start.0 = start.cast();
         }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, slot: u32) {
-        self.column.prefetch(slot);
     }
 
     #[inline]
@@ -219,11 +221,6 @@ impl<'a, S: Source<'a>> Source<'a> for Optional<S> {
         unsafe { self.0.rebase(visit) }
     }
 
-    #[inline(always)]
-    fn prefetch(&self, slot: u32) {
-        self.0.prefetch(slot);
-    }
-
     #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
         let mut present = *mask;
@@ -287,11 +284,6 @@ impl<'a> Source<'a> for Handles<'a> {
     type Item = Entity;
     type Page = (u32, &'a [u32; PAGE]);
 
-    #[inline(always)]
-    fn prefetch(&self, slot: u32) {
-        self.0.prefetch(slot);
-    }
-
     #[inline]
     fn page(&self, page: u32, _: &mut Mask) -> Self::Page {
         (page, self.0.page(page))
@@ -335,6 +327,8 @@ fn narrower<'a>(a: Option<&'a Presence>, b: Option<&'a Presence>) -> Option<&'a 
 
 macro_rules! tuple_source {
     ($($ty:ident $name:ident $at:tt),*) => {
+        impl<$($ty),*> Sealed for ($($ty,)*) {}
+
         impl<'a, $($ty: Source<'a>),*> Source<'a> for ($($ty,)*) {
             type Item = ($($ty::Item,)*);
             type Page = ($($ty::Page,)*);
@@ -350,11 +344,6 @@ macro_rules! tuple_source {
             unsafe fn rebase(&mut self, visit: &mut impl FnMut(&mut *mut u8, usize)) {
                 // SAFETY: the caller's promise.
                 unsafe { $(self.$at.rebase(visit);)* }
-            }
-
-            #[inline(always)]
-            fn prefetch(&self, slot: u32) {
-                $(self.$at.prefetch(slot);)*
             }
 
             #[inline]

@@ -1,17 +1,28 @@
 //! The methods of every world.
 
-use super::bundle::{Sink, Starts, Supply};
-use super::query::{Query, ReadOnly};
-use super::schema::{Lanes, Output, ScheduleOf, Schema, column, column_mut};
-use super::state::State;
-use crate::check::sets::Empty;
-use crate::marked::Sort;
-use crate::run::dropped::Refusal;
-use crate::run::request::Origin;
-use crate::{
-    Blueprint, Children, Component, Disjoint, Drain, Dropped, Entity, Error, GameEvent, Insert,
-    Iter, Limits, Listed, LocalEvent, Resource, Result, Spawn, Timer,
-};
+use super::blueprint::Blueprint;
+use super::bundle::{Insert, Spawn, Starts, Supply};
+use super::query::{self, Disjoint, Query, ReadOnly};
+use super::spawn::{self, Store};
+use crate::base::dropped::{Dropped, Refusal, Unmet};
+use crate::base::entity::Entity;
+use crate::base::error::{Error, Result};
+use crate::base::facts::Sort;
+use crate::base::sets::Empty;
+use crate::engine::limits::Limits;
+use crate::engine::schema::{Listed, Output, ScheduleOf, Schema, TypedState};
+use crate::engine::state::{State, clear_on_panic};
+use crate::engine::{build, schedule};
+use crate::logic::cx::Cx;
+use crate::logic::guarded::write;
+use crate::logic::iter::Iter;
+use crate::logic::outbox::Outlet;
+use crate::logic::roles::{Component, GameEvent, LocalEvent, Resource};
+use crate::mail::outputs::Drain;
+use crate::mail::request::{Action, Header, Op, Origin, Task};
+use crate::mail::timers::Timer;
+use crate::storage::hierarchy::Children;
+use crate::storage::sweep::Isa;
 
 /// The methods of a type marked [`#[world]`](macro@crate::world).
 ///
@@ -29,24 +40,19 @@ pub trait World: Schema {
     where
         Self: Starts<Empty>,
     {
-        start(State::empty())
+        let mut state = State::empty(Self::__registry());
+        start(&mut state);
+        Self::__wrap(TypedState::new(state))
     }
 
     /// An empty world with the given resources and Systems. The others start from `Default`.
     ///
     #[doc = include_str!("../../docs/world/with.md")]
     fn with(values: impl Supply<Self>) -> Self {
-        struct Store<W: Schema>(State<W>);
-
-        impl<W: Schema> Sink<W> for Store<W> {
-            fn part<T: Listed<W>>(&mut self, value: T) {
-                self.0.store(0, value);
-            }
-        }
-
-        let mut store = Store(State::empty());
-        values.unpack(&mut store);
-        start(store.0)
+        let mut world = TypedState::new(State::empty(Self::__registry()));
+        values.unpack(&mut Store::<Self, false>::new(&mut world, 0));
+        start(&mut world.state);
+        Self::__wrap(world)
     }
 
     /// Makes an entity from a tuple, a prefab or one value.
@@ -57,9 +63,10 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/spawn.md")]
     #[inline]
     fn spawn<B: Spawn<Self>>(&mut self, bundle: B) -> Entity {
-        self.__state_mut().shielded(
+        clear_on_panic(
+            self.__state_mut(),
             #[inline(always)]
-            |state| state.spawn(bundle),
+            |world| spawn::spawn(world, bundle),
         )
     }
 
@@ -68,7 +75,7 @@ pub trait World: Schema {
     ///
     #[doc = include_str!("../../docs/world/spawn_batch.md")]
     fn spawn_batch<B: Spawn<Self>>(&mut self, bundles: impl IntoIterator<Item = B>) -> Vec<Entity> {
-        self.__state_mut().shielded(|state| state.spawn_batch(bundles.into_iter()))
+        clear_on_panic(self.__state_mut(), |world| spawn::spawn_batch(world, bundles.into_iter()))
     }
 
     /// Despawns `entity` and its descendants. Returns whether it was alive.
@@ -76,23 +83,19 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/despawn.md")]
     #[inline]
     fn despawn(&mut self, entity: Entity) -> bool {
-        let alive = self.contains(entity);
-        if alive {
-            self.__state_mut().shielded(|state| state.despawn(entity));
-        }
-        alive
+        despawn(&mut self.__state_mut().state, entity)
     }
 
     /// Whether `entity` is alive.
     #[inline]
     fn contains(&self, entity: Entity) -> bool {
-        self.__state().scene.slots.contains(entity)
+        self.__state().state.entities.slots.contains(entity)
     }
 
     /// How many entities are alive.
     #[inline]
     fn len(&self) -> usize {
-        self.__state().scene.slots.len
+        self.__state().state.entities.slots.len
     }
 
     /// Whether no entity is alive.
@@ -106,10 +109,9 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/get.md")]
     #[inline]
     fn get<T: Component + Listed<Self>>(&self, entity: Entity) -> Option<&T> {
-        let state = self.__state();
+        let world = self.__state();
         // In this order, a loop of lookups can load the column's addresses once.
-        let value = column::<Self, T>(&state.columns).get(entity.slot());
-        value.filter(|_| state.scene.slots.contains(entity))
+        world.column::<T>().get(entity.slot()).filter(|_| world.state.contains(entity))
     }
 
     /// Changes the `T` of `entity`, through its guard if it has one. Returns what `change` returns,
@@ -122,9 +124,16 @@ pub trait World: Schema {
         entity: Entity,
         change: impl FnOnce(&mut T) -> R,
     ) -> Option<R> {
-        let state = self.__state_mut();
-        state.scene.live_slot(entity)?;
-        state.shielded(|state| state.write(entity, change))
+        let world = self.__state_mut();
+        let slot = world.state.entities.live_slot(entity)?;
+        clear_on_panic(world, |world| {
+            let (columns, beside) = world.split();
+            let value = columns.into_column::<T>().get_mut(slot)?;
+            let outlet = Outlet::new(beside.entities, beside.outbox, T::INDEX);
+            Some(write(value, &mut Cx::new(outlet, None, None, Some(entity)), |value, _| {
+                change(value)
+            }))
+        })
     }
 
     /// Puts a tuple, a prefab or one value on `entity`. Over an Attribute, that counts as a write.
@@ -136,14 +145,12 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/insert.md")]
     #[inline]
     fn insert<B: Insert<Self>>(&mut self, entity: Entity, bundle: B) -> Result {
-        let state = self.__state_mut();
-        if !state.scene.slots.contains(entity) {
+        let world = self.__state_mut();
+        if !world.state.contains(entity) {
             return Err(Error::Dead { entity });
         }
-        state.shielded(|state| state.insert(entity, bundle)).map_err(|unmet| {
-            let (behavior, attribute) = state.registry.names(unmet);
-            Error::Missing { entity, behavior, attribute }
-        })
+        let inserted = clear_on_panic(world, |world| spawn::insert(world, entity, bundle));
+        inserted.map_err(|unmet| missing(&world.state, entity, unmet))
     }
 
     /// Takes the Attribute or Behavior `T` off `entity`.
@@ -154,15 +161,16 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/remove.md")]
     #[inline]
     fn remove<T: Component + Listed<Self>>(&mut self, entity: Entity) -> Result<T> {
-        let state = self.__state_mut();
-        let Some(slot) = state.scene.live_slot(entity) else { return Err(Error::Dead { entity }) };
-        let requirers = &state.registry.entry(T::INDEX).required_by;
-        let is_attribute = matches!(T::FACTS.sort, Sort::Attribute);
-        if !is_attribute || requirers.iter().any(|&behavior| state.has(behavior, entity)) {
-            state.prepare_host_removal(T::INDEX, entity)?;
+        let world = self.__state_mut();
+        if !world.state.contains(entity) {
+            return Err(Error::Dead { entity });
         }
-        let removed = column_mut::<Self, T>(&mut state.columns).remove(slot);
-        removed.ok_or_else(|| Error::Absent { entity, name: state.registry.name(T::INDEX) })
+        let is_attribute = const { matches!(T::FACTS.sort, Sort::Attribute) };
+        if !(is_attribute && build::is_free_to_go(&world.state, T::INDEX, entity)) {
+            prepare_removal(&mut world.state, T::INDEX, entity)?;
+        }
+        let removed = world.column_mut::<T>().remove(entity.slot());
+        removed.ok_or_else(|| Error::Absent { entity, name: world.state.registry.name(T::INDEX) })
     }
 
     /// Iterates over the entities that match `Q`, which is made of [`Entity`], `&T`, `Option<_>`,
@@ -171,7 +179,7 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/query.md")]
     #[inline]
     fn query<Q: Query<Self> + ReadOnly>(&self) -> Iter<'_, Q::Source<'_>> {
-        self.__state().query::<Q>()
+        query::query::<Self, Q>(self.__state())
     }
 
     /// As [`query`](Self::query), but `Q` may also have `&mut T` for a
@@ -180,13 +188,13 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/query_mut.md")]
     #[inline]
     fn query_mut<Q: Query<Self> + Disjoint<Self>>(&mut self) -> Iter<'_, Q::Source<'_>> {
-        self.__state_mut().query_mut::<Q>()
+        query::query_mut::<Self, Q>(self.__state_mut())
     }
 
     /// The resource `R`.
     #[inline]
     fn resource<R: Resource + Listed<Self>>(&self) -> &R {
-        column::<Self, R>(&self.__state().columns).get(0).expect(HAS_RESOURCES)
+        self.__state().column::<R>().get(0).expect(HAS_RESOURCES)
     }
 
     /// The resource `R`, to change.
@@ -194,7 +202,7 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/resource_mut.md")]
     #[inline]
     fn resource_mut<R: Resource + Listed<Self>>(&mut self) -> &mut R {
-        column_mut::<Self, R>(&mut self.__state_mut().columns).get_mut(0).expect(HAS_RESOURCES)
+        self.__state_mut().column_mut::<R>().get_mut(0).expect(HAS_RESOURCES)
     }
 
     /// Queues a local event for `entity`.
@@ -202,13 +210,13 @@ pub trait World: Schema {
     #[doc = include_str!("../../docs/world/send.md")]
     #[inline]
     fn send<E: LocalEvent + Listed<Self>>(&mut self, entity: Entity, event: E) {
-        self.__state_mut().queue(event, Some(entity));
+        queue(&mut self.__state_mut().state, E::INDEX, event, Some(entity));
     }
 
     /// Queues a game-level event.
     #[inline]
     fn post<E: GameEvent + Listed<Self>>(&mut self, event: E) {
-        self.__state_mut().queue(event, None);
+        queue(&mut self.__state_mut().state, E::INDEX, event, None);
     }
 
     /// Sends a local event after `seconds` of game time. See [`Timer`].
@@ -216,19 +224,23 @@ pub trait World: Schema {
     where
         E: LocalEvent + Listed<Self>,
     {
-        self.__state_mut().queue_after(seconds, event, Some(entity))
+        let state = &mut self.__state_mut().state;
+        state.queue().new_values(E::INDEX).push(event);
+        set_timer(state, E::INDEX, seconds, Some(entity))
     }
 
     /// Posts a game-level event after `seconds` of game time. See [`Timer`].
     ///
     #[doc = include_str!("../../docs/world/post_after.md")]
     fn post_after<E: GameEvent + Listed<Self>>(&mut self, seconds: f32, event: E) -> Timer {
-        self.__state_mut().queue_after(seconds, event, None)
+        let state = &mut self.__state_mut().state;
+        state.queue().new_values(E::INDEX).push(event);
+        set_timer(state, E::INDEX, seconds, None)
     }
 
     /// Stops `timer`, unless it has fired.
     fn cancel(&mut self, timer: Timer) {
-        self.__state_mut().desk().cancel(timer, Origin::HOST);
+        self.__state_mut().state.outbox().request(Task::CancelTimer(timer), None, Origin::HOST);
     }
 
     /// Hands over the output events `E` since the last call, in order, each with its target (`None`
@@ -237,7 +249,7 @@ pub trait World: Schema {
     ///
     #[doc = include_str!("../../docs/world/drain.md")]
     fn drain<E: Output<Self> + Listed<Self>>(&mut self) -> Drain<'_, E> {
-        Drain(E::field_mut::<Lanes>(&mut self.__state_mut().mail().lanes).kept.drain(..))
+        self.__state_mut().state.outputs[E::INDEX as usize].drain()
     }
 
     /// Carries out the waiting requests, and all that they set off.
@@ -245,7 +257,7 @@ pub trait World: Schema {
     /// # Errors
     /// [`Error::Runaway`] if a chain of requests was cut. Everything else has run.
     fn flush(&mut self) -> Result {
-        self.__state_mut().advance(0.0, State::drain)
+        schedule::flush(&mut self.__state_mut().state)
     }
 
     /// Moves time on by `dt` seconds: flushes, fires the timers that have ended, then runs the main
@@ -257,7 +269,7 @@ pub trait World: Schema {
     ///
     #[doc = include_str!("../../docs/world/tick.md")]
     fn tick(&mut self, dt: f32) -> Result {
-        self.__state_mut().tick(dt)
+        schedule::tick(&mut self.__state_mut().state, dt)
     }
 
     /// Flushes, then runs the further schedule `S` with `dt`. Time, timers and the tick number stand
@@ -268,25 +280,22 @@ pub trait World: Schema {
     ///
     #[doc = include_str!("../../docs/world/run.md")]
     fn run<S: ScheduleOf<Self>>(&mut self, dt: f32) -> Result {
-        self.__state_mut().advance(dt, |state| {
-            state.drain();
-            state.run_schedule(S::PLACE);
-        })
+        schedule::run(&mut self.__state_mut().state, S::PLACE, dt)
     }
 
     /// The sum of the `dt` of all ticks, in seconds.
     fn time(&self) -> f64 {
-        self.__state().scene.clock.time
+        self.__state().state.entities.clock.time
     }
 
     /// How many ticks have run.
     fn ticks(&self) -> u64 {
-        self.__state().scene.clock.ticks
+        self.__state().state.entities.clock.ticks
     }
 
     /// Sets the seed of [`Cx::rng`](crate::Cx::rng). It starts as 0.
     fn set_seed(&mut self, seed: u64) {
-        self.__state_mut().scene.clock.seed = seed;
+        self.__state_mut().state.entities.clock.seed = seed;
     }
 
     /// Makes `child` the last child of `parent`, taking it from any parent that it had.
@@ -296,63 +305,48 @@ pub trait World: Schema {
     ///
     #[doc = include_str!("../../docs/world/set_parent.md")]
     fn set_parent(&mut self, child: Entity, parent: Entity) -> Result {
-        let state = self.__state_mut();
-        state.scene.live_slot(child).ok_or(Error::Dead { entity: child })?;
-        state.set_parent(child, parent).map_err(|refusal| match refusal {
-            Refusal::Cycle => Error::Cycle { child, parent },
-            _ => Error::Dead { entity: parent },
-        })
+        set_parent(&mut self.__state_mut().state, child, parent)
     }
 
     /// Takes `child` from its parent, and returns that parent.
     fn remove_parent(&mut self, child: Entity) -> Option<Entity> {
-        let scene = &mut self.__state_mut().scene;
-        scene.live_slot(child).and_then(|_| scene.hierarchy.unlink(child))
+        let entities = &mut self.__state_mut().state.entities;
+        entities.live_slot(child).and_then(|_| entities.hierarchy.unlink(child))
     }
 
     /// The parent of `entity`.
     #[inline]
     fn parent(&self, entity: Entity) -> Option<Entity> {
-        self.__state().scene.parent(entity)
+        self.__state().state.entities.parent(entity)
     }
 
     /// The children of `entity`, in the order in which they were linked.
     #[inline]
     fn children(&self, entity: Entity) -> Children<'_> {
-        self.__state().scene.children(entity)
+        self.__state().state.entities.children(entity)
     }
 
     /// The requests that were dropped since the world was made or
     /// [`clear_dropped`](Self::clear_dropped) was called, counted by sender, request and reason.
     fn dropped(&self) -> Vec<Dropped> {
-        let State { registry, dropped, .. } = self.__state();
-        let describe = |(&(sender, op, refusal), &count)| Dropped {
-            sender: registry.sender_name(sender),
-            request: registry.describe(op),
-            reason: registry.explain(refusal),
-            count,
-        };
-        let dropped = dropped.iter().map(describe);
-        #[cfg(feature = "scripts")]
-        let dropped = dropped.chain(self.__state().scripts.log.dropped());
-        dropped.collect()
+        dropped(&self.__state().state)
     }
 
     /// Forgets the counts of [`dropped`](Self::dropped).
     fn clear_dropped(&mut self) {
-        self.__state_mut().dropped.clear();
-        #[cfg(feature = "scripts")]
-        self.__state_mut().scripts.log.clear_dropped();
+        let state = &mut self.__state_mut().state;
+        state.dropped.clear();
+        state.registry.extensions().for_each(|extension| extension.clear_dropped(state));
     }
 
     /// How much one request may set off.
     fn limits(&self) -> Limits {
-        self.__state().limits
+        self.__state().state.chain.limits
     }
 
     /// Sets how much one request may set off.
     fn set_limits(&mut self, limits: Limits) {
-        self.__state_mut().limits = limits;
+        self.__state_mut().state.chain.limits = limits;
     }
 
     /// Sets how many threads a step may use, the calling one included, up to 256. The default, 0,
@@ -360,9 +354,7 @@ pub trait World: Schema {
     ///
     /// It does nothing without the `parallel` feature, or on WebAssembly.
     fn set_threads(&mut self, count: usize) {
-        #[cfg(feature = "parallel")]
-        self.__state_mut().threads.set_count(count);
-        let _ = count;
+        self.__state_mut().state.scheduler.set_threads(count);
     }
 
     /// Who reads, writes, posts and hears what in this world, from the declarations alone.
@@ -375,19 +367,73 @@ impl<W: Schema> World for W {}
 
 const HAS_RESOURCES: &str = "a world has all its resources from the start";
 
-fn start<W: Schema>(mut state: State<W>) -> W {
-    let starts = state.registry.entries.iter().filter_map(|entry| entry.start);
-    starts.for_each(|start| start(&mut state));
-    W::__wrap(state)
+// What does not depend on the world's type is down here, so that it is compiled once.
+
+/// Gives a new world the resources and Systems that it was not given.
+fn start(state: &mut State) {
+    (0..state.registry.entries.len() as u32).for_each(|index| build::start(state, index));
+}
+
+fn despawn(state: &mut State, entity: Entity) -> bool {
+    let alive = state.contains(entity);
+    if alive {
+        clear_on_panic(state, |state| build::despawn(state, entity));
+    }
+    alive
+}
+
+#[cold]
+fn missing(state: &State, entity: Entity, unmet: Unmet) -> Error {
+    let (behavior, attribute) = state.registry.names(unmet);
+    Error::Missing { entity, behavior, attribute }
+}
+
+fn prepare_removal(state: &mut State, index: u32, entity: Entity) -> Result {
+    clear_on_panic(state, |state| build::prepare_removal(state, index, entity)).map_err(
+        |requirer| {
+            let (behavior, attribute) = (requirer.name.into_owned(), state.registry.name(index));
+            Error::Required { entity, behavior, attribute }
+        },
+    )
+}
+
+#[inline]
+fn queue<E: 'static>(state: &mut State, index: u32, event: E, target: Option<Entity>) {
+    let queue = state.queue();
+    queue.new_values(index).push(event);
+    queue.push_header(Header { op: Op::new(Action::Event, index), target, origin: Origin::HOST });
+}
+
+/// Requests a timer for the `event` that has just been pushed.
+fn set_timer(state: &mut State, event: u32, seconds: f32, target: Option<Entity>) -> Timer {
+    let (due, timer) = (state.entities.clock.after(seconds), state.outbox().next_timer());
+    state.outbox().request(Task::StartTimer { event, timer, due }, target, Origin::HOST);
+    timer
+}
+
+fn set_parent(state: &mut State, child: Entity, parent: Entity) -> Result {
+    state.entities.live_slot(child).ok_or(Error::Dead { entity: child })?;
+    build::set_parent(state, child, parent).map_err(|refusal| match refusal {
+        Refusal::Cycle => Error::Cycle { child, parent },
+        _ => Error::Dead { entity: parent },
+    })
+}
+
+fn dropped(state: &State) -> Vec<Dropped> {
+    let registry = state.registry;
+    let own = state.dropped.iter().map(|(&(sender, op, refusal), &count)| Dropped {
+        sender: registry.sender_name(sender),
+        request: registry.describe(op),
+        reason: registry.explain(refusal),
+        count,
+    });
+    own.chain(registry.extensions().flat_map(|extension| extension.dropped(state))).collect()
 }
 
 /// For tests that compare the paths: keeps `world` off wide instructions, or makes it use threads
 /// however small the work.
 pub fn force_path<W: Schema>(world: &mut W, baseline: bool, always_threads: bool) {
-    use crate::storage::sweep::Isa;
-    let state = world.__state_mut();
-    state.scene.isa = if baseline { Isa::BASELINE } else { Isa::detect() };
-    #[cfg(feature = "parallel")]
-    state.threads.force(always_threads);
-    let _ = always_threads;
+    let state = &mut world.__state_mut().state;
+    state.entities.isa = if baseline { Isa::BASELINE } else { Isa::detect() };
+    state.scheduler.force_threads(always_threads);
 }

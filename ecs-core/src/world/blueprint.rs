@@ -1,9 +1,7 @@
 //! A world's description of itself.
 
-use super::registry::{Entry, Registry};
-use super::schema::Schema;
-use crate::marked::Sort;
-use crate::run::access::Claim;
+use crate::base::facts::Sort;
+use crate::engine::registry::{Entry, Registry};
 use std::fmt::{self, Write};
 
 /// Who reads, writes, posts and hears what, from [`World::blueprint`](crate::World::blueprint).
@@ -38,7 +36,7 @@ pub enum Role {
     System,
 }
 
-/// One type of a [`Blueprint`], and what it declared. The lists hold names.
+/// One type of a [`Blueprint`], and what it uses. The lists hold names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct BlueprintEntry {
@@ -75,19 +73,15 @@ pub struct BlueprintEntry {
 }
 
 impl BlueprintEntry {
-    fn of<W: Schema>(registry: &Registry<W>, entry: &Entry<W>) -> Self {
-        let declared = &entry.declared;
-        let claimed = |claims: &[Claim], write| {
-            let claims = claims.iter().filter(|claim| claim.write == write);
-            claims.map(|claim| registry.name(claim.index)).collect()
-        };
+    fn of(registry: &Registry, entry: &Entry) -> Self {
+        let uses = &entry.uses;
         let named =
             |list: &[u32]| list.iter().map(|&index| registry.name(index)).collect::<Vec<_>>();
-        let mut on: Vec<_> = declared.on.iter().map(|&op| registry.describe(op)).collect();
-        on.extend(entry.attached.map(|_| "Attached".to_owned()));
-        on.extend(entry.detached.map(|_| "Detached".to_owned()));
-        let mut posts = named(&declared.posts);
-        posts.extend(entry.deliver_change.map(|_| format!("Changed<{}>", entry.name)));
+        let mut on: Vec<_> = uses.on.iter().map(|&op| registry.describe(op)).collect();
+        on.extend(entry.attached.as_ref().map(|_| "Attached".to_owned()));
+        on.extend(entry.detached.as_ref().map(|_| "Detached".to_owned()));
+        let mut posts = named(&uses.posts);
+        posts.extend(entry.is_watched().then(|| format!("Changed<{}>", entry.name)));
         Self {
             name: entry.name.to_owned(),
             role: match entry.sort {
@@ -98,19 +92,20 @@ impl BlueprintEntry {
                 Sort::System => Role::System,
                 _ => Role::Attribute,
             },
-            reads: claimed(&declared.claims, false),
-            writes: claimed(&declared.claims, true),
-            peeks: claimed(&declared.peeks, false),
+            reads: named(&uses.reads),
+            writes: named(&uses.writes),
+            peeks: named(&uses.peeks),
             on,
-            intercepts: declared.intercepts.iter().map(|&op| registry.describe(op)).collect(),
+            intercepts: uses.intercepts.iter().map(|&op| registry.describe(op)).collect(),
             posts,
-            spawns: declared.spawns.iter().map(|&name| name.to_owned()).collect(),
-            inserts: named(&declared.inserts),
-            despawns: declared.despawns,
-            parents: declared.parents,
+            spawns: uses.spawns.iter().map(|&name| name.to_owned()).collect(),
+            inserts: named(&uses.inserts),
+            despawns: uses.despawns,
+            parents: uses.parents,
             updates: entry.step.is_some(),
-            threads: entry.step.is_some_and(|step| step.splittable()) && declared.spawns.is_empty(),
-            output: entry.is_output,
+            threads: entry.step.as_ref().is_some_and(|step| step.is_splittable())
+                && uses.spawns.is_empty(),
+            output: entry.is_output(),
         }
     }
 
@@ -130,7 +125,7 @@ impl BlueprintEntry {
 }
 
 impl Blueprint {
-    pub(crate) fn of<W: Schema>(registry: &Registry<W>) -> Self {
+    pub(crate) fn of(registry: &Registry) -> Self {
         let schedules = registry.schedules.iter().map(|schedule| {
             let members = schedule.members.iter().map(|&index| registry.name(index));
             (schedule.name.to_owned(), members.collect())

@@ -1,9 +1,14 @@
 //! Tuples, prefabs and single values, as things to spawn or insert.
 #![allow(missing_docs, reason = "most of this is hidden, for generated code")]
 
-use super::schema::{Listed, Schema};
-use crate::check::sets::{Empty, Fits, Partial, Set, Singles, Whole};
-use crate::tuples::for_tuples;
+use crate::base::facts::Sort;
+use crate::base::sets::{Empty, Set};
+use crate::base::tuples::for_tuples;
+use crate::check::bundles::{Fits, Partial, Singles, Whole};
+use crate::engine::schema::{Listed, Schema, Wired};
+use crate::logic::marked::Marked;
+use crate::logic::roles::Prefab;
+use crate::logic::staging::{Buildable, Stage};
 
 /// Takes the parts of a bundle.
 pub trait Sink<W: Schema> {
@@ -121,7 +126,16 @@ macro_rules! __bundle_of_one {
     };
 }
 
-/// What a type adds to the key of a kind, or a prefab's whole key. Saves hold these keys.
-pub const fn kind_of<T: crate::marked::Marked>() -> u64 {
-    crate::hash::name_key(T::FACTS.stable_name)
+/// Whether putting a `T` on an entity runs no user code and needs no check.
+pub const fn is_plain<T: Marked>() -> bool {
+    matches!(T::FACTS.sort, Sort::Attribute) && T::HOOKS.copy.is_none()
 }
+
+/// A prefab whose parts `W` lists, and that is whole once it has what it `requires`.
+#[diagnostic::on_unimplemented(
+    message = "the world `{W}` cannot spawn `{Self}`",
+    note = "for `spawns = Definition`, add `definitions` to the `#[world]` on `{W}`"
+)]
+pub trait Spawnable<W: Schema>: Buildable {}
+
+impl<W: Schema, P: Prefab + Stage + Bundle<W> + Wired<W>> Spawnable<W> for P {}

@@ -1,12 +1,10 @@
-//! The world: what `#[world]` generates code against, and the methods that the host calls.
+//! The world as the host meets it: its typed methods, and what is built on the whole engine.
 
 pub(crate) mod api;
 pub(crate) mod blueprint;
 pub(crate) mod bundle;
-pub(crate) mod drain;
+pub(crate) mod listing;
 pub(crate) mod query;
-pub(crate) mod registry;
-pub(crate) mod schema;
-pub(crate) mod state;
+pub(crate) mod snapshot;
+pub(crate) mod spawn;
 pub(crate) mod trial;
-pub(crate) mod wiring;

@@ -1,89 +1,34 @@
-//! The host's queries, and the iterator that they share with joins.
+//! The host's queries.
 #![allow(unsafe_code)]
 
 use super::bundle::added;
-use super::schema::{Columns, Listed, Schema, column};
-use super::state::{Scene, State};
-use crate::check::sets::{Added, CountOf, Empty, Set, Unaliased};
-use crate::run::access::Claims;
-use crate::storage::source::{Filter, Handles, Optional, Shared, Source, Unique};
-use crate::storage::sweep::Items;
-use crate::tuples::for_tuples;
-use crate::{Component, Entity, PlainAttribute};
-use std::fmt;
-use std::iter::FusedIterator;
-use std::marker::PhantomData;
-
-/// In a query, keeps only the entities that have a `T`. It yields `()`.
-#[derive(Debug)]
-pub struct With<T>(PhantomData<T>);
-
-/// In a query, keeps only the entities that have no `T`. It yields `()`.
-#[derive(Debug)]
-pub struct Without<T>(PhantomData<T>);
-
-/// The iterator of a query or a [`join`](crate::join). It visits entities in slot order.
-///
-/// `for_each`, `fold`, `sum` and their kin run vectorised where the processor allows; a `for` loop
-/// takes one item at a time.
-#[must_use = "iterators are lazy"]
-pub struct Iter<'a, S: Source<'a>>(Items<'a, S>);
-
-impl<'a, S: Source<'a>> Iter<'a, S> {
-    /// # Safety
-    /// The caller has the right to every item of `source` but `skip`'s, all at once, for `'a`.
-    #[inline]
-    pub(crate) unsafe fn new(source: S, scene: &'a Scene, skip: Option<Entity>) -> Self {
-        // SAFETY: the caller's promise.
-        Self(unsafe { Items::new(source, &scene.slots, scene.isa, skip.map(Entity::slot)) })
-    }
-}
-
-impl<'a, S: Source<'a>> Iterator for Iter<'a, S> {
-    type Item = S::Item;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<S::Item> {
-        self.0.next()
-    }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.size_hint()
-    }
-
-    #[inline(always)]
-    fn fold<A, F: FnMut(A, S::Item) -> A>(self, first: A, visit: F) -> A {
-        self.0.fold(first, visit)
-    }
-}
-
-impl<'a, S: Source<'a>> FusedIterator for Iter<'a, S> {}
-
-impl<'a, S: Source<'a>> fmt::Debug for Iter<'a, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Iter").finish_non_exhaustive()
-    }
-}
+use crate::base::entity::Entity;
+use crate::base::sets::{Empty, Set};
+use crate::base::tuples::for_tuples;
+use crate::check::bundles::{Added, CountOf, Unaliased};
+use crate::engine::schema::{Listed, Schema, TypedState};
+use crate::logic::iter::{Iter, With, Without};
+use crate::logic::roles::{Component, PlainAttribute};
+use crate::storage::source::{Filter, Handles, Optional, Sealed, Shared, Source, Unique};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query",
     note = "a query is made of `Entity`, `&A`, `&mut A`, `Option<_>`, `With<A>`, `Without<A>` and tuples"
 )]
-pub trait Query<W: Schema> {
+pub trait Query<W: Schema>: Sealed {
     /// All that `Source` borrows.
-    const CLAIMS: Claims;
+    const BORROWED: Borrowed;
     /// The set `S` with the borrowed types added.
     type Added<S: Set>: Set;
     type Source<'a>: Source<'a>;
-    fn source<'a>(columns: &'a W::Fields<Columns>, scene: &'a Scene) -> Self::Source<'a>;
+    fn source(world: &TypedState<W>) -> Self::Source<'_>;
 }
 
 #[diagnostic::on_unimplemented(
     message = "`query` only reads, but this one has `{Self}`",
     note = "use `query_mut`"
 )]
-pub trait ReadOnly {}
+pub trait ReadOnly: Sealed {}
 
 /// Each type that the query borrows as `&mut` stands once in `S`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a query")]
@@ -97,34 +42,66 @@ pub trait Disjoint<W: Schema> {}
 
 impl<W: Schema, Q: Query<W> + Exclusive<W, Q::Added<Empty>>> Disjoint<W> for Q {}
 
-impl<W: Schema> State<W> {
-    #[inline]
-    pub(crate) fn query<Q: Query<W> + ReadOnly>(&self) -> Iter<'_, Q::Source<'_>> {
-        // SAFETY: the items only read, and `self` stays borrowed.
-        unsafe { Iter::new(Q::source(&self.columns, &self.scene), &self.scene, None) }
+/// What a query borrows.
+pub enum Borrowed {
+    /// The index of a type, and whether it is borrowed as `&mut`.
+    One(u32, bool),
+    All(&'static [Borrowed]),
+}
+
+impl Borrowed {
+    /// How often the type `wanted` is borrowed.
+    const fn count(&self, wanted: u32) -> usize {
+        match self {
+            Self::One(index, _) => (*index == wanted) as usize,
+            Self::All([]) => 0,
+            Self::All([first, rest @ ..]) => first.count(wanted) + Self::All(rest).count(wanted),
+        }
     }
 
-    #[inline]
-    pub(crate) fn query_mut<Q: Query<W>>(&mut self) -> Iter<'_, Q::Source<'_>> {
-        // `Disjoint` gives the message. Safety cannot rest on it, since it trusts `Listed::Id`.
-        const { assert!(Q::CLAIMS.are_exclusive_in(&Q::CLAIMS), "the query aliases a `&mut`") };
-        // SAFETY: no two items alias, and `self` stays borrowed exclusively.
-        unsafe { Iter::new(Q::source(&self.columns, &self.scene), &self.scene, None) }
+    /// Whether each type that this borrows as `&mut` is borrowed just once in `all`. Equal types have
+    /// equal indices, so this holds up however `Listed` is implemented.
+    const fn is_exclusive_in(&self, all: &Self) -> bool {
+        match self {
+            Self::One(index, writes) => !*writes || all.count(*index) == 1,
+            Self::All([]) => true,
+            Self::All([first, rest @ ..]) => {
+                first.is_exclusive_in(all) && Self::All(rest).is_exclusive_in(all)
+            }
+        }
     }
+}
+
+#[inline]
+pub(super) fn query<W: Schema, Q: Query<W> + ReadOnly>(
+    world: &TypedState<W>,
+) -> Iter<'_, Q::Source<'_>> {
+    // SAFETY: the items only read, and `world` stays borrowed.
+    unsafe { Iter::new(Q::source(world), &world.state.entities, None) }
+}
+
+#[inline]
+pub(super) fn query_mut<W: Schema, Q: Query<W>>(
+    world: &mut TypedState<W>,
+) -> Iter<'_, Q::Source<'_>> {
+    // `Disjoint` gives the message. Safety cannot rest on it, since it trusts `Listed::Id`.
+    const { assert!(Q::BORROWED.is_exclusive_in(&Q::BORROWED), "the query aliases a `&mut`") };
+    // SAFETY: no two items alias, and `world` stays borrowed exclusively.
+    unsafe { Iter::new(Q::source(world), &world.state.entities, None) }
 }
 
 macro_rules! query {
     ($(
-        [$($generics:tt)*] $query:ty: $claims:expr, $added:ty, for<$a:lifetime> $source:ty
-            = |$columns:pat_param, $scene:pat_param| $make:expr;
+        [$($generics:tt)*] $query:ty: $borrowed:expr, $added:ty, for<$a:lifetime> $source:ty
+            = |$world:ident| $make:expr;
     )*) => {$(
         impl<W: Schema, $($generics)*> Query<W> for $query {
-            const CLAIMS: Claims = $claims;
+            const BORROWED: Borrowed = $borrowed;
             type Added<S: Set> = $added;
             type Source<$a> = $source;
 
             #[inline]
-            fn source<'a>($columns: &'a W::Fields<Columns>, $scene: &'a Scene) -> Self::Source<'a> {
+            fn source($world: &TypedState<W>) -> Self::Source<'_> {
                 $make
             }
         }
@@ -132,18 +109,18 @@ macro_rules! query {
 }
 
 query! {
-    [] Entity: Claims::All(&[]), S, for<'a> Handles<'a> = |_, scene| Handles(&scene.slots);
-    [T: Component + Listed<W>] &T: Claims::shared::<W, T>(), Added<W, T, S>, for<'a> Shared<'a, T>
-        = |columns, _| Shared(column::<W, T>(columns));
+    [] Entity: Borrowed::All(&[]), S, for<'a> Handles<'a> = |world| Handles(&world.state.entities.slots);
+    [T: Component + Listed<W>] &T: Borrowed::One(T::INDEX, false), Added<W, T, S>, for<'a> Shared<'a, T>
+        = |world| Shared(world.column::<T>());
     [T: PlainAttribute + Listed<W>] &mut T:
-        Claims::exclusive::<W, T>(), Added<W, T, S>, for<'a> Unique<'a, T>
-        = |columns, _| Unique::new(column::<W, T>(columns));
-    [Q: Query<W>] Option<Q>: Q::CLAIMS, Q::Added<S>, for<'a> Optional<Q::Source<'a>>
-        = |columns, scene| Optional(Q::source(columns, scene));
-    [T: Component + Listed<W>] With<T>: Claims::All(&[]), S, for<'a> Filter<'a, true>
-        = |columns, _| Filter(column::<W, T>(columns).presence());
-    [T: Component + Listed<W>] Without<T>: Claims::All(&[]), S, for<'a> Filter<'a, false>
-        = |columns, _| Filter(column::<W, T>(columns).presence());
+        Borrowed::One(T::INDEX, true), Added<W, T, S>, for<'a> Unique<'a, T>
+        = |world| Unique::new(world.column::<T>());
+    [Q: Query<W>] Option<Q>: Q::BORROWED, Q::Added<S>, for<'a> Optional<Q::Source<'a>>
+        = |world| Optional(Q::source(world));
+    [T: Component + Listed<W>] With<T>: Borrowed::All(&[]), S, for<'a> Filter<'a, true>
+        = |world| Filter(world.column::<T>().presence());
+    [T: Component + Listed<W>] Without<T>: Borrowed::All(&[]), S, for<'a> Filter<'a, false>
+        = |world| Filter(world.column::<T>().presence());
 }
 
 impl ReadOnly for Entity {}
@@ -163,8 +140,8 @@ macro_rules! tuple_query {
     ($($ty:ident $name:ident $at:tt),*) => {
         query! {
             [$($ty: Query<W>),*] ($($ty,)*):
-                Claims::All(&[$($ty::CLAIMS),*]), added!(S; $($ty)*), for<'a> ($($ty::Source<'a>,)*)
-                = |columns, scene| ($($ty::source(columns, scene),)*);
+                Borrowed::All(&[$($ty::BORROWED),*]), added!(S; $($ty)*), for<'a> ($($ty::Source<'a>,)*)
+                = |world| ($($ty::source(world),)*);
         }
 
         impl<$($ty: ReadOnly),*> ReadOnly for ($($ty,)*) {}

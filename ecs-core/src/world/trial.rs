@@ -1,14 +1,19 @@
 //! Running one Behavior or System on its own, for tests.
 
-use super::registry::salt;
-use super::schema::{Lanes, Listed, Schema};
-use super::state::State;
-use super::wiring::Queued;
-use crate::run::deliver::Channel;
-use crate::run::mail::Mail;
-use crate::run::request::{Action, Request};
-use crate::{Component, Entity, Event, Logic, Update, World};
+use super::api::World;
+use crate::base::entity::Entity;
+use crate::engine::registry::Registry;
+use crate::engine::schema::{Listed, Queued, Schema};
+use crate::engine::state::State;
+use crate::engine::{build, deliver, schedule};
+use crate::logic::Update;
+use crate::logic::roles::{Component, Event, Logic};
+use crate::mail::queue::RequestQueue;
+use crate::mail::request::{Action, Op, Request};
+use crate::storage::value::ValueRef;
+use crate::storage::values::Values;
 use std::fmt;
+use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// Runs one Behavior or System of a world, and nothing else, and shows what it requested.
@@ -53,13 +58,17 @@ pub trait Trial: World {
     where
         B: Update + Listed<Self>,
     {
-        let state = self.__state_mut();
-        let step = state.registry.entry(B::INDEX).step.expect("`Update` gives a step");
+        let state = &mut self.__state_mut().state;
         if !B::FACTS.sort.is_single() {
-            expect_on::<Self, B>(state, entity.unwrap_or(Entity::DEAD));
+            let entity = entity.unwrap_or(Entity::DEAD);
+            let present = state.contains(entity) && state.has(B::INDEX, entity);
+            assert!(present, "entity {entity} has no `{}`", B::FACTS.name);
         }
-        let salt = salt(state.registry.schedules[0].name, 0);
-        isolated(state, dt, |state| state.run_step_on(&step, salt, entity.map_or(0, Entity::slot)))
+        let slot = entity.map_or(0, Entity::slot);
+        Requests(
+            isolated(state, dt, &mut |state| schedule::run_step_on(state, B::INDEX, slot)),
+            PhantomData,
+        )
     }
 
     /// Gives `event` to `B`'s interceptor and handler: a local event on `target`, a game-level one,
@@ -68,90 +77,89 @@ pub trait Trial: World {
     /// # Panics
     /// If `B` does not hear the event there.
     #[track_caller]
-    fn trial_event<B, E>(&mut self, target: Option<Entity>, mut event: E) -> Requests<Self>
+    fn trial_event<B, E>(&mut self, target: Option<Entity>, event: E) -> Requests<Self>
     where
         B: Logic + Listed<Self>,
         E: Queued<Self>,
     {
-        let state = self.__state_mut();
-        let subscribers = E::Channel::subscribers(state.registry);
-        let mut calls = 0;
-        let requests = isolated(state, 0.0, |state| {
-            if target.is_none_or(|target| state.scene.slots.contains(target)) {
-                calls =
-                    subscribers.call(state, &mut event, target, |index| index == B::INDEX).calls;
-            }
-        });
+        let state = &mut self.__state_mut().state;
+        let op = state.registry.op_of(E::CHANNEL);
+        let mut values = Values::new(state.registry.entry(op.subject()).value_type());
+        event.put_first(&mut values);
+        let (recorded, calls) = hear_isolated(state, B::INDEX, op, values, target);
         assert!(calls != 0, "`{}` did not hear the event at {target:?}", B::FACTS.name);
-        requests
+        Requests(recorded, PhantomData)
     }
 }
 
 impl<W: World> Trial for W {}
 
-#[track_caller]
-fn expect_on<W: Schema, B: Listed<W>>(state: &State<W>, entity: Entity) {
-    let present = state.scene.slots.contains(entity) && state.has(B::INDEX, entity);
-    assert!(present, "entity {entity} has no `{}`", B::FACTS.name);
+/// Runs `work` with a queue of its own. Handles still come from the world's supply, so that it never
+/// gives out the same ones.
+fn isolated(state: &mut State, dt: f32, work: &mut dyn FnMut(&mut State)) -> Recorded {
+    let registry = state.registry;
+    let (mut queue, mut rolls) = (registry.new_queue(), Default::default());
+    let mut swap = |state: &mut State, dt| {
+        std::mem::swap(state.queue(), &mut queue);
+        std::mem::swap(state.outbox().rolls.get_mut(), &mut rolls);
+        state.entities.clock.dt = dt;
+    };
+    swap(state, dt);
+    let result = catch_unwind(AssertUnwindSafe(|| work(state)));
+    swap(state, 0.0);
+    queue.iter().filter_map(|request| request.promise()).for_each(|it| build::free_slot(state, it));
+    result.map_or_else(|panic| resume_unwind(panic), |()| Recorded { registry, queue })
 }
 
-/// Runs `work` with mail of its own.
-fn isolated<W: Schema>(
-    state: &mut State<W>,
-    dt: f32,
-    work: impl FnOnce(&mut State<W>),
-) -> Requests<W> {
-    // Handles come from the world's own supply, so that it never gives out the same ones.
-    let swap = |state: &mut State<W>, mail: &mut Mail<W>| {
-        std::mem::swap(state.mail(), mail);
-        state.desk().allocator.swap(&mail.desk.allocator);
-        state.desk().timers_set.swap(&mail.desk.timers_set);
-    };
-    let mut mail = Mail::new();
-    #[cfg(feature = "definitions")]
-    mail.shelf.clone_from(&state.mail().shelf);
-    swap(state, &mut mail);
-    state.scene.clock.dt = dt;
-    let result = catch_unwind(AssertUnwindSafe(|| work(state)));
-    state.scene.clock.dt = 0.0;
-    swap(state, &mut mail);
-    mail.desk.requests.get_mut().iter().for_each(|&request| state.release_promise(request));
-    result.map_or_else(|panic| resume_unwind(panic), |()| Requests { mail })
+/// Gives `event`, which is of `op`, to the type `index` alone. Returns also the number of calls.
+fn hear_isolated(
+    state: &mut State,
+    index: u32,
+    op: Op,
+    mut event: Values,
+    target: Option<Entity>,
+) -> (Recorded, u64) {
+    let mut calls = 0;
+    let recorded = isolated(state, 0.0, &mut |state| {
+        if target.is_none_or(|target| state.contains(target)) {
+            std::mem::swap(state.queue().first_values(op.subject()), &mut event);
+            calls = deliver::call_subscribers(state, op, target, |it| it == index).calls;
+            state.queue().drop_first_event(op);
+        }
+    });
+    (recorded, calls)
+}
+
+/// The requests of one trial.
+struct Recorded {
+    registry: &'static Registry,
+    queue: RequestQueue,
+}
+
+impl Recorded {
+    /// The values of the type `index` that came with `wanted` requests, each with its target.
+    fn values(&self, index: u32, wanted: &[Action]) -> Vec<(Option<Entity>, ValueRef<'_>)> {
+        let owners = self.queue.iter().flat_map(|request| {
+            let own = request.task.value_types().into_iter().filter(|&it| it == index);
+            std::iter::repeat_n(request.header(), own.count())
+        });
+        let owners = owners.enumerate().filter(|(_, it)| wanted.contains(&it.op.action()));
+        owners.filter_map(|(at, it)| Some((it.target, self.queue.value(index, at)?))).collect()
+    }
+
+    fn targets(&self, wanted: Op) -> Vec<Entity> {
+        let found = self.queue.iter().filter(|request| request.task.op() == wanted);
+        found.filter_map(|request| request.target).collect()
+    }
 }
 
 /// What a Behavior or System requested in a [`Trial`].
-pub struct Requests<W: Schema> {
-    mail: Box<Mail<W>>,
-}
+pub struct Requests<W: Schema>(Recorded, PhantomData<fn() -> W>);
 
 impl<W: Schema> Requests<W> {
-    /// The values of `T` that came with requests that `wanted` accepts, each with its target.
-    fn values<T: Listed<W>>(&mut self, wanted: &[Action]) -> Vec<(Option<Entity>, &T)> {
-        let Mail { desk, lanes, .. } = &mut *self.mail;
-        let mut values = T::field_mut::<Lanes>(lanes).queue.get_mut().iter();
-        let mut words = desk.words.get_mut().iter();
-        let mut found = Vec::new();
-        for Request { op, target, .. } in desk.requests.get_mut().iter() {
-            let (word_count, value_count) = op.operands();
-            let own = words.by_ref().take(word_count).filter(|&&word| word == u64::from(T::INDEX));
-            let own = own.count();
-            let count = match op.action() {
-                Action::Spawn | Action::Apply => own,
-                _ if op.subject() == T::INDEX => value_count,
-                _ => 0,
-            };
-            let taken: Vec<_> = values.by_ref().take(count).collect();
-            if wanted.contains(&op.action()) {
-                found.extend(taken.into_iter().map(|value| (*target, value)));
-            }
-        }
-        found
-    }
-
-    fn targets(&self, wanted: impl Fn(Action, u32) -> bool) -> Vec<Entity> {
-        let requests = self.mail.desk.requests.borrow();
-        let found = requests.iter().filter(|r| wanted(r.op.action(), r.op.subject()));
-        found.filter_map(|request| request.target).collect()
+    fn values<T: Listed<W>>(&self, wanted: &[Action]) -> Vec<(Option<Entity>, &T)> {
+        let values = self.0.values(T::INDEX, wanted).into_iter();
+        values.map(|(target, value)| (target, value.get())).collect()
     }
 
     /// The events `E` that were posted or sent, each with its target (`None` if game-level).
@@ -177,17 +185,17 @@ impl<W: Schema> Requests<W> {
 
     /// The entities that were to lose the Attribute `T`, or from which the Behavior `T` detached.
     pub fn removed<T: Component + Listed<W>>(&self) -> Vec<Entity> {
-        self.targets(|action, subject| action == Action::Remove && subject == T::INDEX)
+        self.0.targets(Op::new(Action::Remove, T::INDEX))
     }
 
     /// The entities that were to be despawned.
     pub fn despawned(&self) -> Vec<Entity> {
-        self.targets(|action, _| action == Action::Despawn)
+        self.0.targets(Op::new(Action::Despawn, 0))
     }
 
     /// How many requests were made, of all sorts.
     pub fn len(&self) -> usize {
-        self.mail.desk.requests.borrow().len()
+        self.0.queue.len()
     }
 
     /// Whether no request was made.
@@ -198,8 +206,8 @@ impl<W: Schema> Requests<W> {
 
 impl<W: Schema> fmt::Debug for Requests<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let requests = self.mail.desk.requests.borrow();
-        let describe = |request: &Request| (W::__registry().describe(request.op), request.target);
-        f.debug_list().entries(requests.iter().map(describe)).finish()
+        let Recorded { registry, queue } = &self.0;
+        let describe = |request: Request| (registry.describe(request.task.op()), request.target);
+        f.debug_list().entries(queue.iter().map(describe)).finish()
     }
 }

@@ -155,12 +155,8 @@ impl<'a> Checks<'a> {
         for entry in args.under(Key::Peeks) {
             if let Some(same) = self.same_as_any(entry, args.under(Key::Writes)) {
                 let (facts, clone) =
-                    (self.probe(&entry.ty, "FACTS"), self.probe(&entry.ty, "CLONE"));
-                self.add(
-                    &entry.ty,
-                    "peeked_and_written",
-                    quote!(__FACTS, #same, #facts, #clone.is_some()),
-                );
+                    (self.probe(&entry.ty, "FACTS"), self.probe(&entry.ty, "IS_CLONE"));
+                self.add(&entry.ty, "peeked_and_written", quote!(__FACTS, #same, #facts, #clone));
             }
         }
     }

@@ -23,14 +23,11 @@ fn hidden(cx: &Context) -> TokenStream {
     quote!(#root::definitions::__private)
 }
 
-/// The statement that enters the world's readers in `__registry`.
-pub fn register(cx: &Context, listed: &[&Member]) -> TokenStream {
-    let (d, name, types) = (hidden(cx), &cx.own, listed.iter().map(|member| &member.ty));
-    let statement = quote!({
-        use #d::Unreadable as _;
-        __registry.definitions([#(#d::Ask::<#name, #types>::READER),*]);
-    });
-    cx.item.args.definitions.as_ref().map_or_else(TokenStream::new, |_| statement)
+/// The entry of the world's `installs`, if it has definitions.
+pub fn install(cx: &Context) -> Option<TokenStream> {
+    let (d, root, name) = (hidden(cx), &cx.root, &cx.own);
+    let install = quote!((#d::INSTALL, <#d::Lineage as #root::Listed<#name>>::INDEX));
+    cx.item.args.definitions.as_ref().map(|_| install)
 }
 
 /// The world's `impl Definitions`, and the checks of its folder.
@@ -114,10 +111,10 @@ impl Checker<'_> {
         let errors =
             errors.map(|problem| syn::Error::new(self.folder.span(), problem).into_compile_error());
 
-        let (d, name, probes) = (hidden(self.cx), &self.cx.own, Checks::new(self.cx));
+        let (d, probes) = (hidden(self.cx), Checks::new(self.cx));
         let listings = listed.iter().map(|Member { ty, .. }| {
-            let (part, ask) = (probes.probe(ty, "PART"), quote!(#d::Ask::<#name, #ty>));
-            quote!(#d::Listing { part: #part, shape: #ask::SHAPE, readable: #ask::READER.is_some() })
+            let (part, ask) = (probes.probe(ty, "PART"), quote!(#d::AskFiles::<#ty>));
+            quote!(#d::Listing { part: #part, shape: #ask::SHAPE, readable: #ask::READABLE })
         });
         let (scripts, code, reminder) = (&self.scripts, &self.code, self.reminder());
         quote! {

@@ -1,4 +1,4 @@
-//! What follows from a type's keys: its `me`, its ports and peeks, and how it enters a world.
+//! What follows from a type's keys: its `me`, its peeks, its wiring and its descriptor.
 
 use super::checks::{Checks, call_at};
 use super::{Context, nested_tuple};
@@ -10,7 +10,6 @@ use quote::{format_ident, quote};
 pub struct Logic<'a> {
     cx: &'a Context<'a>,
     me: Companion,
-    ports: Companion,
     peeks: Companion,
 }
 
@@ -108,12 +107,7 @@ impl<'a> Logic<'a> {
         });
         let numbered = |(at, entry): (usize, &Entry)| {
             let ty = &entry.ty;
-            let holder = ident(match entry.key {
-                Key::Peeks => "Peek",
-                Key::Spawns => "Stager",
-                _ => "Port",
-            });
-            (format_ident!("__{at}"), quote!(#p::#holder<'__a, #ty>))
+            (format_ident!("__{at}"), quote!(#p::Peek<'__a, #ty>))
         };
         Self {
             cx,
@@ -121,11 +115,6 @@ impl<'a> Logic<'a> {
                 "Me",
                 matches!(item.which, Macro::Behavior | Macro::System),
                 me.collect(),
-            ),
-            ports: companion(
-                "Ports",
-                false,
-                Self::outgoing(cx).enumerate().map(numbered).collect(),
             ),
             peeks: companion(
                 "Peeks",
@@ -135,21 +124,17 @@ impl<'a> Logic<'a> {
         }
     }
 
-    /// The entries that need a port.
-    fn outgoing<'c>(cx: &Context<'c>) -> impl Iterator<Item = &'c Entry> + use<'c> {
-        cx.item
-            .args
-            .entries
-            .iter()
-            .filter(|entry| matches!(entry.key, Key::Posts | Key::Spawns | Key::Inserts))
+    /// The entries of `posts` and `inserts`, by port.
+    fn ported(&self) -> impl Iterator<Item = &Entry> {
+        let entries = self.cx.item.args.entries.iter();
+        entries.filter(|entry| matches!(entry.key, Key::Posts | Key::Inserts))
     }
 
     /// The items of `impl Marked` that follow from the keys.
     pub fn marked_items(&self, checks: &Checks) -> TokenStream {
         let (cx, p, args) = (self.cx, &self.cx.private, &self.cx.item.args);
-        let (me, ports, peeks) = (self.me.ty(cx), self.ports.ty(cx), self.peeks.ty(cx));
-        let mut items =
-            quote!(type Me<'__a> = #me; type Ports<'__a> = #ports; type Peeks<'__a> = #peeks;);
+        let (me, peeks) = (self.me.ty(cx), self.peeks.ty(cx));
+        let mut items = quote!(type Me<'__a> = #me; type Peeks<'__a> = #peeks;);
         if cx.item.which == Macro::Behavior {
             let needs = args
                 .accessed()
@@ -167,8 +152,7 @@ impl<'a> Logic<'a> {
 
     pub fn impls(&self, checks: &Checks) -> TokenStream {
         let cx = self.cx;
-        let structs =
-            [self.me.define(cx, false), self.ports.define(cx, true), self.peeks.define(cx, true)];
+        let structs = [self.me.define(cx, false), self.peeks.define(cx, true)];
         let (declarations, wired) = (self.declarations(), self.wired(checks));
         quote!(#(#structs)* #declarations #wired)
     }
@@ -177,30 +161,22 @@ impl<'a> Logic<'a> {
     fn declarations(&self) -> TokenStream {
         let (cx, p) = (self.cx, &self.cx.private);
         let mut impls = quote!();
-        let lists = [
-            (Self::outgoing(cx).collect::<Vec<_>>(), &self.ports),
-            (cx.item.args.under(Key::Peeks).collect(), &self.peeks),
-        ];
-        for (entries, companion) in lists {
-            for (entry, (field, holder)) in entries.into_iter().zip(&companion.fields) {
-                let [declaration, method, from] = match entry.key {
-                    Key::Posts => ["Posts", "port", "Ports"],
-                    Key::Spawns => ["Spawns", "port", "Ports"],
-                    Key::Inserts => ["Inserts", "port", "Ports"],
-                    _ => ["PeeksAt", "peek", "Peeks"],
-                }
-                .map(ident);
-                let ty = &entry.ty;
-                let body = quote! {
-                    #[inline(always)]
-                    fn #method<'__a>(__all: &Self::#from<'__a>) -> #holder {
-                        __all.#field
-                    }
-                };
-                impls.extend(cx.implement_for_own(quote!(#p::#declaration<#ty>), body));
-            }
+        let args = &cx.item.args;
+        for (port, entry) in self.ported().enumerate().chain(args.under(Key::Spawns).enumerate()) {
+            let (declaration, ty) = (ident(&format!("{:?}", entry.key)), &entry.ty);
+            let body = quote!(const PORT: ::core::primitive::usize = #port;);
+            impls.extend(cx.implement_for_own(quote!(#p::#declaration<#ty>), body));
         }
-        for Entry { key, ty, .. } in &cx.item.args.entries {
+        for (Entry { ty, .. }, (field, holder)) in args.under(Key::Peeks).zip(&self.peeks.fields) {
+            let body = quote! {
+                #[inline(always)]
+                fn peek<'__a>(__all: &Self::Peeks<'__a>) -> #holder {
+                    __all.#field
+                }
+            };
+            impls.extend(cx.implement_for_own(quote!(#p::PeeksAt<#ty>), body));
+        }
+        for Entry { key, ty, .. } in &args.entries {
             match key {
                 Key::On => {
                     impls.extend(cx.implement_for_own(quote!(#p::Subscribes<#ty>), quote!()))
@@ -266,56 +242,75 @@ impl<'a> Logic<'a> {
                 _ => quote!(for<'__x> #ty: #root::Listed<__W>,),
             }
         });
-        let ports = Self::outgoing(cx).map(|entry| match (entry.key, cx.checked(entry)) {
-            (Key::Spawns, ty) => quote!(__env.stager::<#ty>()),
-            (_, ty) => quote!(__env.port::<#ty>()),
-        });
-        let ports = self.ports.build(cx, ports);
         let later = &checks.later;
-        let later = (!later.is_empty()).then(|| quote!(const CHECKS: () = { #later };));
-        let mut body = quote! {
-            #later
+        let mut body = quote!();
+        body.extend((!later.is_empty()).then(|| quote!(const CHECKS: () = { #later };)));
+        let has_logic = self.me.name.is_some() || !args.entries.is_empty();
+        let (access, peeks) = self.entry_types();
+        let assemble = has_logic.then(|| self.assemble(&access, &peeks));
+        let wiring = |update| has_logic.then(|| self.wiring(&access, &peeks, update));
 
-            #[inline(always)]
-            fn ports(__env: #p::Env<'_, __W>) -> Self::Ports<'_> { #ports }
-        };
-        let mut assemble = quote!();
-        if self.me.name.is_some() || !args.entries.is_empty() {
-            let (access, peeks) = self.entry_types();
-            assemble = self.assemble(&access, &peeks);
-            let entries =
-                args.entries.iter().filter(|entry| !matches!(entry.key, Key::Reads | Key::Writes));
-            let entries = entries.map(|entry @ Entry { key, ty, .. }| {
-                let method = ident(&key.name());
-                let copy = (*key == Key::Peeks).then(|| checks.probe(ty, "CLONE"));
-                let checked = super::respan(cx.checked(entry), ty);
-                let call = call_at(ty, quote!(.#method::<#checked>), quote!(#copy));
-                quote!(__wiring #call;)
-            });
-            let flags =
-                [Key::Despawns, Key::Parents].into_iter().filter(|&key| args.flag(key).is_some());
-            let flags = flags.map(|key| ident(&key.name()));
+        // Only a world knows the arguments of a generic type. Any other is compiled here, once.
+        let mut reflect = quote!();
+        if !cx.is_generic() {
+            let wiring = wiring(checks.probe(own, "UPDATE"));
+            let wiring = wiring.map_or_else(|| quote!(#p::Wiring::none), |it| quote!(|| #it));
+            let abilities = cx.abilities(own);
+            reflect = cx.implement_for_own(
+                quote!(#p::Reflect),
+                quote! {
+                    #[inline(never)]
+                    fn descriptor() -> &'static #p::Descriptor {
+                        const { &#p::Descriptor::new::<Self>(#abilities, #wiring) }
+                    }
+                },
+            );
+        } else if let Some(wiring) = wiring(quote!(::core::marker::PhantomData::<__U>)) {
             body.extend(quote! {
-                fn wire<__U: #p::Updater<Self>>(__registry: &mut #p::Registry<__W>)
-                where
-                    for<'__x> Self: #root::Listed<__W>,
-                {
-                    let __wiring = &mut __registry.wiring::<Self, #access, #peeks, __U>();
-                    #(#entries)*
-                    #(__wiring.#flags();)*
-                }
+                fn wiring<__U: #p::Updates<Self>>() -> &'static #p::Wiring { #wiring }
             });
         }
-        // A bound on a handler implies `Marked`, which hides what its impl says about the ports.
-        let ports = self.ports.ty(cx);
-        let restated =
-            cx.is_generic().then(|| quote!(for<'__a> Self: #p::Marked<Ports<'__a> = #ports>,));
         let wired = cx.implement(
             quote!(__W: #p::Schema,),
             quote!(#p::Wired<__W> for #own),
-            bounds.chain(restated).collect(),
+            bounds.collect(),
             body,
         );
-        quote!(#assemble #wired)
+        quote!(#assemble #wired #reflect)
+    }
+
+    /// The constant `&Wiring`. `update` is a marker that says whether the type has `Update`.
+    fn wiring(
+        &self,
+        access: &TokenStream,
+        peeks: &TokenStream,
+        update: TokenStream,
+    ) -> TokenStream {
+        let (cx, p, args) = (self.cx, &self.cx.private, &self.cx.item.args);
+        let call = |owner: TokenStream, entry: &Entry| {
+            let (method, ty) =
+                (ident(&entry.key.name()), super::respan(cx.checked(entry), &entry.ty));
+            let call = call_at(&entry.ty, quote!(#method::<#ty>), quote!());
+            quote!(#owner #call)
+        };
+        let handlers = args.entries.iter().filter(|it| matches!(it.key, Key::On | Key::Intercepts));
+        let handlers = handlers.map(|entry| call(quote!(__signature.), entry));
+        let ports = self.ported().map(|entry| call(quote!(#p::Port::), entry));
+        let prefabs = args.under(Key::Spawns).map(|entry| call(quote!(#p::PrefabUse::), entry));
+        let [despawns, parents] = [Key::Despawns, Key::Parents].map(|key| args.flag(key).is_some());
+        quote! {
+            const {
+                let __signature = #p::Signature::<Self, #access, #peeks>::NEW;
+                &#p::Wiring {
+                    borrows: ::core::option::Option::Some(__signature.borrows()),
+                    update: __signature.update(#update),
+                    handlers: &[#(#handlers),*],
+                    ports: &[#(#ports),*],
+                    prefabs: &[#(#prefabs),*],
+                    despawns: #despawns,
+                    parents: #parents,
+                }
+            }
+        }
     }
 }

@@ -27,30 +27,25 @@ pub fn generate(cx: &Context) -> TokenStream {
         let description = super::definitions::describe(cx);
         quote!(#impls #p::if_definitions! { #description })
     };
-    let (kind, roles) = kind_and_roles(cx);
+    let (category, roles) = category_and_roles(cx);
     let hooks = hooks(cx);
     let marked = cx.implement_for_own(
         quote!(#p::Marked),
         quote! {
-            type Kind = #p::#kind;
+            type Category = #p::#category;
             #items
             #hooks
-
-            #[inline(always)]
-            fn shorten<'__a: '__b, '__b>(__ports: Self::Ports<'__a>) -> Self::Ports<'__b> {
-                __ports
-            }
         },
     );
     let (facts, now) = (cx.facts(), checks.now);
     quote!(#now #facts #marked #roles #impls)
 }
 
-/// The type's `Kind`, and the impls of the traits that say what it is.
-fn kind_and_roles(cx: &Context) -> (Ident, TokenStream) {
+/// The type's `Category`, and the impls of the traits that say what it is.
+fn category_and_roles(cx: &Context) -> (Ident, TokenStream) {
     let args = &cx.item.args;
     let checked = args.flag(Key::Guarded).or(args.flag(Key::Watched)).is_some();
-    let (kind, roles): (_, &[_]) = match cx.item.which {
+    let (category, roles): (_, &[_]) = match cx.item.which {
         Macro::Attribute if checked => ("Checked", &["Component", "Attribute"]),
         Macro::Attribute => ("Plain", &["Component", "Attribute", "PlainAttribute"]),
         Macro::Resource => ("Single", &["Resource"]),
@@ -75,7 +70,7 @@ fn kind_and_roles(cx: &Context) -> (Ident, TokenStream) {
         let role = Ident::new(role, Span::call_site());
         cx.implement_for_own(quote!(#module::#role), quote!())
     });
-    (Ident::new(kind, Span::call_site()), impls.collect())
+    (Ident::new(category, Span::call_site()), impls.collect())
 }
 
 /// The constants `HOOKS` and `UNIT`, where they differ from the defaults.

@@ -87,7 +87,7 @@ impl<'a> Context<'a> {
         quote! {
             #[allow(deprecated)]
             const _: () = {
-                use #p::{Otherwise as _, OtherwiseSized as _};
+                use #p::{Otherwise as _, OtherwiseSized as _, Unable as _};
                 #body
             };
         }
@@ -138,6 +138,18 @@ impl<'a> Context<'a> {
     fn implement_for_own(&self, path: TokenStream, body: TokenStream) -> TokenStream {
         let own = &self.own;
         self.implement(quote!(), quote!(#path for #own), quote!(), body)
+    }
+
+    /// What can be done with the values of `ty`, which is concrete.
+    fn abilities(&self, ty: &TokenStream) -> TokenStream {
+        let p = &self.private;
+        let ask = quote!(#p::Ask::<#ty>);
+        quote!(#p::Abilities {
+            values: [#ask::COPY, #ask::CLONE, #ask::VALUE],
+            default: #ask::DEFAULT,
+            writing: #ask::WRITING,
+            reading: #ask::READING,
+        })
     }
 
     /// The `Facts` constant that checks know the item by, and the impls that expose it.

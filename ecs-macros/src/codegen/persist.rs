@@ -25,14 +25,14 @@ pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStr
     let mut checks = Vec::new();
     for ty in transient {
         let [facts, unit, default] =
-            ["FACTS", "IS_UNIT", "DEFAULT"].map(|question| probes.probe(ty, question));
-        checks.push(check(cx, ty, quote!(restarts), quote!(#facts, #unit | #default.is_some())));
+            ["FACTS", "IS_UNIT", "HAS_DEFAULT"].map(|question| probes.probe(ty, question));
+        checks.push(check(cx, ty, quote!(restarts), quote!(#facts, #unit | #default)));
     }
     let demand = |derive: &Ident| {
         let (title, question) = (derive.to_string(), question(derive));
         let demands = listed.iter().map(|Member { ty, .. }| {
             let (facts, is_transient) = (probes.probe(ty, "FACTS"), is_transient(ty));
-            let has = quote!(#p::Ask::<#name, #ty>::#question.is_some());
+            let has = quote!(#p::Ask::<#ty>::#question.is_some());
             check(cx, ty, quote!(derives), quote!(__FACTS, #title, #facts, #has, #is_transient))
         });
         demands.collect::<TokenStream>()
@@ -45,9 +45,9 @@ pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStr
     for derive in &derives {
         let demands = demand(derive);
         match &*derive.to_string() {
-            "Clone" => impls.extend([demands, clone(cx, listed)]),
-            "Serialize" => with_serde.extend([demands, serialize(cx, listed)]),
-            _ => with_serde.extend([demands, deserialize(cx, listed)]),
+            "Clone" => impls.extend([demands, clone(cx)]),
+            "Serialize" => with_serde.extend([demands, serialize(cx)]),
+            _ => with_serde.extend([demands, deserialize(cx)]),
         }
     }
     if let Some(derive) = derives.iter().find(|derive| **derive != "Clone") {
@@ -57,14 +57,14 @@ pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStr
         });
         let names = check(cx, name, quote!(distinct_names), quote!(__FACTS, [#(#members),*]));
         let items = quote! {
-            use #p::{NoMigration as _, NoReader as _, NoWriter as _};
+            use #p::NoMigration as _;
             #with_serde
             #names
 
             #[automatically_derived]
             impl #p::Versioned for #name {
-                const GAME_VERSION: ::core::primitive::u32 = #p::Ask::<#name, ()>::GAME_VERSION;
-                const MIGRATE: fn(&mut #root::Migration<Self>) = #p::Ask::<#name, ()>::MIGRATE;
+                const GAME_VERSION: ::core::primitive::u32 = #p::AskMigrate::<#name>::GAME_VERSION;
+                const MIGRATE: fn(&mut #root::Migration<Self>) = #p::AskMigrate::<#name>::MIGRATE;
             }
         };
         let call = call_at(derive, quote!(#p::with_serde!), items);
@@ -73,16 +73,8 @@ pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStr
     let facts = transient.iter().map(|ty| probes.probe(ty, "FACTS"));
     quote! {
         const _: () = {
-            use #p::NoCopier as _;
             const __TRANSIENT: &[#p::Facts] = &[#(#facts),*];
             #(#checks)*
-
-            #[automatically_derived]
-            impl #p::Persist for #name {
-                const TRANSIENT: &'static [::core::primitive::u32] =
-                    &[#(<#transient as #root::Listed<#name>>::INDEX),*];
-            }
-
             #impls
         };
     }
@@ -91,9 +83,9 @@ pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStr
 /// The constant of `Ask` that is `Some` for a type with the trait `derive`.
 fn question(derive: &Ident) -> TokenStream {
     match &*derive.to_string() {
-        "Clone" => quote!(CLONED),
-        "Serialize" => quote!(WRITER),
-        _ => quote!(READER),
+        "Clone" => quote!(CLONE),
+        "Serialize" => quote!(WRITING),
+        _ => quote!(READING),
     }
 }
 
@@ -105,21 +97,13 @@ fn check(
     arguments: TokenStream,
 ) -> TokenStream {
     let p = &cx.private;
-    let call = call_at(culprit, quote!(#p::persist_checks::#rule), arguments);
+    let call = call_at(culprit, quote!(#p::derives::#rule), arguments);
     quote!(const _: () = #call;)
 }
 
-fn clone(cx: &Context, listed: &[&Member]) -> TokenStream {
+fn clone(cx: &Context) -> TokenStream {
     let (p, name) = (&cx.private, &cx.own);
-    let types = listed.iter().map(|member| &member.ty);
     quote! {
-        #[automatically_derived]
-        impl #p::Snapshot for #name {
-            const COPIERS: &'static [::core::option::Option<#p::Copier<Self>>] = &[
-                #(#p::Copier::pick(#p::Ask::<#name, #types>::COPIED, #p::Ask::<#name, #types>::CLONED)),*
-            ];
-        }
-
         #[automatically_derived]
         impl ::core::clone::Clone for #name {
             fn clone(&self) -> Self {
@@ -133,15 +117,11 @@ fn clone(cx: &Context, listed: &[&Member]) -> TokenStream {
     }
 }
 
-fn serialize(cx: &Context, listed: &[&Member]) -> TokenStream {
+fn serialize(cx: &Context) -> TokenStream {
     let (p, name) = (&cx.private, &cx.own);
-    let types = listed.iter().map(|member| &member.ty);
     quote! {
         #[automatically_derived]
-        impl #p::Saved for #name {
-            const WRITERS: &'static [::core::option::Option<#p::Writer<Self>>] =
-                &[#(#p::Ask::<#name, #types>::WRITER),*];
-        }
+        impl #p::Saved for #name {}
 
         #[automatically_derived]
         impl #p::serde::Serialize for #name {
@@ -152,16 +132,11 @@ fn serialize(cx: &Context, listed: &[&Member]) -> TokenStream {
     }
 }
 
-fn deserialize(cx: &Context, listed: &[&Member]) -> TokenStream {
-    let (p, name, transient) = (&cx.private, &cx.own, &cx.item.args.transient);
-    let types = listed.iter().map(|member| &member.ty);
+fn deserialize(cx: &Context) -> TokenStream {
+    let (p, name) = (&cx.private, &cx.own);
     quote! {
         #[automatically_derived]
-        impl #p::Loaded for #name {
-            const READERS: &'static [::core::option::Option<#p::Reader<Self>>] =
-                &[#(#p::Ask::<#name, #types>::READER),*];
-            const KEEPERS: &'static [#p::Keeper<Self>] = &[#(#p::Keeper::of::<#transient>()),*];
-        }
+        impl #p::Loaded for #name {}
 
         #[automatically_derived]
         impl<'__de> #p::serde::Deserialize<'__de> for #name {

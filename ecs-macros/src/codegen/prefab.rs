@@ -28,10 +28,9 @@ pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream)
     checks.instances();
     let items = quote! {
         type Me<'__a> = ();
-        type Ports<'__a> = ();
         type Peeks<'__a> = ();
         const NEEDS: &'static [#p::Facts] = &[#(#needs),*];
-        const PARTS: &'static [#p::Part] = &[#(#parts),*];
+        const PARTS: &'static [#p::PartFacts] = &[#(#parts),*];
     };
 
     let tuple = nested_tuple(&types);
@@ -69,7 +68,22 @@ pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream)
         quote!(__W: #p::Schema,),
         quote!(#p::Wired<__W> for #own),
         quote!(#whole: #root::Spawn<__W>,),
-        quote!(fn ports(_: #p::Env<'_, __W>) -> Self::Ports<'_> {}),
+        quote!(),
     );
-    (items, quote!(#bundle #fits #wired))
+    // Through probes, so that a field which is no part is not reported again.
+    let generic = types.iter().filter(|ty| cx.depends_on_generics(ty));
+    let stage = cx.implement(
+        quote!(),
+        quote!(#p::Stage for #own),
+        quote!(#(#generic: #p::Stage,)*),
+        quote! {
+            const TYPES: #p::TypeList = #p::TypeList::All(&[#(#p::Probe::<#types>::STAGED),*]);
+
+            #[inline]
+            fn stage(self, __stager: &mut #p::Stager<'_>) {
+                #(#p::Probe::<#types>::stage(self.#members, __stager);)*
+            }
+        },
+    );
+    (items, quote!(#bundle #fits #wired #stage))
 }

@@ -24,23 +24,28 @@ pub fn generate(cx: &Context) -> (TokenStream, TokenStream) {
         (Key::On | Key::Intercepts, ty) => quote!(#ty: #p::Queued<__W>,),
         (_, ty) => quote!(#ty: #root::Listed<__W>,),
     });
-    let calls = entries.iter().map(|entry| {
+    let offers = entries.iter().map(|entry| {
         let (method, ty) = (Ident::new(&entry.key.name(), Span::call_site()), cx.checked(entry));
-        let call = call_at(&entry.ty, quote!(.#method::<#ty>), quote!());
-        quote!(__exposure #call;)
+        let call = call_at(&entry.ty, quote!(#method::<#ty>), quote!());
+        quote!(#p::Offered:: #call)
     });
-    let exposes = cx.implement(
-        quote!(__W: #p::Schema,),
-        quote!(#p::Exposes<__W> for #name),
-        bounds.collect(),
+    let exposes = cx.implement_for_own(
+        quote!(#p::Exposes),
         quote! {
-            const NAME: &'static ::core::primitive::str = #title;
-
-            fn expose(__exposure: &mut #p::Exposure<'_, __W>) { #(#calls)* }
+            #[inline(never)]
+            fn exposure() -> &'static #p::Exposure {
+                const { &#p::Exposure { name: #title, types: &[#(#offers),*] } }
+            }
         },
+    );
+    let listed = cx.implement(
+        quote!(__W: #p::Schema,),
+        quote!(#p::ExposedIn<__W> for #name),
+        bounds.collect(),
+        quote!(),
     );
     let checks = checks.now;
     // Scripts are held to the rules for a Behavior.
     let facts = quote!(#p::Facts { id: 1, ..#p::Facts::foreign(#title, #p::Sort::Behavior) });
-    (definition, quote!(const __FACTS: #p::Facts = #facts; #checks #exposes))
+    (definition, quote!(const __FACTS: #p::Facts = #facts; #checks #exposes #listed))
 }

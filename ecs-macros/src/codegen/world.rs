@@ -1,4 +1,4 @@
-//! A world: its typed fields, the way from each type to its field, and its registry.
+//! A world: the place of each type, and the listing that its registry is built from.
 
 use super::Context;
 use super::checks::Checks;
@@ -6,7 +6,7 @@ use crate::groups::{Flat, Member};
 use crate::model::Key;
 use crate::names::{ends, last_segment, spelling};
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote, quote_spanned};
+use quote::{quote, quote_spanned};
 use std::collections::BTreeSet;
 use syn::ext::IdentExt;
 use syn::punctuated::Punctuated;
@@ -23,7 +23,7 @@ pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
     let definition = quote! {
         #(#attrs)*
         #visibility struct #name {
-            __state: #p::State<#name>,
+            __state: #p::TypedState<#name>,
         }
     };
 
@@ -40,7 +40,7 @@ pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
     check_schedules(&mut checks, flat);
     let pieces = [
         cx.facts(),
-        fields(cx, &listed, &checks),
+        places(cx, &listed, &checks),
         schema(cx, flat, &listed, &index_of, &checks),
         starts(cx, &listed, &checks),
         derived(cx, &derives),
@@ -121,39 +121,22 @@ fn derived(cx: &Context, derives: &[syn::Ident]) -> TokenStream {
     derives.iter().map(implement).collect()
 }
 
-/// The struct with a field for each type, and each type's `Listed`.
-fn fields(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
+/// Each type's `Listed`.
+fn places(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
     let (p, root, name) = (&cx.private, &cx.root, &cx.own);
-    let types: Vec<_> = listed.iter().map(|member| &member.ty).collect();
-    let fields: Vec<_> = (0..listed.len()).map(|index| format_ident!("__{index}")).collect();
-    let impls = (0_u32..).zip(types.iter().zip(&fields)).map(|(index, (ty, field))| {
+    let impls = (0_u32..).zip(listed).map(|(index, Member { ty, entry, place, .. })| {
         let bits = (0..u32::BITS - index.leading_zeros()).rev();
         let id = bits.fold(quote!(#p::End), |rest, bit| match index >> bit & 1 {
             0 => quote!(#p::B0<#rest>),
             _ => quote!(#p::B1<#rest>),
         });
-        let Member { entry, place, .. } = listed[index as usize];
- let checked = if place.is_some() { (*ty).clone() } else { cx.checked(entry) };
+        let checked = if place.is_some() { ty.clone() } else { cx.checked(entry) };
         let postponed = checks.probe(&quote!((#name, #checked)), "CHECKS");
         let postponed = super::respan(postponed, ty);
         // So that an error about the impl marks just the entry.
         let (first, last) = ends(ty);
         let keyword = quote_spanned!(first=> impl);
-        let items = quote! {
-            const INDEX: ::core::primitive::u32 = #index;
-            const OFFSET: ::core::primitive::usize = ::core::mem::offset_of!(__Fields<#p::Columns>, #field);
-            type Id = #id;
-
-            #[inline(always)]
-            fn field<__F: #p::Family>(__fields: &__Fields<__F>) -> &__F::Of<Self> {
-                &__fields.#field
-            }
-
-            #[inline(always)]
-            fn field_mut<__F: #p::Family>(__fields: &mut __Fields<__F>) -> &mut __F::Of<Self> {
-                &mut __fields.#field
-            }
-        };
+        let items = quote!(const INDEX: ::core::primitive::u32 = #index; type Id = #id;);
         let items = quote_spanned!(last=> { #items });
         quote! {
             const _: () = #postponed;
@@ -162,23 +145,7 @@ fn fields(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
             #keyword #root::Listed<#name> for #ty #items
         }
     });
-    quote! {
-        pub struct __Fields<__F: #p::Family> {
-            #(#fields: __F::Of<#types>,)*
-            __family: ::core::marker::PhantomData<fn() -> __F>,
-        }
-
-        #[automatically_derived]
-        impl #p::Table for #name {
-            type Fields<__F: #p::Family> = __Fields<__F>;
-
-            fn fields<__F: #p::Family>() -> __Fields<__F> {
-                __Fields { #(#fields: #p::make::<#name, #types, __F>(),)* __family: ::core::marker::PhantomData }
-            }
-        }
-
-        #(#impls)*
-    }
+    impls.collect()
 }
 
 fn schema(
@@ -190,15 +157,14 @@ fn schema(
 ) -> TokenStream {
     let (p, root, name) = (&cx.private, &cx.root, &cx.own);
     let title = cx.item.input.ident.unraw().to_string();
-    let adds = listed.iter().map(|Member { key, ty, .. }| {
-        let update = checks.probe(ty, "UPDATE");
-        let default = match key {
-            Key::Resources | Key::Schedule => checks.probe(ty, "DEFAULT"),
-            _ => quote!(::core::option::Option::None),
-        };
-        let output = (*key == Key::Outputs).then(|| quote!(__registry.output::<#ty>();));
-        quote!(__registry.add::<#ty, _>(#update, #default); #output)
+    let types: Vec<_> = listed.iter().map(|member| &member.ty).collect();
+    let listings = types.iter().map(|ty| {
+        let (abilities, update) = (cx.abilities(ty), checks.probe(ty, "UPDATE"));
+        quote!(#p::TypeListing::new::<Self, #ty, _>(#p::Ask::<#ty>::DESCRIPTOR, #abilities, #update))
     });
+    let kept = (0_u32..).zip(listed).filter(|(_, member)| member.key == Key::Outputs);
+    let kept = kept.map(|(index, _)| index);
+    let transient = &cx.item.args.transient;
     let needs =
         flat.members.iter().filter(|member| member.key == Key::Needs).map(|member| &member.ty);
     let outputs =
@@ -208,38 +174,46 @@ fn schema(
     let schedules = std::iter::once("main".to_owned()).chain(titles).zip(&flat.schedules).map(
         |(title, steps)| {
             let members = steps.iter().map(|&(member, _)| index_of[member]);
-            quote!(__registry.schedule(#title, &[#(#members),*]);)
+            quote!((#title, &[#(#members),*]))
         },
     );
     let places = 1..=further.len();
+    let installs = quote!();
     #[cfg(feature = "definitions")]
-    let adds = adds.chain([super::definitions::register(cx, listed)]);
+    let installs = super::definitions::install(cx).unwrap_or(installs);
     quote! {
         #[automatically_derived]
         impl #p::Schema for #name {
-            fn __registry() -> &'static #p::Registry<Self> {
-                static __REGISTRY: #p::OnceLock<#p::Registry<#name>> = #p::OnceLock::new();
-                __REGISTRY.get_or_init(|| {
-                    let mut __registry = #p::Registry::<Self>::new(#title);
-                    #(__registry.needs::<#needs>();)*
-                    #(#adds)*
-                    #(#schedules)*
-                    __registry.finish()
+            const __COLUMNS: &'static [::core::any::TypeId] = &[#(#p::column_type::<Self, #types>()),*];
+
+            #[inline(never)]
+            fn __registry() -> &'static #p::Registry {
+                static __REGISTRY: #p::RegistryCell = #p::RegistryCell::new();
+                __REGISTRY.get(const {
+                    #(#p::needs::<Self, #needs>();)*
+                    &#p::WorldListing {
+                        name: #title,
+                        types: &[#(#listings),*],
+                        outputs: &[#(#kept),*],
+                        transient: &[#(<#transient as #root::Listed<#name>>::INDEX),*],
+                        schedules: &[#(#schedules),*],
+                        installs: &[#installs],
+                    }
                 })
             }
 
             #[inline(always)]
-            fn __wrap(__state: #p::State<Self>) -> Self {
+            fn __wrap(__state: #p::TypedState<Self>) -> Self {
                 Self { __state }
             }
 
             #[inline(always)]
-            fn __state(&self) -> &#p::State<Self> {
+            fn __state(&self) -> &#p::TypedState<Self> {
                 &self.__state
             }
 
             #[inline(always)]
-            fn __state_mut(&mut self) -> &mut #p::State<Self> {
+            fn __state_mut(&mut self) -> &mut #p::TypedState<Self> {
                 &mut self.__state
             }
         }
@@ -256,8 +230,8 @@ fn starts(cx: &Context, listed: &[&Member], checks: &Checks) -> TokenStream {
         listed.iter().filter(|member| matches!(member.key, Key::Resources | Key::Schedule));
     let bounds = singles.map(|Member { ty, .. }| {
         let [facts, unit, default] =
-            ["FACTS", "IS_UNIT", "DEFAULT"].map(|question| checks.probe(ty, question));
-        quote!(#ty: #p::Supplied<#name, __S, { #facts.starts(#unit | #default.is_some()) }>,)
+            ["FACTS", "IS_UNIT", "HAS_DEFAULT"].map(|question| checks.probe(ty, question));
+        quote!(#ty: #p::Supplied<#name, __S, { #facts.starts(#unit | #default) }>,)
     });
     cx.implement(
         quote!(__S: #p::Set,),

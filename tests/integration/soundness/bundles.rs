@@ -129,7 +129,7 @@ fn a_batch_whose_parts_differ_from_those_shown_is_refused() {
 fn a_batch_that_grows_past_what_its_first_bundle_had_is_refused() {
     let mut game = game();
     let batch = [honest(&[Piece::Number]), honest(&[Piece::Text; 100])];
-    assert!(refusal(|| game.spawn_batch(batch)).contains("index out of bounds"));
+    assert!(refusal(|| game.spawn_batch(batch)).contains("assertion"));
     exercise(&mut game);
 }
 

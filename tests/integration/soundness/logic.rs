@@ -4,6 +4,7 @@ use super::{Number, Text, refusal, text};
 use crate::support::Path;
 use ecs_core::__private::*;
 use ecs_core::prelude::*;
+use std::marker::PhantomData;
 
 #[event]
 struct Poke(Entity);
@@ -14,9 +15,9 @@ struct Shake;
 #[prefab]
 struct Litter(Text);
 
-/// A Behavior whose `me` is the raw borrows for its entries. It can spawn, but does not say so.
+/// A Behavior whose `me` is the raw borrows for its entries. It claims ports that it lacks.
 macro_rules! forge {
-    ($name:ident in $world:ident: $access:ty, $peeks:ty, |$wiring:ident| $wire:expr) => {
+    ($name:ident in $world:ident: $access:ty, $peeks:ty $(, on $event:ty)*) => {
         struct $name;
 
         impl Known for $name {
@@ -25,15 +26,10 @@ macro_rules! forge {
         }
 
         impl Marked for $name {
-            type Kind = Plain;
+            type Category = Plain;
             type Me<'a> = ItemsOf<'a, $access>;
-            type Ports<'a> = Stager<'a, Litter>;
             type Peeks<'a> = ItemsOf<'a, $peeks>;
             const REACTS: bool = true;
-
-            fn shorten<'a: 'b, 'b>(ports: Self::Ports<'a>) -> Self::Ports<'b> {
-                ports
-            }
         }
 
         impl ecs_core::Component for $name {}
@@ -43,9 +39,11 @@ macro_rules! forge {
         impl<S: Set, P: Purpose> Fits<$world, S, P> for $name {}
 
         impl Spawns<Litter> for $name {
-            fn port<'a>(ports: &Self::Ports<'a>) -> Stager<'a, Litter> {
-                *ports
-            }
+            const PORT: usize = 0;
+        }
+
+        impl Posts<Shake> for $name {
+            const PORT: usize = 0;
         }
 
         impl Assemble<$access, $peeks> for $name {
@@ -59,13 +57,16 @@ macro_rules! forge {
         }
 
         impl Wired<$world> for $name {
-            fn ports(env: Env<'_, $world>) -> Self::Ports<'_> {
-                env.stager()
-            }
-
-            fn wire<U: Updater<Self>>(registry: &mut Registry<$world>) {
-                let $wiring = &mut registry.wiring::<Self, $access, $peeks, U>();
-                $wire
+            fn wiring<U: Updates<Self>>() -> &'static Wiring {
+                const {
+                    let signature = Signature::<Self, $access, $peeks>::NEW;
+                    &Wiring {
+                        update: signature.update(PhantomData::<U>),
+                        handlers: &[$(signature.on::<$event>()),*],
+                        ports: &[Port::inserts::<Text>()],
+                        ..Wiring::NONE
+                    }
+                }
             }
         }
 
@@ -84,10 +85,7 @@ macro_rules! forge {
 }
 
 // Only a Behavior's own value is copied for its peeks, but a view can write any entity's.
-forge!(Thief in Theft: WritesAll<Text>, Peeks<Text>, |wiring| {
-    wiring.peeks::<Text>(Some(Text::clone));
-    wiring.on::<Poke>()
-});
+forge!(Thief in Theft: WritesAll<Text>, Peeks<Text>, on Poke);
 
 impl PeeksAt<Text> for Thief {
     fn peek<'a>(peeks: &Self::Peeks<'a>) -> Peek<'a, Text> {
@@ -108,33 +106,71 @@ struct Theft;
 
 #[test]
 fn a_view_cannot_write_what_is_peeked_at() {
-    let mut game = Theft::new();
-    let (victim, thief) = (game.spawn(text("victim")), game.spawn(Thief));
-    game.send(thief, Poke(victim));
-    assert_eq!(
-        refusal(|| game.flush()),
-        "a type that peeks at what it writes cannot write through a view"
-    );
+    assert!(refusal(Theft::new).contains("must write it on its own entity"));
 }
 
-forge!(Uncopied in NoCopies: Writes<Text>, Peeks<Text>, |_wiring| ());
+#[attribute]
+struct Unique(#[expect(dead_code, reason = "it is only dropped")] String);
+
+forge!(Uncopied in NoCopies: Writes<Unique>, Peeks<Unique>);
 
 impl Update for Uncopied {
     fn update(&mut self, _: Me<Self>, _: &mut Cx<Self>) {}
 }
 
-#[world(attributes = Text, schedule = Uncopied)]
+#[world(attributes = (Text, Unique), schedule = Uncopied)]
 struct NoCopies;
 
 #[test]
 fn peeking_at_what_is_written_needs_a_way_to_copy_it() {
     let mut game = NoCopies::new();
-    game.spawn((text("a"), Uncopied));
-    assert!(refusal(|| game.tick(1.0)).contains("must be `Clone`"));
+    game.spawn((Unique("a".into()), Uncopied));
+    assert!(refusal(|| game.tick(1.0)).contains("`Clone`"));
+}
+
+macro_rules! aliasing {
+    ($($name:ident in $world:ident: $access:ty, $peeks:ty;)*) => {
+        $(
+            forge!($name in $world: $access, $peeks);
+
+            impl Update for $name {
+                fn update(&mut self, _: Me<Self>, _: &mut Cx<Self>) {}
+            }
+
+            #[world(attributes = Text, schedule = $name)]
+            struct $world;
+        )*
+
+        #[test]
+        fn a_type_that_is_written_is_borrowed_once() {
+            $(assert!(refusal($world::new).contains("stands twice"), stringify!($name));)*
+        }
+    };
+}
+
+aliasing! {
+    ReadsItsWrite in First: (Writes<Text>, Reads<Text>), ();
+    WritesTwice in Second: (Writes<Text>, MayWrite<Text>), ();
+    ReadsItself in Third: Reads<ReadsItself>, ();
+    PeeksAtItself in Fourth: (), Peeks<PeeksAtItself>;
+}
+
+forge!(Stranger in Abroad: Reads<Number>, ());
+
+impl Update for Stranger {
+    fn update(&mut self, _: Me<Self>, _: &mut Cx<Self>) {}
+}
+
+#[world(attributes = Text, schedule = Stranger)]
+struct Abroad;
+
+#[test]
+fn a_type_that_the_world_lacks_cannot_be_borrowed() {
+    assert_eq!(refusal(Abroad::new), "a world lists all that its types use");
 }
 
 // Each entity's call would get the whole column, on several threads at once.
-forge!(Greedy in Greed: WritesAll<Text>, (), |wiring| wiring.on::<Shake>());
+forge!(Greedy in Greed: WritesAll<Text>, (), on Shake);
 
 impl Update for Greedy {
     fn update(&mut self, mut texts: Me<Self>, _: &mut Cx<Self>) {
@@ -160,24 +196,29 @@ fn a_pass_never_lends_a_whole_column() {
     assert!(game.query::<&Text>().all(|text| text.0 == "a"));
 }
 
-forge!(Smuggler in Smuggling: Reads<Number>, (), |_wiring| ());
+forge!(Smuggler in Smuggling: Reads<Number>, ());
 
 impl Update for Smuggler {
     fn update(&mut self, number: Me<Self>, cx: &mut Cx<Self>) {
-        cx.spawn(Litter(Text(number.0.to_string())));
+        match number.0 {
+            0 => drop(cx.spawn(Litter(text("a")))),
+            _ => cx.post(Shake),
+        }
     }
 }
 
-#[world(attributes = (Text, Number), schedule = Smuggler)]
+#[world(attributes = (Text, Number), events = Shake, schedule = Smuggler)]
 struct Smuggling;
 
 #[test]
-fn undeclared_spawns_on_threads_get_clashing_handles_but_whole_values() {
-    let mut game = Path::SHARED.force(Smuggling::new());
-    (0..1000).for_each(|_| _ = game.spawn((Number(7), Smuggler)));
-    game.tick(1.0).unwrap();
-    let texts: Vec<_> = game.query::<&Text>().collect();
-    assert!(!texts.is_empty() && texts.iter().all(|text| text.0 == "7"));
+fn a_port_that_is_missing_or_of_another_type_takes_nothing() {
+    for (number, message) in [(0, "index out of bounds"), (1, "not of the type")] {
+        let mut game = Path::SHARED.force(Smuggling::new());
+        (0..1000).for_each(|_| _ = game.spawn((Number(number), Smuggler)));
+        assert!(refusal(|| game.tick(1.0)).contains(message));
+        game.flush().unwrap();
+        assert_eq!((game.len(), game.query::<&Text>().count()), (1000, 0));
+    }
 }
 
 #[resource]
@@ -185,7 +226,7 @@ fn undeclared_spawns_on_threads_get_clashing_handles_but_whole_values() {
 struct Ledger(Vec<std::thread::ThreadId>);
 
 // Optional, so that nothing about the entry says that it is the world's one value.
-forge!(Clerk in Office: MayWrite<Ledger>, (), |_wiring| ());
+forge!(Clerk in Office: MayWrite<Ledger>, ());
 
 impl Update for Clerk {
     fn update(&mut self, ledger: Me<Self>, _: &mut Cx<Self>) {

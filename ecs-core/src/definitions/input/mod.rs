@@ -80,15 +80,23 @@ impl<'a> Input<'a> {
     const MOST_DEPTH: usize = 200;
     const MOST_TRIES: usize = 32;
 
-    /// The value as a `T`, or `None` if it has a mistake or, being abstract, lacks a field.
+    /// As `read_with`, for a type that is known here.
+    pub(crate) fn read<T: DeserializeOwned>(self) -> Option<T> {
+        self.read_with(PhantomData)
+    }
+
+    /// What `seed` reads, or `None` if the value has a mistake or, being abstract, lacks a field.
     ///
     /// serde stops at the first error. To find the others, the value is read again with a stand-in
     /// for each that has been found.
-    pub(crate) fn read<T: DeserializeOwned>(self) -> Option<T> {
+    pub(crate) fn read_with<'de, S: DeserializeSeed<'de> + Copy>(
+        self,
+        seed: S,
+    ) -> Option<S::Value> {
         let Reading { mode, excused, patches, .. } = self.reading;
         let before = patches.get();
         let value = loop {
-            let fault = match self.clone().feed(PhantomData::<T>) {
+            let fault = match self.clone().feed(seed) {
                 Ok(value) => break Some(value).filter(|_| patches.get() == before),
                 Err(fault) => fault,
             };
@@ -110,7 +118,6 @@ impl<'a> Input<'a> {
 
     /// The value as a struct with the fields `names`: each field that is given, by its place in
     /// `names`.
-    #[cfg(feature = "scripts")]
     pub(crate) fn fields(&self, names: &[&str]) -> Vec<(usize, Self)> {
         self.struct_fields(None, names).unwrap_or_else(|fault| {
             self.complain_at(fault.place.unwrap_or(self.place()), fault.to_string());

@@ -1,7 +1,7 @@
 //! Reading values in the compact encoding, from bytes that may be anything.
 
 use super::{MAX_DEPTH, MAX_NAME, tag};
-use crate::save::error::Problem;
+use crate::reflect::problem::Problem;
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
 use std::iter::empty;

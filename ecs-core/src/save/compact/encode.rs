@@ -1,8 +1,8 @@
 //! Writing values in the compact encoding.
 
 use super::{MAX_DEPTH, MAX_NAME, tag};
-use crate::hash::Map;
-use crate::save::error::Problem;
+use crate::base::hash::Map;
+use crate::reflect::problem::Problem;
 use serde::Serialize;
 use serde::ser::{self, Serializer};
 

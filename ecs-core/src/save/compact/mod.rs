@@ -10,7 +10,8 @@ mod encode;
 pub(super) use decode::Decoder;
 
 use super::FORMAT;
-use super::error::{Problem, SaveError, SaveErrorKind};
+use super::error::{SaveError, SaveErrorKind};
+use crate::reflect::problem::Problem;
 use serde::Serialize;
 
 /// No text starts like this, and a transfer that rewrites line ends spoils it.
@@ -92,7 +93,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Decoder<'_>, SaveError> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Entity;
+    use crate::base::entity::Entity;
     use serde::Deserialize;
     use serde::de::{DeserializeOwned, IgnoredAny};
     use std::collections::BTreeMap;

@@ -4,7 +4,8 @@ pub(super) mod gauge;
 
 use super::host::{self, Answer, Host};
 use super::limits;
-use crate::{Entity, Timer};
+use crate::base::entity::Entity;
+use crate::mail::timers::Timer;
 use rhai::packages::{Package, StandardPackage};
 use rhai::{
     Array, Dynamic, Engine, EvalAltResult, ImmutableString, LexError, Map, Position, Token,
@@ -171,17 +172,17 @@ fn ask<T>(work: impl FnOnce(&mut dyn Host) -> Answer<T>) -> Outcome<T> {
 fn queries(engine: &mut Engine) {
     engine
         .register_fn("entity", || -> Outcome<Entity> { Ok(host::with(|host| Ok(host.entity()))?) });
-    engine.register_fn("dt", || ask(|host| Ok(host.scene().clock.dt)));
-    engine.register_fn("time", || ask(|host| Ok(host.scene().clock.time as f32)));
-    engine.register_fn("ticks", || ask(|host| Ok(host.scene().clock.ticks.cast_signed())));
+    engine.register_fn("dt", || ask(|host| Ok(host.entities().clock.dt)));
+    engine.register_fn("time", || ask(|host| Ok(host.entities().clock.time as f32)));
+    engine.register_fn("ticks", || ask(|host| Ok(host.entities().clock.ticks.cast_signed())));
     engine.register_fn("contains", |entity: Entity| {
-        ask(|host| Ok(host.scene().slots.contains(entity)))
+        ask(|host| Ok(host.entities().slots.contains(entity)))
     });
     engine.register_fn("parent", |entity: Entity| {
-        ask(|host| Ok(host.scene().parent(entity).map_or(Dynamic::UNIT, Dynamic::from)))
+        ask(|host| Ok(host.entities().parent(entity).map_or(Dynamic::UNIT, Dynamic::from)))
     });
     engine.register_fn("children", |entity: Entity| {
-        ask(|host| Ok(host.scene().children(entity).map(Dynamic::from).collect::<Array>()))
+        ask(|host| Ok(host.entities().children(entity).map(Dynamic::from).collect::<Array>()))
     });
     engine.register_fn("peek", |entity: Entity, name: &str| ask(|host| host.peek(entity, name)));
     engine.register_fn("others", |name: &str| ask(|host| host.others(&[name])));
@@ -236,7 +237,7 @@ fn requests(engine: &mut Engine) {
 }
 
 fn chance(engine: &mut Engine) {
-    fn draw<T>(range: impl crate::random::Sample<T>) -> Outcome<T> {
+    fn draw<T>(range: impl crate::base::random::Sample<T>) -> Outcome<T> {
         ask(|host| range.sample(host.random()).ok_or_else(|| "the range is empty".to_owned()))
     }
 

@@ -1,69 +1,111 @@
-//! Making one column equal to another, in the memory that it has.
+//! Cloning the values of one column into another, in the memory that it has.
 
-use super::{Column, Stored};
+use super::{Bookmark, UntypedColumn};
 use crate::storage::mask::{Mask, PAGE, slot_at};
-use std::{mem, ptr};
+use std::ptr;
 
-impl<T: Stored + Clone> Column<T> {
-    /// As [`clone_values_from`](Self::clone_values_from), by copying bytes.
-    pub(crate) fn copy_from(&mut self, source: &Self)
-    where
-        T: Copy,
-    {
-        let presence = source.presence();
-        let cells = presence.blocks() * PAGE;
-        // In a column with many holes, visiting the values moves fewer bytes.
-        if T::BOXED || presence.len() < cells / 4 {
-            return self.clone_values_from(source);
+/// Copying this many bytes of empty cells costs about as much as finding the next run of values.
+const BYTES_PER_RUN: usize = 128;
+
+impl UntypedColumn {
+    /// Gives this column the values of `source`, which has its type. After a panic it holds some of
+    /// each's.
+    pub(crate) fn copy(&mut self, source: &Self) {
+        let blocks = source.presence.blocks();
+        if blocks == 0 && self.presence.blocks() == 0 {
+            return;
         }
-        self.make_room_for(source);
-        // SAFETY: both columns have room for `cells` unboxed values, in distinct allocations. The
-        // bytes of a `Copy` value are a value, and the old ones need no drop. Cells without a value
-        // are copied as the uninitialised bytes that they are.
-        unsafe { ptr::copy_nonoverlapping(source.start().0, self.start().0, cells) };
-        self.cells.copy_marks(presence);
-    }
-
-    /// Gives this column the values of `source`. After a panic it holds some of each's.
-    pub(crate) fn clone_values_from(&mut self, source: &Self) {
-        if T::BOXED || mem::needs_drop::<T>() {
+        self.ty.expect(source.ty.id);
+        self.reserve_blocks(blocks.saturating_sub(self.presence.blocks()));
+        if self.owns_more {
             return self.clone_one_by_one(source);
         }
-        self.make_room_for(source);
-        let (from, into) = (source.start().0, self.start().0);
-        for &page in source.presence().pages() {
-            let Some((first, mask)) = source.presence().block(page) else { continue };
-            // SAFETY: called only for cells that hold an unboxed value in `source`, for which this
-            // column has room. What it overwrites needs no drop, and is replaced by a value, so the
-            // old marks stay true if `clone` panics.
-            let clone = |at| unsafe { into.add(first + at).write((*from.add(first + at)).clone()) };
-            if mask == Mask::FULL {
-                (0..PAGE).for_each(clone);
-            } else {
-                mask.places().for_each(clone);
+        // In a column with many holes, visiting the values moves fewer bytes.
+        if source.ty.is_copy() && source.presence.len() >= blocks * PAGE / 4 {
+            let bytes = blocks * PAGE * self.cell.size();
+            // SAFETY: both columns have room for `blocks`, in distinct allocations. The bytes of a
+            // `Copy` value are a value, and the old ones need no drop. Cells without a value are
+            // copied as the uninitialised bytes that they are.
+            unsafe { ptr::copy_nonoverlapping(source.place(0), self.place(0), bytes) };
+        } else {
+            let pages = source.presence.pages().iter();
+            for (first, mask) in pages.filter_map(|&page| source.presence.block(page)) {
+                // SAFETY: this column has room for the block. What is overwritten needs no drop,
+                // and is replaced by a value, so the old marks stay true if a clone panics.
+                unsafe { source.clone_block(first, mask, self.place(first)) };
             }
         }
-        self.cells.copy_marks(source.presence());
+        self.recent = Bookmark::NONE;
+        self.presence.copy(&source.presence);
     }
 
-    fn make_room_for(&mut self, source: &Self) {
-        self.cells.reserve(source.presence().blocks().saturating_sub(self.presence().blocks()));
+    /// Writes clones of the values at the places `mask` of the block at `first` to the same places
+    /// of the block `to`. If the type is `Copy`, it may overwrite the other places too.
+    ///
+    /// # Safety
+    /// The cells own nothing more, those of `mask` are marked, and `to` is a block of another column
+    /// of this type.
+    unsafe fn clone_block(&self, first: usize, mask: Mask, to: *mut u8) {
+        let size = self.cell.size();
+        if self.ty.is_copy() && PAGE * size <= mask.runs() * BYTES_PER_RUN {
+            // SAFETY: the caller's promise.
+            return unsafe { ptr::copy_nonoverlapping(self.place(first), to, PAGE * size) };
+        }
+        for run in mask.each_run() {
+            let from = self.place(first + run.start);
+            // SAFETY: the caller's promise.
+            unsafe { self.ty.clone_run(from, to.add(run.start * size), run.len()) };
+        }
     }
 
     /// Leaves the values that both columns have in place, so that they reuse their own memory.
     fn clone_one_by_one(&mut self, source: &Self) {
-        for at in 0..self.presence().pages().len() {
-            let page = self.presence().pages()[at];
-            let extra = self.presence().mask(page).and(source.presence().mask(page).not());
+        for at in 0..self.presence.pages().len() {
+            let page = self.presence.pages()[at];
+            let extra = self.presence.mask(page).and(source.presence.mask(page).not());
             extra.places().for_each(|place| self.discard(slot_at(page, place)));
         }
-        self.make_room_for(source);
-        for slot in source.presence().slots() {
+        for slot in source.presence.slots() {
             let Some(value) = source.get(slot) else { continue };
-            match self.get_mut(slot) {
-                Some(own) => own.clone_from(value),
-                None => drop(self.insert(slot, value.clone(), || ())),
+            match self.presence.cell(slot) {
+                // SAFETY: the cell is marked, the types are equal, and `self` is exclusive.
+                Some(cell) => unsafe { source.ty.clone_over(value.first, self.value(cell)) },
+                None => self.insert_clone(slot, value, || ()),
             }
+        }
+    }
+
+    /// Makes the shadow hold clones of the values at `places` of each page, and nothing else. Each
+    /// page comes up once.
+    pub(crate) fn copy_to_shadow(&mut self, places: impl Iterator<Item = (u32, Mask)>) {
+        let mut shadow = self.shadow.take().unwrap_or_else(|| Box::new(Self::new(self.ty)));
+        // It is not empty if the last turn panicked.
+        shadow.clear();
+        for (page, wanted) in places {
+            let Some((first, present)) = self.presence.block(page) else { continue };
+            let mask = wanted.and(present);
+            if self.owns_more {
+                let slots = mask.places().map(|place| slot_at(page, place));
+                for (slot, value) in slots.filter_map(|slot| Some((slot, self.get(slot)?))) {
+                    shadow.insert_clone(slot, value, || ());
+                }
+                continue;
+            }
+            let Bookmark { word, cells, .. } = shadow.visit(page, || ());
+            assert!(shadow.presence.mask(page) == Mask::EMPTY);
+            // SAFETY: the mask is within this block's, and the shadow's block holds no value yet.
+            unsafe { self.clone_block(first, mask, cells) };
+            shadow.presence.occupy_all(word, mask, mask.count());
+        }
+        self.shadow = Some(shadow);
+    }
+
+    /// Drops the shadow's value of `slot`, or all its values.
+    pub(crate) fn clear_shadow(&mut self, slot: Option<u32>) {
+        match (&mut self.shadow, slot) {
+            (Some(shadow), Some(slot)) => shadow.discard(slot),
+            (Some(shadow), None) => shadow.clear(),
+            (None, _) => {}
         }
     }
 }

@@ -1,20 +1,21 @@
 //! Writing a run of new entities to several columns at once.
 
-use super::{Bookmark, CellPtr, Cells, Column};
+use super::{Bookmark, CellPtr, UntypedColumn};
 use crate::storage::mask::{Mask, PAGE, split};
-use crate::world::bundle::{Bundle, Sink};
-use crate::world::schema::{Columns, Listed, Schema, column_mut};
-use std::marker::PhantomData;
+use crate::storage::value::Stored;
+use std::any::TypeId;
 use std::ptr;
 
 /// A filler serves bundles of up to this many parts.
 pub(crate) const MOST_PARTS: usize = 24;
 
+/// The block of one column.
 #[derive(Clone, Copy)]
 struct Cursor {
-    /// Which column it is in. No two types have the same offset.
-    offset: usize,
-    /// The first cell of the page's block, and where its bits start.
+    /// The column's type, or `None` for a cursor that is not in use.
+    ty: Option<TypeId>,
+    index: u32,
+    /// The block's first cell, and where its bits start.
     block: *mut u8,
     word: usize,
 }
@@ -23,37 +24,35 @@ struct Cursor {
 ///
 /// The cursor for a part is chosen by the part's place in its bundle, which is a constant once the
 /// bundle's code is inlined. What is left of a write is the store itself.
-pub(crate) struct Filler<'a, W: Schema> {
-    columns: *mut W::Fields<Columns>,
+pub(crate) struct Filler<'a> {
+    columns: &'a mut [UntypedColumn],
     cursors: [Cursor; MOST_PARTS],
     parts: usize,
     page: u32,
     /// The places that have been written at every cursor.
     start: usize,
     end: usize,
-    borrow: PhantomData<&'a mut W::Fields<Columns>>,
 }
 
-impl<'a, W: Schema> Filler<'a, W> {
+impl<'a> Filler<'a> {
     /// Starts at `slot`. A value that is already there would be leaked.
     #[inline]
-    pub(crate) fn new(columns: &'a mut W::Fields<Columns>, slot: u32) -> Self {
-        let cursors = [Cursor { offset: usize::MAX, block: ptr::null_mut(), word: 0 }; MOST_PARTS];
+    pub(crate) fn new(columns: &'a mut [UntypedColumn], slot: u32) -> Self {
+        let cursors = [Cursor { ty: None, index: 0, block: ptr::null_mut(), word: 0 }; MOST_PARTS];
         let (page, start) = split(slot);
-        Self { columns, cursors, parts: 0, page, start, end: start, borrow: PhantomData }
+        Self { columns, cursors, parts: 0, page, start, end: start }
     }
 
-    /// Adds the cursor for the next part, before any is written. Calls `opened` if the column is new
+    /// Adds the cursor for the next part, before any is written. Returns whether the column is new
     /// to the page.
-    #[inline]
-    pub(crate) fn add<T: Listed<W>>(&mut self, opened: impl FnOnce()) {
+    pub(crate) fn add(&mut self, index: u32) -> bool {
         assert!(self.count() == 0);
-        // SAFETY: the filler has the columns to itself, and holds no other reference to them.
-        let column: &mut Column<T> = column_mut::<W, T>(unsafe { &mut *self.columns });
+        let (column, mut opened) = (&mut self.columns[index as usize], false);
         // A column that has a cursor has its block, so this moves no cursor's cells.
-        let Bookmark { cells: block, word, .. } = column.cells.visit(self.page, opened);
-        self.cursors[self.parts] = Cursor { offset: T::OFFSET, block, word };
+        let Bookmark { cells: block, word, .. } = column.visit(self.page, || opened = true);
+        self.cursors[self.parts] = Cursor { ty: Some(column.ty.id), index, block, word };
         self.parts += 1;
+        opened
     }
 
     #[inline]
@@ -61,14 +60,15 @@ impl<'a, W: Schema> Filler<'a, W> {
         self.end - self.start
     }
 
-    /// Appends `first`, then up to `more` bundles from `next`. Their parts are those that were
-    /// added, in that order. Returns whether `next` ran out.
+    /// Appends `first`, then up to `more` bundles from `next`, each with `unpack`. Their parts are
+    /// those that were added, in that order. Returns whether `next` ran out.
     #[inline(always)]
-    pub(crate) fn fill<B: Bundle<W>>(
+    pub(crate) fn fill<B>(
         &mut self,
         first: B,
         more: usize,
         mut next: impl FnMut() -> Option<B>,
+        unpack: impl Fn(B, &mut Row<'_>),
     ) -> bool {
         /// Keeps the end in a register, and hands it back also after a panic.
         struct End<'f>(usize, &'f mut usize);
@@ -81,58 +81,53 @@ impl<'a, W: Schema> Filler<'a, W> {
         }
 
         // Copies that no store can alias, so that the checks move out of the loop.
-        let Self { columns, cursors, parts, end: start, .. } = *self;
+        let Self { cursors, parts, end: start, .. } = *self;
         assert!(more < PAGE - start);
         let mut end = End(start, &mut self.end);
-        let write = |place| Write { columns, cursors: &cursors, part: 0, place };
-        end.0 = write(start).bundle(first, parts);
+        let row = |place| Row { cursors: &cursors, part: 0, place };
+        end.0 = row(start).write_all(first, &unpack, parts);
         for place in start + 1..start + 1 + more {
             let Some(bundle) = next() else { return true };
-            end.0 = write(place).bundle(bundle, parts);
+            end.0 = row(place).write_all(bundle, &unpack, parts);
         }
         false
     }
 }
 
 /// Writes one entity at a filler's cursors.
-struct Write<'f, W: Schema> {
-    columns: *mut W::Fields<Columns>,
+pub(crate) struct Row<'f> {
     cursors: &'f [Cursor; MOST_PARTS],
     part: usize,
     /// Below `PAGE`.
     place: usize,
 }
 
-impl<W: Schema> Write<'_, W> {
+impl Row<'_> {
     /// Returns the next place, once all `parts` cursors have been written at.
     #[inline(always)]
-    fn bundle(mut self, bundle: impl Bundle<W>, parts: usize) -> usize {
-        bundle.unpack(&mut self);
+    fn write_all<B>(mut self, bundle: B, unpack: &impl Fn(B, &mut Row<'_>), parts: usize) -> usize {
+        unpack(bundle, &mut self);
         assert!(self.part == parts);
         self.place + 1
     }
-}
 
-impl<W: Schema> Sink<W> for Write<'_, W> {
+    /// Writes the next part.
     #[inline(always)]
-    fn part<T: Listed<W>>(&mut self, value: T) {
-        // SAFETY: as in `Filler::add`. This proves that `T::OFFSET` is the place of a `Column<T>`.
-        column_mut::<W, T>(unsafe { &mut *self.columns });
+    pub(crate) fn write<T: Stored>(&mut self, value: T) {
         let cursor = self.cursors[self.part];
-        assert!(cursor.offset == T::OFFSET);
-        // SAFETY: the cursor is at a block of the column of `T`, and `place` is inside a block.
+        assert!(cursor.ty == Some(const { TypeId::of::<T>() }));
+        // SAFETY: the cursor is at a block of a column of `T`, and `place` is inside a block.
         unsafe { CellPtr::<T>(cursor.block.cast()).add(self.place).write(value) };
         self.part += 1;
     }
 }
 
-impl<W: Schema> Drop for Filler<'_, W> {
+impl Drop for Filler<'_> {
     fn drop(&mut self) {
-        let written = Mask::run(self.start, self.count());
+        let count = self.count();
+        let written = Mask::run(self.start, count);
         for cursor in &self.cursors[..self.parts] {
-            // SAFETY: `add` found a column at this offset, and a column starts with its cells.
-            let cells = unsafe { &mut *self.columns.byte_add(cursor.offset).cast::<Cells>() };
-            cells.presence.occupy_all(cursor.word, written, self.count());
+            self.columns[cursor.index as usize].presence.occupy_all(cursor.word, written, count);
         }
     }
 }

@@ -1,0 +1,245 @@
+//! Putting parts on entities and taking them off, so that each Behavior always has what it requires.
+//!
+//! A world numbers its Attributes before its Behaviors, and its Behaviors in schedule order. Parts
+//! go on in that order and come off in the reverse, so the rule holds even if a panic cuts in.
+
+use super::deliver::{notify_attached, notify_detached};
+use super::hooks::Requirer;
+use super::state::{BesideColumns, State};
+use crate::base::dropped::{Refusal, Unmet};
+use crate::base::entity::Entity;
+use crate::logic::builtin::DetachReason;
+use crate::logic::outbox::Outlet;
+use crate::storage::column::UntypedColumn;
+use crate::storage::slots::Slots;
+use crate::storage::values::Values;
+
+/// A live entity of the kind `kind`, with no parts.
+#[inline(always)]
+pub(crate) fn create_entity(state: &mut State, kind: u64) -> Entity {
+    let (columns, BesideColumns { entities, outbox }) = state.split();
+    let foresee = |base, holes| prefetch_holes(columns, &entities.slots, base, holes);
+    let slot = outbox.allocator.get_mut().reserve_and(kind, foresee);
+    entities.slots.activate(slot)
+}
+
+/// Loads the cells of `holes` side by side, since the stores into them would miss the cache one after
+/// another.
+#[cold]
+#[inline(never)]
+fn prefetch_holes(columns: &[UntypedColumn], slots: &Slots, base: u32, holes: u64) {
+    for &index in slots.types_near(base) {
+        columns[index as usize].prefetch_all(base, holes);
+    }
+}
+
+/// Moves the last of `values`, as it is, to `slot` of the column `index`. Returns whether that
+/// replaced one.
+pub(crate) fn store(state: &mut State, index: u32, slot: u32, values: &mut Values) -> bool {
+    let (is_single, slots) =
+        (state.registry.entry(index).sort.is_single(), &mut state.entities.slots);
+    state.columns[index as usize].insert_last(slot, values, || {
+        if !is_single {
+            slots.note_type(slot, index);
+        }
+    })
+}
+
+/// Gives a resource or System its initial value, if it has one and the world has none yet.
+pub(crate) fn start(state: &mut State, index: u32) {
+    let entry = state.registry.entry(index);
+    if let Some(start) = entry.start.filter(|_| state.presence(index).len() == 0) {
+        let mut value = Values::new(entry.value_type());
+        start(&mut value);
+        store(state, index, 0, &mut value);
+    }
+}
+
+/// Puts the first waiting value of the type `index` on the live `entity`. Over an Attribute, that is
+/// a write.
+pub(crate) fn place(state: &mut State, index: u32, entity: Entity) {
+    let (entry, slot) = (state.registry.entry(index), entity.slot());
+    if let Some(hook) = entry.hooks.place {
+        return hook(state, entity);
+    }
+    let (columns, BesideColumns { entities, outbox }) = state.split();
+    let column = &mut columns[index as usize];
+    if let Some(guard) = entry.guard {
+        if let Some(current) = column.get_mut(slot) {
+            return (guard.overwrite)(current, Outlet::new(entities, outbox, index), entity);
+        }
+        (guard.constrain)(outbox.queue.get_mut().first_values(index).last_mut());
+    }
+    let values = outbox.queue.get_mut().first_values(index);
+    column.insert_last(slot, values, || entities.slots.note_type(slot, index));
+}
+
+/// Checks that each Behavior among `parts` would have what it requires on `entity`.
+#[inline]
+pub(crate) fn check_parts(state: &State, entity: Entity, parts: &[u32]) -> Result<(), Unmet> {
+    for &behavior in parts {
+        for &attribute in &state.registry.entry(behavior).requires {
+            if !parts.contains(&attribute) && !state.has(attribute, entity) {
+                return Err(Unmet { behavior, attribute });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// As `check_parts`, for a request, whose values are the first of their types.
+#[inline]
+pub(super) fn check_request(state: &mut State, entity: Entity, parts: &[u32]) -> Result<(), Unmet> {
+    check_parts(state, entity, parts)?;
+    state.registry.extensions().try_for_each(|it| it.check_build(state, entity, parts))
+}
+
+/// Puts `parts`, which have been checked and whose values are the first of their types, on the live
+/// `entity`.
+pub(crate) fn build(state: &mut State, entity: Entity, parts: &mut [u32]) {
+    build_with(state, entity, parts, |state, part| place(state, part, entity));
+}
+
+/// As `build`, with `place` to put each part there.
+#[inline]
+pub(crate) fn build_with(
+    state: &mut State,
+    entity: Entity,
+    parts: &mut [u32],
+    mut place: impl FnMut(&mut State, u32),
+) {
+    parts.sort_unstable();
+    if state.registry.any_detached {
+        for &part in &*parts {
+            notify_detached(state, part, entity, DetachReason::Replaced);
+        }
+    }
+    for &part in &*parts {
+        place(state, part);
+    }
+    if state.registry.any_attached {
+        for &part in &*parts {
+            notify_attached(state, part, entity);
+        }
+    }
+}
+
+/// Calls `notify` with each type that `entity` may have, in order.
+#[inline]
+fn for_each_type(state: &mut State, entity: Entity, notify: impl Fn(&mut State, u32)) {
+    let mut at = 0;
+    while let Some(&index) = state.entities.slots.types_near(entity.slot()).get(at) {
+        notify(state, index);
+        at += 1;
+    }
+}
+
+/// Tells each Behavior of a new entity that it has arrived.
+pub(crate) fn notify_spawn(state: &mut State, entity: Entity) {
+    for_each_type(state, entity, |state, index| notify_attached(state, index, entity));
+}
+
+/// Whether the Attribute `index` can leave `entity` without a further look.
+#[inline(always)]
+pub(crate) fn is_free_to_go(state: &State, index: u32, entity: Entity) -> bool {
+    let entry = state.registry.entry(index);
+    !entry.hooks.may_be_required && !entry.required_by.iter().any(|&it| state.has(it, entity))
+}
+
+/// What keeps the type `index` on `entity`.
+pub(crate) fn requirer(state: &State, index: u32, entity: Entity) -> Option<Requirer> {
+    if is_free_to_go(state, index, entity) {
+        return None;
+    }
+    let registry = state.registry;
+    registry.extensions().find_map(|it| it.requirer(state, entity, index)).or_else(|| {
+        let mut behaviors = registry.entry(index).required_by.iter().copied();
+        let index = behaviors.find(|&behavior| state.has(behavior, entity))?;
+        Some(Requirer { index, name: registry.entry(index).name.into() })
+    })
+}
+
+/// Refuses to let the type `index` leave `entity` if something there requires it. Otherwise, if it is
+/// a Behavior, tells it.
+pub(crate) fn prepare_removal(
+    state: &mut State,
+    index: u32,
+    entity: Entity,
+) -> Result<(), Requirer> {
+    if let Some(requirer) = requirer(state, index, entity) {
+        return Err(requirer);
+    }
+    notify_detached(state, index, entity, DetachReason::Removed);
+    Ok(())
+}
+
+/// Takes the type `index` off the live `entity`, unless something there requires it.
+pub(crate) fn remove(state: &mut State, index: u32, entity: Entity) -> Result<(), Unmet> {
+    prepare_removal(state, index, entity)
+        .map_err(|requirer| Unmet { behavior: requirer.index, attribute: index })?;
+    state.columns[index as usize].discard(entity.slot());
+    Ok(())
+}
+
+/// Despawns the live `entity` and its descendants. All hear `Detached`, parents first, before any is
+/// taken apart.
+pub(crate) fn despawn(state: &mut State, entity: Entity) {
+    if state.entities.hierarchy.is_linked(entity) {
+        return despawn_family(state, entity);
+    }
+    if state.registry.any_detached {
+        notify_despawn(state, entity);
+    }
+    dismantle(state, entity);
+}
+
+#[inline(never)]
+fn despawn_family(state: &mut State, entity: Entity) {
+    let mut family = std::mem::take(&mut state.family);
+    family.extend(state.entities.hierarchy.family(entity));
+    if state.registry.any_detached {
+        family.iter().for_each(|&member| notify_despawn(state, member));
+    }
+    while let Some(member) = family.pop() {
+        dismantle(state, member);
+        state.entities.hierarchy.unlink(member);
+    }
+    state.family = family;
+}
+
+#[inline(never)]
+fn notify_despawn(state: &mut State, entity: Entity) {
+    let reason = DetachReason::Despawned;
+    for_each_type(state, entity, |state, index| notify_detached(state, index, entity, reason));
+}
+
+#[inline(always)]
+fn dismantle(state: &mut State, entity: Entity) {
+    let slot = entity.slot();
+    for &index in state.entities.slots.types_near(slot).iter().rev() {
+        state.columns[index as usize].discard(slot);
+    }
+    free_slot(state, entity);
+}
+
+/// Makes a handle that is alive or promised stale for good.
+#[inline]
+pub(crate) fn free_slot(state: &mut State, entity: Entity) {
+    if state.entities.slots.expire(entity) {
+        state.allocator().release(entity.slot());
+    }
+}
+
+/// Makes the live `child` the last child of `parent`.
+pub(crate) fn set_parent(state: &mut State, child: Entity, parent: Entity) -> Result<(), Refusal> {
+    if !state.contains(parent) {
+        return Err(Refusal::Dead);
+    }
+    let hierarchy = &mut state.entities.hierarchy;
+    if hierarchy.descends_from(parent, child) {
+        return Err(Refusal::Cycle);
+    }
+    hierarchy.unlink(child);
+    hierarchy.link(child, parent);
+    Ok(())
+}

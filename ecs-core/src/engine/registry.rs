@@ -1,0 +1,318 @@
+//! A world type's table of its types, subscribers and schedules. It is built once, on first use.
+//!
+//! A macro sees one item at a time, so `#[world]` cannot know who hears what. It hands over each
+//! type's [`Declaration`] instead, and the rest is worked out here.
+
+use super::access::Claim;
+use super::declaration::{Declaration, GuardCalls, Start};
+use super::deliver::{Call, Lifecycle, Subscribers};
+use super::hooks::{Extension, PlaceHook, StepHook};
+use super::participant::{Listener, Step};
+use super::schedule::Schedule;
+use super::wiring::{Channel, Handler, Wiring};
+use super::wording::stable_name;
+use crate::base::facts::Sort;
+use crate::base::hash::{Map, name_key};
+use crate::logic::builtin::{Attached, Detached};
+use crate::logic::outbox::{Outbox, PrefabPort, Sender};
+use crate::mail::queue::RequestQueue;
+use crate::mail::request::{Action, Op};
+use crate::storage::value::ValueType;
+use std::any::{Any, TypeId};
+
+/// What is known about one type in one world.
+pub(crate) struct Entry {
+    /// The stable name, with generic arguments.
+    pub(crate) name: &'static str,
+    pub(crate) sort: Sort,
+    value: &'static ValueType,
+    pub(crate) guard: Option<GuardCalls>,
+    pub(crate) start: Option<Start>,
+    /// Those who hear it, if it is an event, or its `Changed`, if it is watched.
+    pub(crate) subscribers: Option<Subscribers>,
+    pub(crate) attached: Option<Lifecycle<Attached>>,
+    pub(crate) detached: Option<Lifecycle<Detached>>,
+    pub(crate) step: Option<Step>,
+    /// The Attributes that this Behavior cannot be attached without.
+    pub(crate) requires: Vec<u32>,
+    /// The Behaviors that cannot be attached without this Attribute.
+    pub(crate) required_by: Vec<u32>,
+    /// Whether copies, checksums and saves leave it out.
+    pub(crate) is_transient: bool,
+    pub(crate) uses: Uses,
+    pub(crate) hooks: TypeHooks,
+}
+
+/// What an extension has taken over of one type.
+#[derive(Default)]
+pub(crate) struct TypeHooks {
+    pub(crate) place: Option<PlaceHook>,
+    pub(crate) step: Option<StepHook>,
+    /// Whether [`Extension::requirer`] is asked before it is removed.
+    pub(crate) may_be_required: bool,
+}
+
+/// What a type declared, by index.
+#[derive(Default)]
+pub(crate) struct Uses {
+    pub(crate) reads: Vec<u32>,
+    pub(crate) writes: Vec<u32>,
+    pub(crate) peeks: Vec<u32>,
+    pub(crate) on: Vec<Op>,
+    pub(crate) intercepts: Vec<Op>,
+    pub(crate) posts: Vec<u32>,
+    pub(crate) inserts: Vec<u32>,
+    pub(crate) spawns: Vec<&'static str>,
+    pub(crate) despawns: bool,
+    pub(crate) parents: bool,
+}
+
+impl Uses {
+    /// Whether it can make a request other than to detach or to cancel a timer.
+    pub(super) fn makes_requests(&self) -> bool {
+        let lists = self.posts.len() + self.inserts.len() + self.spawns.len();
+        lists != 0 || self.despawns || self.parents
+    }
+}
+
+impl Entry {
+    fn new(index: u32, declaration: &'static Declaration) -> Self {
+        let Declaration { name, sort, ref value, guard, is_watched, start, wiring: _ } =
+            *declaration;
+        let action = if sort.is_event() { Some(Action::Event) } else { None };
+        let action = action.or(is_watched.then_some(Action::Changed));
+        Self {
+            name: stable_name(name),
+            sort,
+            value,
+            guard,
+            start,
+            subscribers: action.map(|action| Subscribers::new(Op::new(action, index))),
+            attached: None,
+            detached: None,
+            step: None,
+            requires: Vec::new(),
+            required_by: Vec::new(),
+            is_transient: false,
+            uses: Uses::default(),
+            hooks: TypeHooks::default(),
+        }
+    }
+
+    pub(crate) fn value_type(&self) -> &'static ValueType {
+        self.value
+    }
+
+    pub(crate) fn is_watched(&self) -> bool {
+        self.subscribers.is_some() && !self.sort.is_event()
+    }
+
+    /// Whether it is an event that is kept for the host.
+    pub(crate) fn is_output(&self) -> bool {
+        self.subscribers.as_ref().is_some_and(|subscribers| subscribers.is_output)
+    }
+}
+
+/// All that is known about one world type.
+pub struct Registry {
+    pub(crate) name: &'static str,
+    /// Attributes come first, and Behaviors and Systems last, in schedule order.
+    pub(crate) entries: Vec<Entry>,
+    senders: Vec<Sender>,
+    indices: Map<TypeId, u32>,
+    /// The main one first.
+    pub(crate) schedules: Vec<Schedule>,
+    pub(crate) any_attached: bool,
+    pub(crate) any_detached: bool,
+    pub(crate) any_transient: bool,
+    extensions: Vec<Box<dyn Extension>>,
+}
+
+/// Building one.
+impl Registry {
+    /// Enters the types, and what each declares.
+    pub(crate) fn new(name: &'static str, types: &[&'static Declaration]) -> Self {
+        let indices: Map<_, _> = types.iter().map(|it| it.value.id()).zip(0..).collect();
+        assert_eq!(indices.len(), types.len(), "a world lists each type once");
+        let mut registry = Self {
+            name,
+            entries: (0..).zip(types).map(|(index, it)| Entry::new(index, it)).collect(),
+            senders: Vec::new(),
+            indices,
+            schedules: Vec::new(),
+            any_attached: false,
+            any_detached: false,
+            any_transient: false,
+            extensions: Vec::new(),
+        };
+        (0..).zip(types).for_each(|(index, it)| registry.wire(index, (it.wiring)()));
+        registry
+    }
+
+    fn wire(&mut self, index: u32, wiring: &Wiring) {
+        let Wiring { borrows, update, handlers, ports, prefabs, despawns, parents } = *wiring;
+        let index_of = |ty| self.index_of(ty);
+        let (claims, peeks) =
+            borrows.map(|it| (it.claims.flatten(), it.peeks.flatten())).unwrap_or_default();
+        let claimed = |claims: &[Claim], wanted: fn(&Claim) -> bool| {
+            claims.iter().filter(|claim| wanted(claim)).map(|claim| index_of(claim.ty)).collect()
+        };
+        let ported = |posts| {
+            ports.iter().filter(|port| port.posts == posts).map(|port| index_of(port.ty)).collect()
+        };
+        let uses = Uses {
+            reads: claimed(&claims, |claim| !claim.write),
+            writes: claimed(&claims, |claim| claim.write),
+            peeks: claimed(&peeks, |_| true),
+            on: Vec::new(),
+            intercepts: Vec::new(),
+            posts: ported(true),
+            inserts: ported(false),
+            spawns: prefabs.iter().map(|prefab| stable_name(prefab.name)).collect(),
+            despawns,
+            parents,
+        };
+        let requires = match self.entry(index).sort {
+            Sort::Behavior => claimed(&claims, |claim| !claim.optional && !claim.single),
+            _ => Vec::new(),
+        };
+        let prefabs = prefabs.iter().map(|prefab| PrefabPort {
+            parts: prefab.parts.flatten().into_iter().map(index_of).collect(),
+            stage: prefab.stage,
+        });
+        let sender = Sender {
+            name_key: name_key(self.entry(index).name),
+            ports: ports.iter().map(|port| index_of(port.ty)).collect(),
+            prefabs: prefabs.collect(),
+        };
+        let step = update.map(|update| Step::new(update, &index_of));
+
+        self.senders.push(sender);
+        requires.iter().for_each(|&attribute| self.entry_mut(attribute).required_by.push(index));
+        let entry = self.entry_mut(index);
+        (entry.uses, entry.requires, entry.step) = (uses, requires, step);
+        handlers.iter().for_each(|handler| self.listen(index, handler));
+    }
+
+    fn listen(&mut self, index: u32, handler: &Handler) {
+        let listener = Listener::new(handler, &|ty| self.index_of(ty));
+        match handler.channel {
+            Channel::Attached => {
+                self.entry_mut(index).attached = Some(Lifecycle::Compiled(listener))
+            }
+            Channel::Detached => {
+                self.entry_mut(index).detached = Some(Lifecycle::Compiled(listener))
+            }
+            channel => {
+                let op = self.op_of(channel);
+                self.subscribe(index, op, handler.intercepts, Call::Compiled(listener));
+            }
+        }
+    }
+
+    /// Makes the type `index` hear the events of `op`. A compiled call is of that very channel.
+    pub(crate) fn subscribe(&mut self, index: u32, op: Op, intercepts: bool, call: Call) {
+        let uses = &mut self.entry_mut(index).uses;
+        if intercepts { &mut uses.intercepts } else { &mut uses.on }.push(op);
+        self.subscribers_mut(op).add(index, intercepts, call);
+    }
+
+    pub(crate) fn subscribers_mut(&mut self, op: Op) -> &mut Subscribers {
+        let subscribers = self.entry_mut(op.subject()).subscribers.as_mut();
+        subscribers.filter(|subscribers| subscribers.op() == op).expect(NOT_AN_EVENT)
+    }
+
+    pub(crate) fn entry_mut(&mut self, index: u32) -> &mut Entry {
+        &mut self.entries[index as usize]
+    }
+
+    pub(crate) fn add_extension(&mut self, extension: impl Extension) {
+        self.extensions.push(Box::new(extension));
+    }
+
+    /// Leaves `types` out of copies, checksums and saves. A Behavior goes with an Attribute that it
+    /// requires: the compiler demands that, but cannot tell the instances of a generic one apart.
+    pub(crate) fn make_transient(&mut self, types: &[u32]) {
+        for (index, entry) in (0..).zip(&mut self.entries) {
+            entry.is_transient = [index].iter().chain(&entry.requires).any(|it| types.contains(it));
+        }
+        self.any_transient = !types.is_empty();
+    }
+
+    /// Enters the schedules, each with its name and its members. Nothing changes after that.
+    pub(crate) fn finish(mut self, schedules: &[(&'static str, &'static [u32])]) -> Self {
+        for &(name, members) in schedules {
+            let schedule = Schedule::new(&self, name, members);
+            self.schedules.push(schedule);
+        }
+        self.any_attached = self.entries.iter().any(|entry| entry.attached.is_some());
+        self.any_detached = self.entries.iter().any(|entry| entry.detached.is_some());
+        let types: Vec<_> = self.entries.iter().map(Entry::value_type).collect();
+        for subscribers in self.entries.iter_mut().flat_map(|entry| &mut entry.subscribers) {
+            subscribers.finish(&types);
+        }
+        self
+    }
+}
+
+const NOT_AN_EVENT: &str = "only an event or the change of a watched Attribute is heard";
+
+/// Using one.
+impl Registry {
+    #[inline(always)]
+    pub(crate) fn entry(&self, index: u32) -> &Entry {
+        &self.entries[index as usize]
+    }
+
+    /// The index of a type that the world is known to list.
+    pub(crate) fn index_of(&self, ty: TypeId) -> u32 {
+        *self.indices.get(&ty).expect("a world lists all that its types use")
+    }
+
+    /// The request that delivers an event of `channel`, which waits in the queue.
+    pub(crate) fn op_of(&self, channel: Channel) -> Op {
+        match channel {
+            Channel::Local(ty) | Channel::Game(ty) => Op::new(Action::Event, self.index_of(ty)),
+            Channel::Changed(ty) => Op::new(Action::Changed, self.index_of(ty)),
+            Channel::Attached | Channel::Detached => unreachable!("these are never queued"),
+        }
+    }
+
+    /// Those who hear the events of `op`.
+    #[inline(always)]
+    pub(crate) fn subscribers(&self, op: Op) -> &Subscribers {
+        let subscribers = self.entry(op.subject()).subscribers.as_ref();
+        subscribers.filter(|subscribers| subscribers.op() == op).expect(NOT_AN_EVENT)
+    }
+
+    #[inline]
+    pub(crate) fn is_transient(&self, index: u32) -> bool {
+        self.any_transient && self.entry(index).is_transient
+    }
+
+    pub(crate) fn name_key(&self, index: u32) -> u64 {
+        self.senders[index as usize].name_key
+    }
+
+    pub(crate) fn value_types(&self) -> impl Iterator<Item = &'static ValueType> {
+        self.entries.iter().map(Entry::value_type)
+    }
+
+    pub(crate) fn new_queue(&self) -> RequestQueue {
+        RequestQueue::new(self.value_types())
+    }
+
+    pub(super) fn new_outbox(&'static self) -> Outbox {
+        Outbox::new(self.new_queue(), &self.senders)
+    }
+
+    #[inline]
+    pub(crate) fn extensions(&self) -> impl Iterator<Item = &dyn Extension> {
+        self.extensions.iter().map(|extension| &**extension)
+    }
+
+    /// The extension of the type `E`, if it has been installed.
+    pub(crate) fn extension<E: Extension>(&self) -> Option<&E> {
+        self.extensions().find_map(|extension| (extension as &dyn Any).downcast_ref())
+    }
+}

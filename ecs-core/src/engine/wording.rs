@@ -1,0 +1,101 @@
+//! Types and requests in words, for errors, traces and the blueprint.
+
+use super::registry::Registry;
+use super::wiring::TypeName;
+use crate::base::dropped::{DropReason, Refusal, Unmet};
+use crate::base::facts::Sort;
+use crate::mail::request::{Action, Op};
+
+impl Registry {
+    #[cold]
+    pub(crate) fn name(&self, index: u32) -> String {
+        self.entry(index).name.to_owned()
+    }
+
+    /// The names of the Behavior and the Attribute.
+    #[cold]
+    pub(crate) fn names(&self, unmet: Unmet) -> (String, String) {
+        (self.name(unmet.behavior), self.name(unmet.attribute))
+    }
+
+    /// The name of a request's sender, or `None` for the host.
+    pub(crate) fn sender_name(&self, sender: u32) -> Option<String> {
+        self.entries.get(sender as usize).map(|entry| entry.name.to_owned())
+    }
+
+    /// A request in words.
+    pub(crate) fn describe(&self, op: Op) -> String {
+        let subject = || self.entry(op.subject());
+        match op.action() {
+            Action::Event => subject().name.to_owned(),
+            Action::Changed => format!("Changed<{}>", subject().name),
+            Action::Insert => format!("insert {}", subject().name),
+            Action::Remove if subject().sort == Sort::Behavior => {
+                format!("detach {}", subject().name)
+            }
+            Action::Remove => format!("remove {}", subject().name),
+            Action::Spawn => "spawn".to_owned(),
+            Action::Apply | Action::Undefined => "apply".to_owned(),
+            Action::Despawn => "despawn".to_owned(),
+            Action::SetParent => "set parent".to_owned(),
+            Action::StartTimer => format!("start a timer for {}", subject().name),
+            Action::CancelTimer => "cancel a timer".to_owned(),
+        }
+    }
+
+    pub(crate) fn explain(&self, refusal: Refusal) -> DropReason {
+        match refusal {
+            Refusal::Dead => DropReason::Dead,
+            Refusal::Requires(unmet) => {
+                let (behavior, attribute) = self.names(unmet);
+                DropReason::Requires { behavior, attribute }
+            }
+            Refusal::Cycle => DropReason::Cycle,
+            Refusal::Cut => DropReason::Runaway,
+            Refusal::Undefined => DropReason::Undefined,
+        }
+    }
+}
+
+/// A type's name with its generic arguments, and no module paths: `Cooldown<Fire>`.
+pub(super) fn stable_name(TypeName { stem, full }: TypeName) -> &'static str {
+    full.map_or(stem, |full| with_arguments(stem, full()).leak())
+}
+
+/// `name`, followed by the generic arguments that end `full`, without their paths.
+fn with_arguments(name: &str, full: &str) -> String {
+    let mut depth = 0;
+    let opening = full.rmatch_indices(['<', '>']).find(|&(at, bracket)| {
+        if bracket == "<" {
+            depth -= 1;
+        } else if !full[..at].ends_with('-') {
+            depth += 1;
+        }
+        depth == 0
+    });
+    let mut short = name.to_owned();
+    let mut pieces = opening.map_or("", |(at, _)| &full[at..]).split("::").peekable();
+    while let Some(piece) = pieces.next() {
+        let in_path =
+            |c: char| pieces.peek().is_some() && (c.is_alphanumeric() || "_{}".contains(c));
+        short.push_str(piece.trim_end_matches(in_path));
+    }
+    short
+}
+
+#[cfg(test)]
+mod tests {
+    use super::with_arguments;
+
+    #[test]
+    fn generic_arguments_lose_their_paths() {
+        for (full, short) in [
+            ("game::Pool<game::kinds::Fire>", "Pool<Fire>"),
+            ("game::Pool<alloc::vec::Vec<(u8, game::Ice)>, 3>", "Pool<Vec<(u8, Ice)>, 3>"),
+            ("game::run<u8>::Pool<game::main::{{closure}}::Fire>", "Pool<Fire>"),
+            ("game::Pool<fn(game::Fire) -> u8>", "Pool<fn(Fire) -> u8>"),
+        ] {
+            assert_eq!(with_arguments("Pool", full), short);
+        }
+    }
+}

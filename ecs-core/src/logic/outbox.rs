@@ -1,0 +1,141 @@
+//! Where logic puts its requests, without naming the world.
+
+use super::staging::StageFn;
+use crate::base::entity::Entity;
+use crate::base::hash::Map;
+use crate::mail::queue::RequestQueue;
+use crate::mail::request::{Action, Header, Op, Origin, Request, Task};
+use crate::mail::timers::Timer;
+use crate::storage::allocator::Allocator;
+use crate::storage::entities::Entities;
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+
+/// What a world has worked out about one type's requests.
+pub(crate) struct Sender {
+    /// The hash of its name.
+    pub(crate) name_key: u64,
+    /// The index of each entry of its `posts` and `inserts`. An entry's place here is its *port*.
+    pub(crate) ports: Box<[u32]>,
+    /// Each entry of its `spawns`.
+    pub(crate) prefabs: Box<[PrefabPort]>,
+}
+
+pub(crate) struct PrefabPort {
+    /// The index of each part, in the order in which they are staged.
+    pub(crate) parts: Box<[u32]>,
+    /// A [`StageFn`] of the prefab.
+    pub(crate) stage: &'static (dyn Any + Send + Sync),
+}
+
+/// All that logic changes besides its own values. Each thread of a step has one of its own.
+pub struct Outbox {
+    pub(crate) queue: RefCell<RequestQueue>,
+    /// `cx.spawn` reserves a slot. A step that spawns never runs on threads.
+    pub(crate) allocator: RefCell<Allocator>,
+    /// How many random streams each type has opened in handlers, on each entity, in this tick.
+    pub(crate) rolls: RefCell<Map<(u32, Option<Entity>), u64>>,
+    /// How many timers were set outside passes.
+    pub(crate) timers_set: Cell<u64>,
+    /// By index.
+    pub(crate) senders: &'static [Sender],
+}
+
+impl Outbox {
+    pub(crate) fn new(queue: RequestQueue, senders: &'static [Sender]) -> Self {
+        let (allocator, rolls, timers_set) = Default::default();
+        Self { queue: RefCell::new(queue), allocator, rolls, timers_set, senders }
+    }
+
+    pub(crate) fn next_timer(&self) -> Timer {
+        self.timers_set.update(|count| count + 1);
+        Timer::outside_pass(self.timers_set.get())
+    }
+
+    pub(crate) fn next_roll(&self, origin: Origin) -> u64 {
+        let mut rolls = self.rolls.borrow_mut();
+        let count = rolls.entry((origin.sender, origin.entity)).or_default();
+        *count += 1;
+        *count
+    }
+
+    #[inline]
+    pub(crate) fn name_key(&self, sender: u32) -> u64 {
+        self.senders[sender as usize].name_key
+    }
+
+    /// The index of the type at a port of `sender`.
+    #[inline(always)]
+    pub(crate) fn port(&self, sender: u32, port: usize) -> u32 {
+        self.senders[sender as usize].ports[port]
+    }
+
+    pub(crate) fn request(&self, task: Task, target: Option<Entity>, origin: Origin) {
+        self.queue.borrow_mut().push(&Request { task, target, origin });
+    }
+
+    /// Makes a request that has no operands and no values.
+    #[inline(never)]
+    pub(crate) fn request_plain(&self, op: Op, target: Option<Entity>, origin: Origin) {
+        self.queue.borrow_mut().push_header(Header { op, target, origin });
+    }
+
+    /// Pushes a value for a request, and returns the index of its type, which is at `port`.
+    #[inline(always)]
+    pub(crate) fn push_value<T: 'static>(&self, sender: u32, port: usize, value: T) -> u32 {
+        let index = self.port(sender, port);
+        self.queue.borrow_mut().new_values(index).push(value);
+        index
+    }
+
+    /// Makes a request about the type at `port`, with `value`. It is kept out of line so that a
+    /// handler that rarely posts stays small enough to be inlined itself.
+    #[inline(never)]
+    pub(crate) fn submit<T: 'static>(
+        &self,
+        action: Action,
+        port: usize,
+        value: T,
+        target: Option<Entity>,
+        origin: Origin,
+    ) {
+        let (index, mut queue) = (self.port(origin.sender, port), self.queue.borrow_mut());
+        queue.new_values(index).push(value);
+        queue.push_header(Header { op: Op::new(action, index), target, origin });
+    }
+
+    /// Posts `Changed` for the sender's own type.
+    #[inline(never)]
+    pub(crate) fn announce<T: 'static>(&self, before: T, after: T, origin: Origin) {
+        let mut queue = self.queue.borrow_mut();
+        let values = queue.new_values(origin.sender);
+        values.push(before);
+        values.push(after);
+        let op = Op::new(Action::Changed, origin.sender);
+        queue.push_header(Header { op, target: origin.entity, origin });
+    }
+
+    /// The parts of the entry `place` of the `spawns` of `sender`, and how to stage one.
+    #[inline]
+    pub(crate) fn prefab<P: 'static>(&self, sender: u32, place: usize) -> (&[u32], &StageFn<P>) {
+        let PrefabPort { parts, stage } = &self.senders[sender as usize].prefabs[place];
+        (parts, stage.downcast_ref().expect("the entry is of this prefab"))
+    }
+}
+
+/// Everything that a [`Cx`](crate::Cx) needs besides its entity.
+#[derive(Clone, Copy)]
+pub struct Outlet<'a> {
+    pub(crate) entities: &'a Entities,
+    pub(crate) outbox: &'a Outbox,
+    /// The index of the type whose requests these are.
+    pub(crate) sender: u32,
+    pub(crate) dt: f32,
+}
+
+impl<'a> Outlet<'a> {
+    #[inline(always)]
+    pub(crate) fn new(entities: &'a Entities, outbox: &'a Outbox, sender: u32) -> Self {
+        Self { entities, outbox, sender, dt: entities.clock.dt }
+    }
+}

@@ -1,0 +1,7 @@
+//! Where requests, timers and output events wait. The layout of each is private to this layer.
+
+mod fifo;
+pub(crate) mod outputs;
+pub(crate) mod queue;
+pub(crate) mod request;
+pub(crate) mod timers;

@@ -1,0 +1,290 @@
+//! The queue of requests.
+//!
+//! Headers wait in one queue, further operands in another, and values in a queue for each type. New
+//! entries join at the back as *fresh*. A *commit* moves the fresh entries of every queue to its
+//! front, in their order. So what a handler requests runs before what was already waiting, and the
+//! values of the first request are always the first of their types.
+
+use super::fifo::Fifo;
+use super::request::{Action, Header, Op, Origin, Parts, Request, Task};
+use super::timers::Timer;
+use crate::base::entity::Entity;
+use crate::storage::value::{ValueRef, ValueType};
+use crate::storage::values::Values;
+
+/// The waiting values of one type, as in a [`Fifo`].
+struct Payloads {
+    committed: Values,
+    fresh: Values,
+}
+
+pub struct RequestQueue {
+    headers: Fifo<Header>,
+    /// The operands that do not fit in a header.
+    words: Fifo<u64>,
+    /// By index.
+    payloads: Box<[Payloads]>,
+    /// The types that have fresh values.
+    touched: Vec<u32>,
+}
+
+/// Making requests. A request's values are pushed just before it or just after it.
+impl RequestQueue {
+    pub(crate) fn new(types: impl Iterator<Item = &'static ValueType>) -> Self {
+        let payloads = |ty| Payloads { committed: Values::new(ty), fresh: Values::new(ty) };
+        let payloads = types.map(payloads).collect();
+        Self { headers: Fifo::new(), words: Fifo::new(), payloads, touched: Vec::new() }
+    }
+
+    /// Where to push a value of the type `index` for a new request.
+    #[inline(always)]
+    pub(crate) fn new_values(&mut self, index: u32) -> &mut Values {
+        let fresh = &mut self.payloads[index as usize].fresh;
+        if fresh.len() == 0 {
+            self.touched.push(index);
+        }
+        fresh
+    }
+
+    /// Pushes a request that is no more than its header: an event, an insert, a remove or a despawn.
+    #[inline(always)]
+    pub(crate) fn push_header(&mut self, header: Header) {
+        self.headers.fresh.push(header);
+    }
+
+    /// Pushes a spawn or an apply.
+    #[inline]
+    pub(crate) fn push_build(&mut self, action: Action, parts: &[u32], to: Entity, origin: Origin) {
+        self.words.fresh.push(parts.len() as u64);
+        self.words.fresh.extend(parts.iter().map(|&part| u64::from(part)));
+        self.push_header(Header { op: Op::new(action, 0), target: Some(to), origin });
+    }
+
+    pub(crate) fn push(&mut self, request: &Request) {
+        let words = &mut self.words.fresh;
+        match &request.task {
+            Task::Spawn(parts) | Task::Apply(parts) => {
+                words.push(parts.len() as u64);
+                words.extend(parts.iter().map(|&part| u64::from(part)));
+            }
+            Task::SetParent(parent) => words.push(parent.map_or(0, Entity::to_bits)),
+            Task::StartTimer { timer, due, .. } => {
+                words.extend([timer.0[0], timer.0[1], due.to_bits()]);
+            }
+            Task::CancelTimer(timer) => words.extend(timer.0),
+            Task::Event(_)
+            | Task::Changed(_)
+            | Task::Insert(_)
+            | Task::Remove(_)
+            | Task::Despawn
+            | Task::Undefined => {}
+        }
+        self.push_header(request.header());
+    }
+
+    /// Moves the fresh requests of `other` to the back of this queue.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn append(&mut self, other: &mut Self) {
+        self.headers.fresh.append(&mut other.headers.fresh);
+        self.words.fresh.append(&mut other.words.fresh);
+        for index in other.touched.drain(..) {
+            self.new_values(index).append(&mut other.payloads[index as usize].fresh);
+        }
+    }
+}
+
+/// The request that `header` starts, with its operands from `word`.
+#[inline]
+fn decode(Header { op, target, origin }: Header, mut word: impl FnMut() -> u64) -> Request {
+    let subject = op.subject();
+    let mut parts = || -> Parts { (0..word()).map(|_| word() as u32).collect() };
+    let task = match op.action() {
+        Action::Event => Task::Event(subject),
+        Action::Changed => Task::Changed(subject),
+        Action::Insert => Task::Insert(subject),
+        Action::Remove => Task::Remove(subject),
+        Action::Spawn => Task::Spawn(parts()),
+        Action::Apply => Task::Apply(parts()),
+        Action::Despawn => Task::Despawn,
+        Action::SetParent => Task::SetParent(Entity::from_bits(word())),
+        Action::StartTimer => {
+            let timer = Timer([word(), word()]);
+            Task::StartTimer { event: subject, timer, due: f64::from_bits(word()) }
+        }
+        Action::CancelTimer => Task::CancelTimer(Timer([word(), word()])),
+        Action::Undefined => Task::Undefined,
+    };
+    Request { task, target, origin }
+}
+
+/// Taking requests out.
+impl RequestQueue {
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.headers.committed.len() + self.fresh()
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many requests came after the last commit.
+    #[inline]
+    pub(crate) fn fresh(&self) -> usize {
+        self.headers.fresh.len()
+    }
+
+    /// The fresh request, if there is just one.
+    #[inline]
+    pub(crate) fn lone_fresh(&self) -> Option<Header> {
+        if let [header] = *self.headers.fresh { Some(header) } else { None }
+    }
+
+    /// Takes out the last fresh request, an event, and makes its values the first of their type.
+    #[inline]
+    pub(crate) fn skip_to_lone_event(&mut self) {
+        self.headers.fresh.pop();
+        self.commit_values();
+    }
+
+    /// Puts the fresh requests, and their values, ahead of those that were waiting.
+    #[inline]
+    pub(crate) fn commit(&mut self) {
+        self.headers.commit();
+        self.words.commit();
+        self.commit_values();
+    }
+
+    #[inline]
+    fn commit_values(&mut self) {
+        while let Some(index) = self.touched.pop() {
+            let Payloads { committed, fresh } = &mut self.payloads[index as usize];
+            committed.append_reversed(fresh);
+        }
+    }
+
+    /// The committed request that has `ahead` before it.
+    #[inline(always)]
+    pub(crate) fn peek(&self, ahead: usize) -> Option<&Header> {
+        let committed = &self.headers.committed;
+        committed.get(committed.len().wrapping_sub(ahead + 1))
+    }
+
+    /// Takes the first committed request. Its values stay, as the first of their types.
+    #[inline]
+    pub(crate) fn pop(&mut self) -> Request {
+        decode(self.headers.pop(), || self.words.pop())
+    }
+
+    /// As `pop`, for an event.
+    #[inline(always)]
+    pub(crate) fn pop_event(&mut self) -> Header {
+        self.headers.pop()
+    }
+
+    /// The committed values of the type `index`, of which the first in line is the last. Making
+    /// requests neither moves nor changes them.
+    #[inline(always)]
+    pub(crate) fn first_values(&mut self, index: u32) -> &mut Values {
+        &mut self.payloads[index as usize].committed
+    }
+
+    /// The values of the first event of `op`. Those of a `Changed` are the new, then the old.
+    pub(crate) fn first_event(&self, op: Op) -> ValueRef<'_> {
+        self.payloads[op.subject() as usize].committed.last(op.event_values())
+    }
+
+    /// Where those values start. They stay there until `first_values` changes or a commit comes.
+    #[inline(always)]
+    pub(crate) fn first_event_ptr(&mut self, op: Op) -> *mut u8 {
+        self.first_values(op.subject()).top(op.event_values())
+    }
+
+    /// Drops those values.
+    #[inline(always)]
+    pub(crate) fn drop_first_event(&mut self, op: Op) {
+        let values = self.first_values(op.subject());
+        values.drop_last();
+        if op.event_values() == 2 {
+            values.drop_last();
+        }
+    }
+
+    /// Drops the values of a request that has been taken.
+    pub(crate) fn drop_values(&mut self, task: &Task) {
+        task.value_types().into_iter().for_each(|index| self.first_values(index).drop_last());
+    }
+
+    /// Drops every request. If a value's destructor panics, a further call drops the rest.
+    pub(crate) fn clear(&mut self) {
+        self.headers.clear();
+        self.words.clear();
+        self.touched.clear();
+        for Payloads { committed, fresh } in &mut self.payloads {
+            committed.clear();
+            fresh.clear();
+        }
+    }
+
+    /// Takes out every request, and leaves the values.
+    pub(crate) fn take_requests(&mut self) -> Vec<Request> {
+        let headers = std::mem::replace(&mut self.headers, Fifo::new());
+        let words = std::mem::replace(&mut self.words, Fifo::new());
+        let mut words = words.iter();
+        headers.iter().map(|header| decode(header, || words.next().unwrap_or(0))).collect()
+    }
+}
+
+/// Reading and copying the whole queue.
+impl RequestQueue {
+    /// The requests, in their order.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Request> {
+        let mut words = self.words.iter();
+        self.headers.iter().map(move |header| decode(header, || words.next().unwrap_or(0)))
+    }
+
+    /// How many values of the type `index` wait.
+    pub(crate) fn value_count(&self, index: u32) -> usize {
+        let Payloads { committed, fresh } = &self.payloads[index as usize];
+        committed.len() + fresh.len()
+    }
+
+    /// The waiting value of the type `index` that has `ahead` before it.
+    pub(crate) fn value(&self, index: u32, ahead: usize) -> Option<ValueRef<'_>> {
+        let Payloads { committed, fresh } = &self.payloads[index as usize];
+        match ahead.checked_sub(committed.len()) {
+            Some(at) => fresh.get(at),
+            None => committed.get(committed.len() - 1 - ahead),
+        }
+    }
+
+    /// Becomes equal to `source`, in the memory that it has, except that it has no values of the
+    /// types that are not `kept`. Between a world's calls all requests are fresh, as this needs.
+    pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
+        let Self { headers, words, payloads, touched } = source;
+        self.headers.copy(headers);
+        self.words.copy(words);
+        self.touched.clone_from(touched);
+        self.touched.retain(|&index| kept(index));
+        for ((index, into), from) in (0..).zip(&mut self.payloads).zip(payloads) {
+            into.committed.clear();
+            if from.fresh.len() != 0 && kept(index) {
+                into.fresh.copy(&from.fresh);
+            } else {
+                into.fresh.clear();
+            }
+        }
+        if self.touched.len() == touched.len() {
+            return;
+        }
+        for mut request in self.take_requests() {
+            if let Task::Spawn(parts) | Task::Apply(parts) = &mut request.task {
+                parts.retain(|&mut part| kept(part));
+            }
+            if request.task.value_types().into_iter().all(&kept) {
+                self.push(&request);
+            }
+        }
+    }
+}

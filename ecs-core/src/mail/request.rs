@@ -1,0 +1,172 @@
+//! What a request says. Its values travel apart, in a list for each type.
+
+use super::timers::Timer;
+use crate::base::entity::Entity;
+use smallvec::SmallVec;
+
+/// The indices of the parts of a spawn or an apply.
+pub(crate) type Parts = SmallVec<[u32; 16]>;
+
+/// A request, decoded.
+#[derive(Clone)]
+pub(crate) struct Request {
+    pub(crate) task: Task,
+    pub(crate) target: Option<Entity>,
+    pub(crate) origin: Origin,
+}
+
+/// What a request asks for. Types are given by their indices.
+#[derive(Clone)]
+pub(crate) enum Task {
+    /// It comes with the event.
+    Event(u32),
+    /// It comes with the Attribute's old value, then the new.
+    Changed(u32),
+    /// It comes with the Attribute.
+    Insert(u32),
+    Remove(u32),
+    /// It comes with a value of each part. The target is the handle that was promised.
+    Spawn(Parts),
+    /// It comes with a value of each part.
+    Apply(Parts),
+    Despawn,
+    SetParent(Option<Entity>),
+    /// It comes with the event.
+    StartTimer {
+        event: u32,
+        timer: Timer,
+        due: f64,
+    },
+    CancelTimer(Timer),
+    /// To build something that could not be found. It is counted as dropped when its turn comes.
+    Undefined,
+}
+
+impl Task {
+    pub(crate) fn op(&self) -> Op {
+        match *self {
+            Self::Event(event) => Op::new(Action::Event, event),
+            Self::Changed(attribute) => Op::new(Action::Changed, attribute),
+            Self::Insert(attribute) => Op::new(Action::Insert, attribute),
+            Self::Remove(part) => Op::new(Action::Remove, part),
+            Self::Spawn(_) => Op::new(Action::Spawn, 0),
+            Self::Apply(_) => Op::new(Action::Apply, 0),
+            Self::Despawn => Op::new(Action::Despawn, 0),
+            Self::SetParent(_) => Op::new(Action::SetParent, 0),
+            Self::StartTimer { event, .. } => Op::new(Action::StartTimer, event),
+            Self::CancelTimer(_) => Op::new(Action::CancelTimer, 0),
+            Self::Undefined => Op::new(Action::Undefined, 0),
+        }
+    }
+
+    /// The type of each value that comes with it.
+    pub(crate) fn value_types(&self) -> Parts {
+        match *self {
+            Self::Event(index) | Self::Insert(index) | Self::StartTimer { event: index, .. } => {
+                Parts::from_slice(&[index])
+            }
+            Self::Changed(index) => Parts::from_slice(&[index, index]),
+            Self::Spawn(ref parts) | Self::Apply(ref parts) => parts.clone(),
+            Self::Remove(_)
+            | Self::Despawn
+            | Self::SetParent(_)
+            | Self::CancelTimer(_)
+            | Self::Undefined => Parts::new(),
+        }
+    }
+}
+
+/// A [`Task`] without its operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Action {
+    Event,
+    Changed,
+    Insert,
+    Remove,
+    Spawn,
+    Apply,
+    Despawn,
+    SetParent,
+    StartTimer,
+    CancelTimer,
+    Undefined,
+}
+
+/// An action and the one type that it is about, or 0. It is packed so that one comparison finds a
+/// run of like requests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Op(u32);
+
+impl Op {
+    const SUBJECT_BITS: u32 = 28;
+
+    #[inline]
+    pub(crate) const fn new(action: Action, subject: u32) -> Self {
+        Self((action as u32) << Self::SUBJECT_BITS | subject)
+    }
+
+    #[inline]
+    pub(crate) fn action(self) -> Action {
+        match self.0 >> Self::SUBJECT_BITS {
+            0 => Action::Event,
+            1 => Action::Changed,
+            2 => Action::Insert,
+            3 => Action::Remove,
+            4 => Action::Spawn,
+            5 => Action::Apply,
+            6 => Action::Despawn,
+            7 => Action::SetParent,
+            8 => Action::StartTimer,
+            9 => Action::CancelTimer,
+            _ => Action::Undefined,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn subject(self) -> u32 {
+        self.0 & ((1 << Self::SUBJECT_BITS) - 1)
+    }
+
+    /// Whether it delivers an event, which may be a `Changed`.
+    #[inline]
+    pub(crate) fn is_event(self) -> bool {
+        self < Self::new(Action::Insert, 0)
+    }
+
+    /// How many values its event is made of.
+    #[inline]
+    pub(super) fn event_values(self) -> usize {
+        if self < Self::new(Action::Changed, 0) { 1 } else { 2 }
+    }
+}
+
+/// Who made a request.
+#[derive(Clone, Copy)]
+pub(crate) struct Origin {
+    /// The index of a type, or [`Origin::HOST`]'s.
+    pub(crate) sender: u32,
+    pub(crate) entity: Option<Entity>,
+}
+
+impl Origin {
+    pub(crate) const HOST: Self = Self { sender: u32::MAX, entity: None };
+}
+
+/// As much of a request as delivery, traces and counts need. It is cheap to copy.
+#[derive(Clone, Copy)]
+pub(crate) struct Header {
+    pub(crate) op: Op,
+    pub(crate) target: Option<Entity>,
+    pub(crate) origin: Origin,
+}
+
+impl Request {
+    pub(crate) fn header(&self) -> Header {
+        Header { op: self.task.op(), target: self.target, origin: self.origin }
+    }
+
+    /// The handle that was promised for it, if it is a spawn.
+    pub(crate) fn promise(&self) -> Option<Entity> {
+        self.target.filter(|_| matches!(self.task, Task::Spawn(_)))
+    }
+}

@@ -1,0 +1,175 @@
+//! Events that wait for a time.
+
+use super::queue::RequestQueue;
+use super::request::Header;
+use crate::base::entity::Entity;
+use crate::base::hash::Map;
+use crate::storage::column::UntypedColumn;
+use crate::storage::value::{ValueRef, ValueType};
+use crate::storage::values::Values;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// A handle to an event that is sent after a delay, with which to cancel it.
+///
+/// The event is carried out at the start of the first later tick whose
+/// [`time`](crate::Cx::time) has reached the delay's end. Timers that end in one tick fire in the
+/// order of their ends, and equal ones in the order set. A delay that is zero, negative or NaN
+/// ends as soon as time next moves. A waiting timer costs nothing per tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Timer(pub(crate) [u64; 2]);
+
+impl Timer {
+    /// The next timer that one call in a pass sets. No counter is shared between entities, so the
+    /// handle is the same on any number of threads.
+    pub(crate) fn in_pass(serial: u64, entity: Option<Entity>, count: &mut u32) -> Self {
+        *count += 1;
+        Self([serial, u64::from(entity.map_or(0, Entity::slot)) << 32 | u64::from(*count)])
+    }
+
+    /// Passes are numbered from 1, so these differ from all of theirs.
+    pub(crate) fn outside_pass(count: u64) -> Self {
+        Self([0, count])
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Running {
+    /// The bits of the end time. Times are not negative, so bits sort as the times do.
+    due: u64,
+    /// How many timers were started before this one.
+    order: u64,
+    /// That of the event.
+    pub(crate) header: Header,
+    /// Where the event is among those of its type.
+    place: u32,
+}
+
+/// The events of one type that are on timers.
+struct Parked {
+    /// By place.
+    events: UntypedColumn,
+    /// The empty places below the last that was used.
+    vacant: Vec<u32>,
+}
+
+pub(crate) struct Timers {
+    running: Map<Timer, Running>,
+    /// May still hold cancelled timers.
+    by_time: BinaryHeap<Reverse<(u64, u64, Timer)>>,
+    started: u64,
+    /// Timers that were cancelled while not running. A handler's requests go ahead of those that
+    /// wait, so a start may still be to come. Empty whenever no request waits.
+    cancelled_early: Map<Timer, ()>,
+    /// By index.
+    parked: Box<[Parked]>,
+}
+
+impl Timers {
+    pub(crate) fn new(types: impl Iterator<Item = &'static ValueType>) -> Self {
+        let parked = |ty| Parked { events: UntypedColumn::new(ty), vacant: Vec::new() };
+        Self {
+            running: Map::default(),
+            by_time: BinaryHeap::new(),
+            started: 0,
+            cancelled_early: Map::default(),
+            parked: types.map(parked).collect(),
+        }
+    }
+
+    /// Starts `timer` with the last of `events`, or drops that if the timer has been cancelled.
+    pub(crate) fn start(&mut self, timer: Timer, due: f64, header: Header, events: &mut Values) {
+        if self.cancelled_early.contains_key(&timer) {
+            return events.drop_last();
+        }
+        let parked = &mut self.parked[header.op.subject() as usize];
+        let place = parked.vacant.pop().unwrap_or(parked.events.presence().len() as u32);
+        parked.events.insert_last(place, events, || ());
+        let (due, order) = (due.to_bits(), self.started);
+        self.started += 1;
+        self.by_time.push(Reverse((due, order, timer)));
+        self.running.insert(timer, Running { due, order, header, place });
+    }
+
+    /// Stops `timer`, or keeps it from starting before [`forget_cancelled`](Self::forget_cancelled).
+    pub(crate) fn cancel(&mut self, timer: Timer) {
+        let Some(Running { header, place, .. }) = self.running.remove(&timer) else {
+            self.cancelled_early.insert(timer, ());
+            return;
+        };
+        if self.by_time.len() > 2 * self.running.len() + 16 {
+            self.by_time.retain(|Reverse((.., timer))| self.running.contains_key(timer));
+        }
+        let parked = &mut self.parked[header.op.subject() as usize];
+        parked.vacant.push(place);
+        parked.events.discard(place);
+    }
+
+    /// Called when no request waits any more.
+    #[inline]
+    pub(crate) fn forget_cancelled(&mut self) {
+        self.cancelled_early.clear();
+    }
+
+    /// Whether a timer may have ended by `time`.
+    #[inline]
+    pub(crate) fn any_due(&self, time: f64) -> bool {
+        self.by_time.peek().is_some_and(|&Reverse((due, ..))| due <= time.to_bits())
+    }
+
+    /// Ends the timer that is due first, and requests its event unless it was cancelled.
+    pub(crate) fn fire_first(&mut self, queue: &mut RequestQueue) {
+        let first = self.by_time.pop().and_then(|Reverse((.., timer))| self.running.remove(&timer));
+        let Some(Running { header, place, .. }) = first else { return };
+        let index = header.op.subject();
+        let parked = &mut self.parked[index as usize];
+        parked.events.remove_into(place, queue.new_values(index));
+        parked.vacant.push(place);
+        queue.push_header(header);
+    }
+
+    /// Each running timer with its end, in the order in which they will fire.
+    pub(crate) fn in_order(&self) -> Vec<(Timer, f64, Running)> {
+        let mut all: Vec<_> = self.running.iter().collect();
+        all.sort_unstable_by_key(|(_, running)| (running.due, running.order));
+        all.into_iter().map(|(&timer, &it)| (timer, f64::from_bits(it.due), it)).collect()
+    }
+
+    pub(crate) fn event(&self, of: &Running) -> Option<ValueRef<'_>> {
+        self.parked[of.header.op.subject() as usize].events.get(of.place)
+    }
+
+    /// Becomes equal to `source`, in the memory that it has, except that it has no timers for the
+    /// events that are not `kept`. After a panic it must be cleared.
+    pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
+        let Self { running, by_time, started, cancelled_early: _, parked } = source;
+        let were_any = !self.running.is_empty();
+        self.running.clone_from(running);
+        self.running.retain(|_, running| kept(running.header.op.subject()));
+        self.by_time.clone_from(by_time);
+        self.started = *started;
+        if !were_any && running.is_empty() {
+            return;
+        }
+        for ((index, into), from) in (0..).zip(&mut self.parked).zip(parked) {
+            if kept(index) {
+                into.events.copy(&from.events);
+                into.vacant.clone_from(&from.vacant);
+            } else {
+                into.events.clear();
+                into.vacant.clear();
+            }
+        }
+    }
+
+    /// Drops every timer. If an event's destructor panics, a further call drops the rest.
+    pub(crate) fn clear(&mut self) {
+        self.running.clear();
+        self.by_time.clear();
+        self.cancelled_early.clear();
+        for Parked { events, vacant } in &mut self.parked {
+            vacant.clear();
+            events.clear();
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What can be done with the values of one type, and how a macro finds that out.
+#![allow(missing_docs, reason = "this is hidden, for generated code")]
+
+use super::serde_calls::{Reading, Writing};
+use crate::engine::declaration::{Declaration, Declared, Start};
+use crate::engine::hooks::Extension;
+use crate::engine::registry::Registry;
+use crate::engine::wiring::Wiring;
+use crate::logic::marked::Marked;
+use crate::storage::value::{Stored, ValueType};
+use std::marker::PhantomData;
+
+/// A type's name and role, and its functions. Each function checks the type of what it is given.
+#[derive(Clone, Copy)]
+pub struct Descriptor {
+    /// It has how to clone the type.
+    pub(crate) declaration: Declaration,
+    pub(crate) writing: Option<Writing>,
+    pub(crate) reading: Option<Reading>,
+}
+
+/// Implemented by the macro on each stored type that is not generic.
+pub trait Reflect {
+    fn descriptor() -> &'static Descriptor;
+}
+
+/// The answers of [`Ask`] for one type.
+pub struct Abilities {
+    /// `COPY`, `CLONE` and `VALUE`.
+    pub values: [Option<ValueType>; 3],
+    pub default: Option<Start>,
+    pub writing: Option<Writing>,
+    pub reading: Option<Reading>,
+}
+
+/// Stands in for a type that is not `Send` and `Sync`, and that no world can therefore list.
+struct Unlistable;
+
+impl Stored for Unlistable {
+    const BOXED: bool = false;
+}
+
+impl Descriptor {
+    pub const fn new<T: Marked>(can: Abilities, wiring: fn() -> &'static Wiring) -> Self {
+        let value = match can.values {
+            [Some(value), ..] | [_, Some(value), _] | [.., Some(value)] => value,
+            _ => ValueType::of::<Unlistable>(),
+        };
+        let declaration = Declaration::new::<T>(value, can.default, wiring);
+        Self { declaration, writing: can.writing, reading: can.reading }
+    }
+}
+
+/// Asks what can be done with a `T`, in the manner of a [`Probe`](crate::check::probe::Probe).
+pub struct Ask<T: ?Sized>(PhantomData<T>);
+
+/// The answers for a type without the trait in question.
+pub trait Unable {
+    const DESCRIPTOR: Option<fn() -> &'static Descriptor> = None;
+    const VALUE: Option<ValueType> = None;
+    const CLONE: Option<ValueType> = None;
+    const COPY: Option<ValueType> = None;
+    const DEFAULT: Option<Start> = None;
+    const WRITING: Option<Writing> = None;
+    const READING: Option<Reading> = None;
+}
+
+impl<T: ?Sized> Unable for Ask<T> {}
+
+impl<T: Reflect> Ask<T> {
+    pub const DESCRIPTOR: Option<fn() -> &'static Descriptor> = Some(T::descriptor);
+}
+
+impl<T: Marked + Send + Sync> Ask<T> {
+    pub const VALUE: Option<ValueType> = Some(ValueType::of::<T>());
+}
+
+impl<T: Marked + Send + Sync + Clone> Ask<T> {
+    pub const CLONE: Option<ValueType> = Some(ValueType::cloneable::<T>());
+}
+
+impl<T: Marked + Send + Sync + Copy> Ask<T> {
+    pub const COPY: Option<ValueType> = Some(ValueType::copyable::<T>());
+}
+
+impl<T: Marked + Default> Ask<T> {
+    pub const DEFAULT: Option<Start> = Some(T::push_default);
+}
+
+/// The descriptor of each type of a world, by index.
+pub(crate) struct Descriptors(pub(crate) Vec<&'static Descriptor>);
+
+impl Extension for Descriptors {}
+
+pub(crate) fn descriptors(registry: &Registry) -> &[&'static Descriptor] {
+    &registry.extension::<Descriptors>().expect("each registry is given them").0
+}

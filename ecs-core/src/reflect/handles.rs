@@ -1,0 +1,79 @@
+//! serde for the library's types that users keep in their own.
+
+use crate::base::entity::Entity;
+use crate::base::random::Random;
+use crate::mail::timers::Timer;
+use serde::de::{self, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::fmt;
+
+/// Written as in `12v1` in a readable format, and as [`to_bits`](Entity::to_bits) in others.
+impl Serialize for Entity {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            serializer.serialize_u64(self.to_bits())
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Entity {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        // serde calls every format readable inside `flatten` and `untagged`, so both forms can come.
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(EntityVisitor)
+        } else {
+            deserializer.deserialize_u64(EntityVisitor)
+        }
+    }
+}
+
+struct EntityVisitor;
+
+impl Visitor<'_> for EntityVisitor {
+    type Value = Entity;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an entity, such as \"12v1\"")
+    }
+
+    fn visit_u64<E: de::Error>(self, bits: u64) -> Result<Entity, E> {
+        Entity::from_bits(bits).ok_or_else(|| E::invalid_value(Unexpected::Unsigned(bits), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Entity, E> {
+        let parse = || {
+            let (slot, version) = text.split_once('v')?;
+            let generation = version.parse::<u32>().ok()?.checked_sub(1)?.checked_mul(2)?;
+            Some(Entity::new(slot.parse().ok()?, generation))
+        };
+        parse().ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+}
+
+/// Written as a pair of numbers.
+impl Serialize for Timer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Timer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Deserialize::deserialize(deserializer).map(Self)
+    }
+}
+
+/// Written as the seed from which [`Random::new`] goes on with the same stream.
+impl Serialize for Random {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Random {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u64::deserialize(deserializer).map(Self::new)
+    }
+}

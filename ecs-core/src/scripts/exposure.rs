@@ -1,0 +1,105 @@
+//! What a `#[scripts]` lists, as constant data that is the same in every world.
+#![allow(missing_docs, reason = "this is hidden, for generated code")]
+
+use super::fault::Fault;
+use super::to_script::{Wide, to_script};
+use crate::engine::schema::Schema;
+use crate::engine::wiring::{Channel, Queueable};
+use crate::logic::builtin::Changed;
+use crate::logic::marked::Marked;
+use crate::storage::value::ValueRef;
+use rhai::Dynamic;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::any::TypeId;
+
+/// What `#[scripts]` implements.
+pub trait Exposes: 'static {
+    fn exposure() -> &'static Exposure;
+}
+
+/// Implemented for each world that lists everything in the exposure.
+pub trait ExposedIn<W: Schema>: Exposes {}
+
+pub struct Exposure {
+    pub name: &'static str,
+    pub types: &'static [Offered],
+}
+
+/// Writes a value over a script's, and returns whether that changed it.
+pub(super) type Show = fn(ValueRef<'_>, &mut Dynamic, &mut Wide) -> Result<bool, Fault>;
+
+/// One entry of a `#[scripts]`. Values are made through their descriptors. Showing one happens twice
+/// in each call, and has to tell handles by their types, so it is compiled for each listed type.
+pub struct Offered(pub(super) Entry);
+
+#[derive(Clone, Copy)]
+pub(super) enum Entry {
+    Reads(TypeId, Show),
+    Writes(TypeId, Show),
+    On(Channel, Show),
+    Intercepts(Channel, Show),
+    Posts(TypeId),
+}
+
+impl Offered {
+    pub const fn reads<T: Shown + 'static>() -> Self {
+        Self(Entry::Reads(TypeId::of::<T>(), T::show))
+    }
+
+    pub const fn writes<T: Shown + Made + 'static>() -> Self {
+        Self(Entry::Writes(TypeId::of::<T>(), T::show))
+    }
+
+    pub const fn on<E: Queueable + Shown>() -> Self {
+        Self(Entry::On(E::CHANNEL, E::show))
+    }
+
+    pub const fn intercepts<E: Queueable + Shown + Made>() -> Self {
+        Self(Entry::Intercepts(E::CHANNEL, E::show))
+    }
+
+    pub const fn posts<E: Made + 'static>() -> Self {
+        Self(Entry::Posts(TypeId::of::<E>()))
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "scripts cannot see `{Self}`, because it does not implement `Serialize`",
+    label = "needs `Serialize`",
+    note = "add `#[derive(serde::Serialize)]` to it"
+)]
+pub trait Shown {
+    fn show(value: ValueRef<'_>, into: &mut Dynamic, wide: &mut Wide) -> Result<bool, Fault>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Marked + Serialize> Shown for T {
+    fn show(value: ValueRef<'_>, into: &mut Dynamic, wide: &mut Wide) -> Result<bool, Fault> {
+        to_script(value.get::<T>(), into, wide)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Serialize + 'static> Shown for Changed<T> {
+    fn show(values: ValueRef<'_>, into: &mut Dynamic, wide: &mut Wide) -> Result<bool, Fault> {
+        #[derive(Serialize)]
+        struct Change<'a, T> {
+            before: &'a T,
+            after: &'a T,
+        }
+
+        let values = values.all::<T>();
+        to_script(&Change { before: &values[1], after: &values[0] }, into, wide)
+    }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "scripts cannot make a `{Self}`, because it does not implement `Deserialize`",
+    label = "needs `Deserialize`",
+    note = "add `#[derive(serde::Deserialize)]` to it"
+)]
+pub trait Made: DeserializeOwned {}
+
+#[diagnostic::do_not_recommend]
+impl<T: DeserializeOwned> Made for T {}

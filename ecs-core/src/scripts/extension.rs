@@ -1,0 +1,121 @@
+//! What the engine and definition files ask about scripts.
+
+use super::exposed::Exposed;
+use super::stored::Carrier;
+use super::{Runtime, carrier, files, loaded, parts};
+use crate::base::dropped::{Dropped, Unmet};
+use crate::base::entity::Entity;
+use crate::base::error::RunawayLink;
+use crate::definitions::SpawnError;
+use crate::definitions::foreign::{Foreign, ScriptCompiler};
+use crate::definitions::library::{Plan, Plans};
+use crate::definitions::part::Tuned;
+use crate::engine::hooks::{Extension, Requirer};
+use crate::engine::registry::Registry;
+use crate::engine::state::State;
+use crate::storage::type_map::TypeMap;
+use ecs_format::file::File;
+use ecs_format::problem::Problems;
+
+impl Extension for Exposed {
+    fn start(&self, data: &mut TypeMap) {
+        data.add(Runtime::new(self.index));
+    }
+
+    fn share_content(&self, into: &mut TypeMap, from: &TypeMap) {
+        if let Some((into, from)) = into.get_mut::<Runtime>().zip(from.get()) {
+            into.follow(from);
+        }
+    }
+
+    fn requirer(&self, state: &State, entity: Entity, attribute: u32) -> Option<Requirer> {
+        let name = parts::requirer(state, entity, attribute)?;
+        Some(Requirer { index: self.index, name: name.into() })
+    }
+
+    fn check_build(&self, state: &mut State, on: Entity, types: &[u32]) -> Result<(), Unmet> {
+        if !types.contains(&self.index) {
+            return Ok(());
+        }
+        let staged = state.queue().first_values(self.index).last(1).get::<Carrier>().parts.clone();
+        let target = state.contains(on).then_some(on);
+        match parts::lacking(state, target, &staged, &staged, &|index| types.contains(&index)) {
+            Some(lack) => Err(Unmet { behavior: self.index, attribute: lack.index }),
+            None => Ok(()),
+        }
+    }
+
+    fn admit_loaded(&self, state: &mut State) -> Result<(), String> {
+        loaded::admit(state, self.index)
+    }
+
+    fn name_links(&self, state: &State, links: Vec<RunawayLink>) -> Vec<RunawayLink> {
+        Runtime::of(state).log.name(links)
+    }
+
+    fn dropped(&self, state: &State) -> Vec<Dropped> {
+        Runtime::of(state).log.dropped().collect()
+    }
+
+    fn clear_dropped(&self, state: &mut State) {
+        Runtime::of_mut(state).log.clear_dropped();
+    }
+}
+
+/// It has the index of the carrier.
+pub(super) struct Compiler(pub(super) u32);
+
+impl ScriptCompiler for Compiler {
+    fn carrier(&self) -> u32 {
+        self.0
+    }
+
+    fn compile(
+        &self,
+        registry: &Registry,
+        files: &[(u32, &File)],
+        problems: &mut Problems,
+    ) -> Box<dyn Foreign> {
+        files::compile(registry, files, problems)
+    }
+
+    fn check_plan(
+        &self,
+        state: &State,
+        plan: &Plan,
+        target: Option<Entity>,
+        given: &[u32],
+    ) -> Result<(), SpawnError> {
+        let planned = carrier::parts_of(plan, self.0);
+        let comes = |index| given.contains(&index) || plan.part(index).is_some();
+        match parts::lacking(state, target, planned, planned, &comes) {
+            Some(lack) => {
+                Err(SpawnError::Missing { name: lack.behavior, attribute: lack.attribute })
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn shed(&self, state: &mut State, entity: Entity, old: &Plan, new: &Plan) -> Tuned {
+        carrier::shed(state, entity, old, new)
+    }
+
+    fn retune(
+        &self,
+        state: &mut State,
+        entity: Entity,
+        keys: &[u64],
+        old: &Plans,
+        new: &Plans,
+    ) -> Tuned {
+        let mut result = Tuned::Untouched;
+        for key in keys {
+            let (Some(old), Some(new)) = (old.get(key), new.get(key)) else { continue };
+            result = result.max(carrier::retune(state, entity, old, new));
+            if *key == keys[0] {
+                result = result.max(carrier::grow(state, entity, old, new));
+            }
+        }
+        result
+    }
+}

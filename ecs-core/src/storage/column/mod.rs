@@ -1,0 +1,389 @@
+//! The values of one type.
+#![allow(unsafe_code)]
+
+mod copy;
+pub(crate) mod fill;
+mod typed;
+
+pub(crate) use typed::{CellPtr, Column};
+
+use super::mask::{PAGE, slot_at, split};
+use super::presence::Presence;
+use super::sweep::prefetch;
+use super::value::{ValueMut, ValueRef, ValueType};
+use super::values::Values;
+use std::alloc::{self, Layout};
+use std::ptr::{self, NonNull};
+
+/// Blocks start on a cache line, so that vector loads do not straddle two.
+const CACHE_LINE: usize = 64;
+
+/// A column grows fourfold up to this many blocks, which spares it most copying, and then by half,
+/// which spares memory.
+const SMALL_COLUMN: usize = 64;
+
+/// The way to the block of one page.
+#[derive(Clone, Copy)]
+struct Bookmark {
+    page: u32,
+    /// Where the block's bits start.
+    word: usize,
+    /// The block's first cell.
+    cells: *mut u8,
+}
+
+impl Bookmark {
+    /// No slot is on this page.
+    const NONE: Self = Self { page: u32::MAX, word: 0, cells: ptr::null_mut() };
+}
+
+/// The values of one type, by slot. [`Column`] is the same with the type known.
+///
+/// Invariants: `data` has room for `capacity` blocks of `cell`, `capacity` is at least the number
+/// of blocks in `presence`, each cell that `presence` marks holds a value of `ty`, or if that is
+/// boxed a pointer as a `Box` has it, `recent` is either `NONE` or agrees with `data` and
+/// `presence`, and `shadow` is of the same type.
+pub struct UntypedColumn {
+    presence: Presence,
+    /// The page that was last added to. Spawns come in runs on a page.
+    recent: Bookmark,
+    data: NonNull<u8>,
+    /// How far into its allocation `data` is.
+    padding: usize,
+    capacity: usize,
+    cell: Layout,
+    ty: &'static ValueType,
+    /// Whether a cell has anything to drop or to free.
+    owns_more: bool,
+    /// Copies of values that are being written, for a Behavior that peeks at what it writes.
+    shadow: Option<Box<UntypedColumn>>,
+}
+
+// SAFETY: it owns its values, and a `ValueType` is made only for a type that is `Send`.
+unsafe impl Send for UntypedColumn {}
+// SAFETY: as above, for `Sync`.
+unsafe impl Sync for UntypedColumn {}
+
+impl UntypedColumn {
+    pub(crate) fn new(ty: &'static ValueType) -> Self {
+        let cell = if ty.boxed { Layout::new::<*mut u8>() } else { ty.layout };
+        Self {
+            presence: Presence::default(),
+            recent: Bookmark::NONE,
+            data: cell.dangling_ptr(),
+            padding: 0,
+            capacity: 0,
+            cell,
+            ty,
+            owns_more: ty.boxed || ty.drop.is_some(),
+            shadow: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn ty(&self) -> &'static ValueType {
+        self.ty
+    }
+
+    #[inline]
+    pub(crate) fn presence(&self) -> &Presence {
+        &self.presence
+    }
+
+    /// The allocation for `blocks`. It asks only for the alignment of a cell, and has a cache line
+    /// to spare, because allocators grow in place only at their natural alignment.
+    fn layout(&self, blocks: usize) -> Layout {
+        let size = blocks.checked_mul(PAGE).and_then(|cells| cells.checked_mul(self.cell.size()));
+        size.and_then(|size| size.checked_add(if size == 0 { 0 } else { CACHE_LINE }))
+            .and_then(|size| Layout::from_size_align(size, self.cell.align()).ok())
+            .expect("a column outgrew the address space")
+    }
+
+    /// Makes room for `values` more values on fresh pages.
+    pub(crate) fn reserve(&mut self, values: usize) {
+        self.reserve_blocks(values.div_ceil(PAGE));
+    }
+
+    /// Makes room for `more` further blocks.
+    fn reserve_blocks(&mut self, more: usize) {
+        let needed = self.presence.blocks().saturating_add(more);
+        if needed <= self.capacity {
+            return;
+        }
+        let (fourfold, by_half) = (self.capacity.saturating_mul(4), self.capacity / 2 * 3);
+        let capacity = needed.max(fourfold.min(SMALL_COLUMN)).max(by_half);
+        let (old, new) = (self.layout(self.capacity), self.layout(capacity));
+        self.presence.reserve(capacity);
+        self.recent = Bookmark::NONE;
+        if new.size() != 0 {
+            // SAFETY: the new size is not zero and forms a layout. If the old size is not zero, the
+            // allocation was made with `old`. Both paddings are less than the spare cache line, and
+            // are multiples of the cell's alignment or zero.
+            unsafe {
+                let base = match old.size() {
+                    0 => alloc::alloc(new),
+                    _ => alloc::realloc(self.data.as_ptr().sub(self.padding), old, new.size()),
+                };
+                let base = NonNull::new(base).unwrap_or_else(|| alloc::handle_alloc_error(new));
+                let padding = base.addr().get().wrapping_neg() % CACHE_LINE;
+                if padding != self.padding {
+                    let used = self.presence.blocks() * PAGE * self.cell.size();
+                    base.add(self.padding).copy_to(base.add(padding), used);
+                }
+                (self.data, self.padding) = (base.add(padding), padding);
+            }
+        }
+        self.capacity = capacity;
+    }
+
+    /// The block of `page`, which is a slot's. If there is none yet, adds one and calls `opened`.
+    #[inline(always)]
+    fn visit(&mut self, page: u32, opened: impl FnOnce()) -> Bookmark {
+        if self.recent.page != page && self.turn_to(page) {
+            opened();
+        }
+        self.recent
+    }
+
+    /// Puts the bookmark on `page`. Returns whether that took a new block.
+    #[cold]
+    #[inline(never)]
+    fn turn_to(&mut self, page: u32) -> bool {
+        let found = self.presence.block(page).map(|(first, _)| first);
+        let first = found.unwrap_or_else(|| self.open(page));
+        let cells = self.data.as_ptr().wrapping_add(first * self.cell.size());
+        self.recent = Bookmark { page, word: first / 64, cells };
+        found.is_none()
+    }
+
+    #[inline(never)]
+    fn open(&mut self, page: u32) -> usize {
+        self.reserve_blocks(1);
+        self.presence.add_block(page)
+    }
+
+    /// The place of the cell `cell`. It is inside the column if the cell is.
+    #[inline(always)]
+    fn place(&self, cell: usize) -> *mut u8 {
+        self.data.as_ptr().wrapping_add(cell.wrapping_mul(self.cell.size()))
+    }
+
+    /// Starts to load the cell of `slot`.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, slot: u32) {
+        if let Some(cell) = self.presence.cell_for(slot) {
+            prefetch(self.place(cell));
+        }
+    }
+
+    /// Starts to load the cells of `slots`, a word of bits whose first is `base`.
+    #[inline]
+    pub(crate) fn prefetch_all(&self, base: u32, mut slots: u64) {
+        let Some(first) = self.presence.cell_for(base) else { return };
+        while slots != 0 && self.cell.size() != 0 {
+            prefetch(self.place(first + slots.trailing_zeros() as usize));
+            slots &= slots - 1;
+        }
+    }
+
+    /// # Safety
+    /// The cell `cell` holds a value.
+    #[inline]
+    unsafe fn value(&self, cell: usize) -> *mut u8 {
+        let place = self.place(cell);
+        // SAFETY: the caller's promise.
+        if self.ty.boxed { unsafe { *place.cast::<*mut u8>() } } else { place }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, slot: u32) -> Option<ValueRef<'_>> {
+        let cell = self.presence.cell(slot)?;
+        // SAFETY: the cell is marked, and `self` stays borrowed.
+        Some(unsafe { ValueRef::new(self.value(cell), 1, self.ty) })
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, slot: u32) -> Option<ValueMut<'_>> {
+        let cell = self.presence.cell(slot)?;
+        // SAFETY: the cell is marked, and `self` stays borrowed exclusively.
+        Some(unsafe { ValueMut::new(self.value(cell), self.ty) })
+    }
+
+    /// Calls `visit` with every value, in slot order, and with those that lie side by side at once.
+    /// It is also given the slot of the first.
+    pub(crate) fn for_each_run(&self, mut visit: impl FnMut(u32, ValueRef<'_>)) {
+        for &page in self.presence.pages() {
+            let Some((first, mask)) = self.presence.block(page) else { continue };
+            // SAFETY: it is called for marked cells, which are adjacent values unless they are boxed.
+            let mut run = |place, count| unsafe {
+                visit(
+                    slot_at(page, place),
+                    ValueRef::new(self.value(first + place), count, self.ty),
+                );
+            };
+            match self.ty.boxed {
+                true => mask.places().for_each(|place| run(place, 1)),
+                false => mask.each_run().for_each(|places| run(places.start, places.len())),
+            }
+        }
+    }
+
+    /// Gives `slot`, which has no value, the one that `write` puts at the place that it is given.
+    /// Calls `opened` first if this is the column's first value on that page.
+    ///
+    /// # Safety
+    /// `write` puts a value of this type there, or panics.
+    #[inline(always)]
+    unsafe fn fill(&mut self, slot: u32, opened: impl FnOnce(), write: impl FnOnce(*mut u8)) {
+        let (page, place) = split(slot);
+        let Bookmark { word, cells, .. } = self.visit(page, opened);
+        assert!(!self.presence.is_occupied(word, place));
+        let cell = cells.wrapping_add(place * self.cell.size());
+        if self.ty.boxed {
+            let room = Room::new(self.ty.layout);
+            write(room.0);
+            // SAFETY: the cell is inside a block, and takes over the allocation.
+            unsafe { cell.cast::<*mut u8>().write(room.0) };
+            std::mem::forget(room);
+        } else {
+            write(cell);
+        }
+        self.presence.occupy(word, place);
+    }
+
+    /// Moves the last of `values` to `slot`, and drops any that it replaces. Returns whether there
+    /// was one. Calls `opened` first if this is the column's first value on that page.
+    #[inline]
+    pub(crate) fn insert_last(
+        &mut self,
+        slot: u32,
+        values: &mut Values,
+        opened: impl FnOnce(),
+    ) -> bool {
+        if let Some(old) = self.get_mut(slot) {
+            old.swap(values.last_mut());
+            values.drop_last();
+            return true;
+        }
+        self.ty.expect(values.ty().id);
+        let size = self.ty.layout.size();
+        // SAFETY: the type is right, and `values` no longer counts the value.
+        unsafe {
+            self.fill(slot, opened, |to| ptr::copy_nonoverlapping(values.forget_last(), to, size));
+        }
+        false
+    }
+
+    /// Gives `slot`, which has no value, a clone of `value`. Calls `opened` as `insert_last` does.
+    #[inline]
+    pub(crate) fn insert_clone(&mut self, slot: u32, value: ValueRef<'_>, opened: impl FnOnce()) {
+        self.ty.expect(value.ty.id);
+        // SAFETY: the type is right, and `value` cannot be a borrow of this column.
+        unsafe { self.fill(slot, opened, |to| value.ty.clone_run(value.first, to, 1)) }
+    }
+
+    /// Moves the value of `slot`, which has one, to the end of `values`.
+    pub(crate) fn remove_into(&mut self, slot: u32, values: &mut Values) {
+        self.ty.expect(values.ty().id);
+        // SAFETY: the type is right. The cell was marked and no longer is, so its value is moved
+        // out once, and its box freed once.
+        unsafe {
+            values.push_with(|to| {
+                let cell = self.presence.vacate(slot).expect("the slot has a value");
+                let value = self.value(cell);
+                let _room = self.ty.boxed.then(|| Room(value, self.ty.layout));
+                ptr::copy_nonoverlapping(value, to, self.ty.layout.size());
+            });
+        }
+    }
+
+    /// Drops `slot`'s value, if it has one.
+    #[inline]
+    pub(crate) fn discard(&mut self, slot: u32) {
+        if let Some(cell) = self.presence.vacate(slot)
+            && self.owns_more
+        {
+            // SAFETY: the cell was marked, so it holds a value. It is unmarked now, so a panic in
+            // the destructor cannot lead to a second drop.
+            unsafe { self.drop_cell(cell) }
+        }
+    }
+
+    /// # Safety
+    /// The cell `cell` holds a value that is not used again.
+    #[inline(never)]
+    unsafe fn drop_cell(&mut self, cell: usize) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let value = self.value(cell);
+            let _room = self.ty.boxed.then(|| Room(value, self.ty.layout));
+            if let Some(drop) = self.ty.drop {
+                drop(value);
+            }
+        }
+    }
+
+    /// Drops every value, and keeps the memory.
+    pub(crate) fn clear(&mut self) {
+        if self.presence.len() == 0 {
+            return;
+        }
+        if !self.owns_more {
+            return self.presence.vacate_all();
+        }
+        for at in 0..self.presence.pages().len() {
+            let page = self.presence.pages()[at];
+            for place in self.presence.mask(page).places() {
+                self.discard(slot_at(page, place));
+            }
+        }
+    }
+}
+
+impl Drop for UntypedColumn {
+    fn drop(&mut self) {
+        /// Finishes the job even if a destructor panics.
+        struct Finish<'a>(&'a mut UntypedColumn);
+
+        impl Drop for Finish<'_> {
+            fn drop(&mut self) {
+                if self.0.owns_more {
+                    self.0.clear();
+                }
+                let layout = self.0.layout(self.0.capacity);
+                if layout.size() != 0 {
+                    // SAFETY: the allocation was made with this layout and is not used again.
+                    unsafe { alloc::dealloc(self.0.data.as_ptr().sub(self.0.padding), layout) }
+                }
+            }
+        }
+
+        let finish = Finish(self);
+        if finish.0.owns_more {
+            finish.0.clear();
+        }
+    }
+}
+
+/// The memory of one boxed value, as `Box` allocates it. Dropping it frees that, and drops no value.
+struct Room(*mut u8, Layout);
+
+impl Room {
+    fn new(layout: Layout) -> Self {
+        if layout.size() == 0 {
+            return Self(layout.dangling_ptr().as_ptr(), layout);
+        }
+        // SAFETY: the size is not zero.
+        let memory = NonNull::new(unsafe { alloc::alloc(layout) });
+        Self(memory.unwrap_or_else(|| alloc::handle_alloc_error(layout)).as_ptr(), layout)
+    }
+}
+
+impl Drop for Room {
+    fn drop(&mut self) {
+        if self.1.size() != 0 {
+            // SAFETY: the memory was allocated with this layout, and is not used again.
+            unsafe { alloc::dealloc(self.0, self.1) }
+        }
+    }
+}

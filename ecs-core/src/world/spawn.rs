@@ -1,0 +1,205 @@
+//! The host's spawns and inserts, whose bundles are checked at compile time.
+
+use super::bundle::{Bundle, Inspect, Sink};
+use crate::base::dropped::Unmet;
+use crate::base::entity::Entity;
+use crate::engine::build;
+use crate::engine::schema::{Listed, Schema, TypedColumns, TypedState};
+use crate::engine::state::{BesideColumns, State};
+use crate::logic::marked::constrain;
+use crate::mail::queue::RequestQueue;
+use crate::mail::request::Parts;
+use crate::storage::allocator::Allocator;
+use crate::storage::column::fill::{Filler, MOST_PARTS, Row};
+use crate::storage::slots::Slots;
+
+/// Runs each part's guard. That comes first, so that no user code runs on a half-built entity.
+struct Constrain;
+
+impl<W: Schema> Inspect<W> for Constrain {
+    #[inline(always)]
+    fn part<T: Listed<W>>(&mut self, value: &mut T) {
+        constrain(value);
+    }
+}
+
+/// The index of each part of `bundle`.
+pub(crate) fn indices<W: Schema>(bundle: &mut impl Bundle<W>) -> Parts {
+    let mut parts = Parts::new();
+    bundle.inspect(&mut parts);
+    parts
+}
+
+impl<W: Schema> Inspect<W> for Parts {
+    #[inline]
+    fn part<T: Listed<W>>(&mut self, _: &mut T) {
+        self.push(T::INDEX);
+    }
+}
+
+/// Stores parts as they are in one slot, which lacks them if it is `NEW`.
+pub(crate) struct Store<'a, W, const NEW: bool> {
+    columns: TypedColumns<'a, W>,
+    slots: &'a mut Slots,
+    slot: u32,
+}
+
+impl<'a, W: Schema, const NEW: bool> Store<'a, W, NEW> {
+    #[inline(always)]
+    pub(crate) fn new(state: &'a mut TypedState<W>, slot: u32) -> Self {
+        let (columns, BesideColumns { entities, .. }) = state.split();
+        Self { columns, slots: &mut entities.slots, slot }
+    }
+}
+
+impl<W: Schema, const NEW: bool> Sink<W> for Store<'_, W, NEW> {
+    #[inline(always)]
+    fn part<T: Listed<W>>(&mut self, value: T) {
+        let (column, slot) = (self.columns.column::<T>(), self.slot);
+        let opened = || {
+            if const { !T::FACTS.sort.is_single() } {
+                self.slots.note_type(slot, T::INDEX);
+            }
+        };
+        if NEW {
+            column.insert_new(slot, value, opened)
+        } else {
+            drop(column.insert(slot, value, opened))
+        }
+    }
+}
+
+/// Puts each part of a bundle first among the waiting values of its type.
+pub(crate) struct PutFirst<'a>(pub(crate) &'a mut RequestQueue);
+
+impl<W: Schema> Sink<W> for PutFirst<'_> {
+    #[inline]
+    fn part<T: Listed<W>>(&mut self, value: T) {
+        self.0.first_values(T::INDEX).push(value);
+    }
+}
+
+impl<W: Schema> Sink<W> for Row<'_> {
+    #[inline(always)]
+    fn part<T: Listed<W>>(&mut self, value: T) {
+        self.write(value);
+    }
+}
+
+#[inline]
+pub(super) fn spawn<W: Schema, B: Bundle<W>>(world: &mut TypedState<W>, mut bundle: B) -> Entity {
+    bundle.inspect(&mut Constrain);
+    let entity = build::create_entity(&mut world.state, B::KIND);
+    bundle.unpack(&mut Store::<W, true>::new(world, entity.slot()));
+    if !B::PLAIN && world.state.registry.any_attached {
+        build::notify_spawn(&mut world.state, entity);
+    }
+    entity
+}
+
+/// Puts a bundle on the live `entity`, all or nothing.
+#[inline]
+pub(super) fn insert<W: Schema, B: Bundle<W>>(
+    world: &mut TypedState<W>,
+    entity: Entity,
+    mut bundle: B,
+) -> Result<(), Unmet> {
+    if B::PLAIN {
+        bundle.unpack(&mut Store::<W, false>::new(world, entity.slot()));
+        return Ok(());
+    }
+    let (state, mut parts) = (&mut world.state, indices(&mut bundle));
+    build::check_parts(state, entity, &parts)?;
+    bundle.unpack(&mut PutFirst(state.queue()));
+    build::build(state, entity, &mut parts);
+    Ok(())
+}
+
+pub(super) fn spawn_batch<W: Schema, B: Bundle<W>>(
+    world: &mut TypedState<W>,
+    mut bundles: impl Iterator<Item = B>,
+) -> Vec<Entity> {
+    let Some(mut first) = bundles.next() else { return Vec::new() };
+    let (parts, count) = (indices(&mut first), bundles.size_hint().0.saturating_add(1));
+    let mut entities = Vec::with_capacity(count);
+    reserve(&mut world.state, B::KIND, &parts, count);
+    entities.push(spawn(world, first));
+    if !can_spawn_in_runs(&world.state, &parts) {
+        entities.extend(bundles.map(|bundle| spawn(world, bundle)));
+        return entities;
+    }
+    let (state, handles) = (&mut world.state, &mut entities);
+    // Wider stores write the values faster.
+    state.entities.isa.run(
+        #[inline(always)]
+        move || spawn_runs::<W, B>(state, bundles, &parts, handles),
+    );
+    entities
+}
+
+/// Makes room for `count` more entities of the kind `kind`, which have `parts`.
+fn reserve(state: &mut State, kind: u64, parts: &[u32], count: usize) {
+    let values = count.saturating_sub(state.allocator().free(kind));
+    parts.iter().for_each(|&index| state.columns[index as usize].reserve(values));
+    state.entities.slots.reserve(values);
+}
+
+fn can_spawn_in_runs(state: &State, parts: &[u32]) -> bool {
+    parts.len() <= MOST_PARTS && parts.iter().all(|&it| state.registry.entry(it).attached.is_none())
+}
+
+/// Spawns `bundles`, which have `parts`, a run of free slots at a time.
+#[inline(always)]
+fn spawn_runs<W: Schema, B: Bundle<W>>(
+    state: &mut State,
+    mut bundles: impl Iterator<Item = B>,
+    parts: &[u32],
+    entities: &mut Vec<Entity>,
+) {
+    let mut next = || {
+        let mut bundle = bundles.next()?;
+        bundle.inspect(&mut Constrain);
+        Some(bundle)
+    };
+    while let Some(first) = next() {
+        let mut run = Run::new(state, B::KIND, parts, entities);
+        if run.filler.fill(first, run.room - 1, &mut next, |bundle, row| bundle.unpack(row)) {
+            break;
+        }
+    }
+}
+
+/// Entities in consecutive slots. They come to life when it is dropped, also by a panic.
+struct Run<'a> {
+    filler: Filler<'a>,
+    slots: &'a mut Slots,
+    allocator: &'a mut Allocator,
+    entities: &'a mut Vec<Entity>,
+    slot: u32,
+    /// How many slots are free from `slot` on.
+    room: usize,
+}
+
+impl<'a> Run<'a> {
+    #[inline]
+    fn new(state: &'a mut State, kind: u64, parts: &[u32], entities: &'a mut Vec<Entity>) -> Self {
+        let (columns, beside) = state.split();
+        let (slots, allocator) = (&mut beside.entities.slots, beside.outbox.allocator.get_mut());
+        let (slot, room) = allocator.free_run(kind);
+        let mut filler = Filler::new(columns, slot);
+        for &index in parts {
+            if filler.add(index) {
+                slots.note_type(slot, index);
+            }
+        }
+        Self { filler, slots, allocator, entities, slot, room }
+    }
+}
+
+impl Drop for Run<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.allocator.reserve_run(self.slot, self.filler.count());
+        self.slots.activate_run(self.slot, self.filler.count(), self.entities);
+    }
+}
