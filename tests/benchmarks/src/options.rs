@@ -10,11 +10,14 @@ Runs the rows and sections whose names contain a NAME, or all of them. `rows` se
   --rounds N      interleaved rounds for each measurement (default 15)
   --exact         match whole names only
   --skip-builds   leave out the sections that run the compiler, which take minutes
+  --reuse-release take the release's build times from an earlier run, where one is stored
+  --only-release  measure and store the release's build times, and nothing else
   --raw           print rows as tab-separated lines: row, contestant, way, nanoseconds
   --list          print the names of the rows and sections
   --help          print this text
 
-Give Cargo `--no-default-features` to leave out the other libraries.";
+Give Cargo `--no-default-features` to leave out the other libraries. Generated games, their builds
+and the stored times go to $ECS_BENCH_SCRATCH, or else to tests/benchmarks/target/sections.";
 
 pub enum Mode {
     Tables,
@@ -29,6 +32,8 @@ pub struct Options {
     pub mode: Mode,
     pub rounds: usize,
     pub skip_builds: bool,
+    pub reuse_release: bool,
+    pub only_release: bool,
     pub filters: Vec<String>,
     exact: bool,
 }
@@ -39,6 +44,8 @@ impl Options {
             mode: Mode::Tables,
             rounds: 15,
             skip_builds: false,
+            reuse_release: false,
+            only_release: false,
             filters: Vec::new(),
             exact: false,
         };
@@ -52,6 +59,8 @@ impl Options {
                 }
                 "--exact" => options.exact = true,
                 "--skip-builds" => options.skip_builds = true,
+                "--reuse-release" => options.reuse_release = true,
+                "--only-release" => options.only_release = true,
                 "--raw" => options.mode = Mode::Raw,
                 "--list" => options.mode = Mode::List,
                 "--help" | "-h" => options.mode = Mode::Help,
@@ -61,6 +70,9 @@ impl Options {
                 _ if arg.starts_with('-') => return Err(format!("unknown option `{arg}`").into()),
                 _ => options.filters.push(arg.to_lowercase()),
             }
+        }
+        if options.only_release && (options.skip_builds || matches!(options.mode, Mode::Raw)) {
+            return Err("`--only-release` cannot go with `--skip-builds` or `--raw`".into());
         }
         Ok(options)
     }

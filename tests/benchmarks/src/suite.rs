@@ -5,6 +5,7 @@ use crate::harness::{self, Case, Entry, Figure};
 use crate::options::{Mode, Options, USAGE};
 use crate::report::{self, Table};
 use crate::rows::{self, Row, Workload};
+use crate::sections::is_build_time;
 use crate::target::{HAND, OURS};
 
 /// The filter that selects every row and no section.
@@ -60,7 +61,12 @@ impl Suite {
 
     pub fn check_filters(&self, options: &Options) -> Result {
         for filter in &options.filters {
-            if filter != EVERY_ROW && !self.names().any(|name| options.matches(filter, name)) {
+            let mut matched = self.names().filter(|name| options.matches(filter, name));
+            if options.only_release {
+                if !matched.any(is_build_time) {
+                    return Err(format!("no build time matches `{filter}`; see `--list`").into());
+                }
+            } else if filter != EVERY_ROW && matched.next().is_none() {
                 return Err(format!("no row or section matches `{filter}`; see `--list`").into());
             }
         }
@@ -88,9 +94,12 @@ impl Suite {
             Mode::Raw => self.run_rows(options, report::print_raw)?,
             Mode::Tables => {
                 let mut table = report::RowTable::new(&self.contestants);
-                self.run_rows(options, |row, figures| table.print(row, figures))?;
+                if !options.only_release {
+                    self.run_rows(options, |row, figures| table.print(row, figures))?;
+                }
                 for section in &self.sections {
-                    let skipped = section.runs_compiler && options.skip_builds;
+                    let skipped = (section.runs_compiler && options.skip_builds)
+                        || (options.only_release && !is_build_time(section.name));
                     if options.selects(section.name) && !skipped {
                         println!("\n## {}\n", section.name);
                         print!("{}", (section.run)(self, options)?);

@@ -10,7 +10,7 @@ pub const BEVY: &str = "bevy_ecs";
 pub const HECS: &str = "hecs";
 
 /// A gap smaller than this is a tie.
-const TIE: f64 = 1.1;
+pub const TIE: f64 = 1.1;
 
 #[derive(Clone, Copy)]
 pub enum Rival {

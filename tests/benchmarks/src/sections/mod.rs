@@ -1,12 +1,14 @@
 //! The sections that compare contestants or builds. Those that need ecs-core's own types are in
 //! `ours`.
 
+mod build_time;
 mod cargo;
-mod cold_build;
-mod large_game;
+mod files;
 mod rebuilt;
+mod tree;
 mod whole_game;
 
+pub use build_time::is_build_time;
 pub use cargo::output;
 
 use crate::suite::{Section, Suite};
@@ -18,7 +20,6 @@ pub fn register(suite: &mut Suite) {
     suite.sections.extend([
         building("zero cost", rebuilt::zero_cost),
         building("debug build", rebuilt::debug_build),
-        building("cold build", cold_build::run),
-        building("large game", large_game::run),
     ]);
+    build_time::register(suite);
 }

@@ -42,7 +42,7 @@ pub fn debug_build(suite: &Suite, options: &Options) -> Result<Table> {
 
 impl Build {
     fn run(&self, suite: &Suite, options: &Options) -> Result<Table> {
-        let mut command = cargo(Path::new(PACKAGE), &scratch("rebuilt"));
+        let mut command = cargo(Path::new(PACKAGE), &scratch("rebuilt")?);
         command.env("RUSTFLAGS", self.rustflags).args(["run", "--profile", self.profile]);
         if !cfg!(feature = "peers") {
             command.arg("--no-default-features");

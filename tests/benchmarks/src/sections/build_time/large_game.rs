@@ -1,42 +1,46 @@
-//! How `cargo check` grows with the number of types.
+//! How `cargo check` and a release build grow with the number of types.
 
-use std::fs;
-
-use super::cargo::{cargo, ecs_core_dependency, generate, scratch, seconds};
+use super::package::{Package, main_file};
+use super::recipe::{Method, Recipe};
+use super::sides::Sides;
+use super::table::{BuildTable, Goal};
 use crate::Result;
 use crate::options::Options;
-use crate::report::{Table, number};
+use crate::report::Table;
 use crate::suite::Suite;
 
-const LIMIT: f64 = 5.0;
-
-pub fn run(_: &Suite, options: &Options) -> Result<Table> {
-    let rounds = options.rounds.min(3);
-    let (small, large) = (check(50, rounds)?, check(200, rounds)?);
-    let mut table = Table::new(
-        "Seconds for `cargo check` of the game's own crate, not incremental, by its number of \
-         Attributes, Behaviors and events.",
-        &["Program", "50, 50, 25", "200, 200, 100", "Ratio"],
-    );
-    table.push(
-        ["generated".into(), number(small), number(large), number(large / small)],
-        &format!("at most {LIMIT}x"),
-        Some(large / small <= LIMIT),
-    );
-    Ok(table)
+pub fn build<const SIZE: usize>(_: &Suite, options: &Options) -> Result<Table> {
+    let sides = Sides::of(&recipe("build", SIZE, &["build", "--release"], 1), options)?;
+    let table = BuildTable::new("the game's own crate in release, with dependencies built.");
+    Ok(table.row(&label(SIZE), sides.seconds(), Some(Goal::Faster(2.5))).0)
 }
 
-fn check(size: usize, rounds: usize) -> Result<f64> {
+pub fn check(_: &Suite, options: &Options) -> Result<Table> {
+    let check = |size| Sides::of(&recipe("check", size, &["check"], 3), options);
+    let (small, large) = (check(50)?.seconds(), check(200)?.seconds());
+    let table = BuildTable::new("`cargo check` of the game's own crate, not incremental.")
+        .row(&label(50), small, None)
+        .row(&label(200), large, None)
+        .row("200 over 50", large.over(small), Some(Goal::NoWorse));
+    Ok(table.0)
+}
+
+fn label(size: usize) -> String {
+    format!("{size} Behaviors, {size} Attributes, {} events", size / 2)
+}
+
+/// The package starts empty, so that its dependencies are built without the game.
+fn recipe(stem: &str, size: usize, command: &'static [&'static str], rounds: usize) -> Recipe {
     let source = source(size);
-    let root = generate(&format!("game-{size}"), &ecs_core_dependency(), &source)?;
-    let mut command = cargo(&root, &scratch("game-target"));
-    command.arg("check").env("CARGO_INCREMENTAL", "0");
-    // The first check builds the dependencies.
-    seconds(&mut command)?;
-    (0..rounds).try_fold(f64::INFINITY, |best, round| {
-        fs::write(root.join("src/main.rs"), format!("{source}// {round}\n"))?;
-        Ok(best.min(seconds(&mut command)?))
-    })
+    let edits = (0..rounds).map(|round| main_file(&format!("{source}// {round}\n")));
+    Recipe {
+        name: format!("{stem}-{size}"),
+        package: Some(Package::program("fn main() {}\n")),
+        command,
+        environment: &[("CARGO_INCREMENTAL", "0")],
+        target: "large-game",
+        method: Method::Edits(edits.collect()),
+    }
 }
 
 /// A game of `size` Attributes, `size` Behaviors and half as many events. Each Behavior reads two
