@@ -4,6 +4,7 @@
 //! trees and [`table`] judges.
 
 mod cpu;
+mod edit;
 mod first_build;
 mod large_game;
 mod package;
@@ -18,6 +19,8 @@ use crate::suite::{Section, Suite};
 pub fn register(suite: &mut Suite) {
     let section = |name, run| Section { name, runs_compiler: true, run };
     suite.sections.extend([
+        section("build time: edit", edit::plain),
+        section("build time: rapier", edit::with_rapier),
         // `arena` comes after `cargo run`, which builds its dependencies.
         section("build time: cargo run", repository::cargo_run),
         section("build time: arena", repository::arena),
