@@ -12,7 +12,8 @@ Runs the rows and sections whose names contain a NAME, or all of them. `rows` se
   --skip-builds   leave out the sections that run the compiler, which take minutes
   --reuse-release take the release's build times from an earlier run, where one is stored
   --only-release  measure and store the release's build times, and nothing else
-  --raw           print rows as tab-separated lines: row, contestant, way, nanoseconds
+  --raw           print the rows and the whole game as tab-separated lines: row, contestant, way,
+                  nanoseconds
   --list          print the names of the rows and sections
   --help          print this text
 

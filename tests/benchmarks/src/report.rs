@@ -92,9 +92,9 @@ impl RowTable {
     }
 }
 
-pub fn print_raw(row: &Row, figures: &[Figure]) {
+pub fn print_raw(row: &str, figures: &[Figure]) {
     for Figure { name, way, nanoseconds } in figures {
-        println!("{}\t{name}\t{way}\t{nanoseconds}", row.name);
+        println!("{row}\t{name}\t{way}\t{nanoseconds}");
     }
 }
 

@@ -5,7 +5,7 @@ use crate::harness::{self, Case, Entry, Figure};
 use crate::options::{Mode, Options, USAGE};
 use crate::report::{self, Table};
 use crate::rows::{self, Row, Workload};
-use crate::sections::is_build_time;
+use crate::sections::{is_build_time, whole_game};
 use crate::target::{HAND, OURS};
 
 /// The filter that selects every row and no section.
@@ -91,7 +91,12 @@ impl Suite {
                 let probe = self.probes.iter().find(|probe| probe.name == name);
                 (probe.ok_or_else(|| format!("there is no probe `{name}`"))?.run)()?;
             }
-            Mode::Raw => self.run_rows(options, report::print_raw)?,
+            Mode::Raw => {
+                self.run_rows(options, |row, figures| report::print_raw(&row.name, figures))?;
+                if options.selects(whole_game::NAME) {
+                    whole_game::print_raw(self, options)?;
+                }
+            }
             Mode::Tables => {
                 let mut table = report::RowTable::new(&self.contestants);
                 if !options.only_release {

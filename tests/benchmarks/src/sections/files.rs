@@ -28,3 +28,20 @@ pub fn remove(folder: &Path) -> Result {
     }
     Ok(())
 }
+
+/// The paths from `root` of the Rust files under one of its folders, which need not exist.
+pub fn rust_files(root: &Path, folder: &str) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    if root.join(folder).exists() {
+        for entry in fs::read_dir(root.join(folder))? {
+            let entry = entry?;
+            let path = format!("{folder}/{}", entry.file_name().display());
+            if entry.file_type()?.is_dir() {
+                paths.extend(rust_files(root, &path)?);
+            } else if path.ends_with(".rs") {
+                paths.push(path);
+            }
+        }
+    }
+    Ok(paths)
+}

@@ -1,21 +1,27 @@
 //! The mean and the worst tick of the game in [`crate::arena`].
 
 use crate::Result;
-use crate::harness::compare_checksums;
+use crate::harness::{Figure, compare_checksums};
 use crate::options::Options;
-use crate::report::Table;
+use crate::report::{self, Table};
 use crate::rows::Workload;
 use crate::suite::Suite;
 use crate::target::Rival::Named;
 use crate::target::Target::Faster;
 use crate::target::{BEVY, HECS, OURS};
 
+pub const NAME: &str = "whole game";
+/// What `--raw` calls the mean and the worst tick.
+pub const RAW_ROWS: [&str; 2] = ["whole game, mean tick", "whole game, worst tick"];
+
 const POPULATION: usize = 100_000;
 const TICKS: usize = 240;
 
+/// The figures of the mean and of the worst tick.
+///
 /// Every round replays the same game, so a tick's least time over the rounds is its own cost,
 /// without the machine's interruptions.
-pub fn run(suite: &Suite, options: &Options) -> Result<Table> {
+fn measure(suite: &Suite, options: &Options) -> Result<[Vec<Figure>; 2]> {
     let mut entries = Vec::new();
     let mut times = Vec::new();
     for _ in 0..options.rounds {
@@ -25,7 +31,7 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Table> {
         for (entry, ticks) in entries.iter_mut().zip(&mut times) {
             ticks.iter_mut().for_each(|tick| *tick = tick.min(entry.case.time(1)));
         }
-        compare_checksums("whole game", &mut entries)?;
+        compare_checksums(NAME, &mut entries)?;
     }
 
     let figures = |summary: fn(&[f64]) -> f64| -> Vec<_> {
@@ -34,6 +40,18 @@ pub fn run(suite: &Suite, options: &Options) -> Result<Table> {
     };
     let mean = figures(|ticks| ticks.iter().sum::<f64>() / TICKS as f64);
     let worst = figures(|ticks| ticks.iter().copied().fold(0.0, f64::max));
+    Ok([mean, worst])
+}
+
+pub fn print_raw(suite: &Suite, options: &Options) -> Result {
+    for (row, figures) in RAW_ROWS.iter().zip(measure(suite, options)?) {
+        report::print_raw(row, &figures);
+    }
+    Ok(())
+}
+
+pub fn run(suite: &Suite, options: &Options) -> Result<Table> {
+    let [mean, worst] = measure(suite, options)?;
     let mut table = Table::comparing(
         format!(
             "Nanoseconds per entity, for the first {TICKS} ticks of {POPULATION} on one thread."
