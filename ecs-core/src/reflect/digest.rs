@@ -114,7 +114,7 @@ impl<'a> Serializer for &'a mut Hasher {
         self.word(NONE)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         self.word(SOME)?;
         value.serialize(self)
@@ -135,12 +135,12 @@ impl<'a> Serializer for &'a mut Hasher {
         self.word(name_key(variant))
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Done {
         value.serialize(self)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         _: &'static str,
@@ -208,7 +208,7 @@ impl ser::SerializeSeq for &mut Hasher {
     type Ok = ();
     type Error = Problem;
 
-    #[inline]
+    #[inline(always)]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
         value.serialize(&mut **self)
     }
@@ -226,7 +226,7 @@ macro_rules! fixed_shapes {
             type Ok = ();
             type Error = Problem;
 
-            #[inline]
+            #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? value: &T) -> Done {
                 value.serialize(&mut **self)
             }

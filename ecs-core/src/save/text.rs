@@ -1,7 +1,7 @@
 //! The readable format: the same document, in RON.
 
 use super::error::{SaveError, SaveErrorKind};
-use crate::reflect::reader::{self, Seed};
+use crate::reflect::reader::{self, Read};
 use ron::ser::PrettyConfig;
 use serde::Serialize;
 use std::borrow::Cow;
@@ -43,7 +43,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Cow<'_, str>, SaveError> {
 }
 
 /// Runs `read` on `text`. An error names the line and column.
-pub(super) fn read<'de>(text: &'de str, read: &mut Seed<'_, 'de>) -> Result<(), String> {
+pub(super) fn read<'de>(text: &'de str, read: &mut Read<'_, 'de>) -> Result<(), String> {
     let describe = |error: ron::error::SpannedError| {
         let ron::error::Position { line, col } = error.span.end;
         format!("{}, at line {line}, column {col}", error.code)

@@ -10,12 +10,15 @@ use serde::de::{
 };
 use std::fmt;
 
-/// Calls `seed` with a reader that stands for `from`.
+/// Something that reads a value, and keeps it.
+pub(crate) type Read<'a, 'de> = dyn FnMut(Reader<'_, 'de>) -> Result + 'a;
+
+/// Calls `read` with a reader that stands for `from`.
 pub(crate) fn erase<'de, D: Deserializer<'de>>(
     from: D,
-    seed: &mut Seed<'_, 'de>,
+    mut read: &mut Read<'_, 'de>,
 ) -> std::result::Result<(), D::Error> {
-    Sowing(seed).deserialize(from)
+    Sowing(&mut read).deserialize(from)
 }
 
 /// A part of a format that is used up by one call, and the error that came of it.
@@ -104,7 +107,7 @@ impl<'de, D: Deserializer<'de>> AnyDeserializer<'de> for Once<Format<D>, D::Erro
 }
 
 impl<'de, A: SeqAccess<'de>> AnyItems<'de> for Once<List<A>, A::Error> {
-    fn next(&mut self, seed: &mut Seed<'_, 'de>) -> Result {
+    fn next(&mut self, seed: &mut dyn Seed<'de>) -> Result {
         let result = self.borrow()?.0.next_element_seed(Sowing(seed));
         self.hide(result)
     }
@@ -115,7 +118,7 @@ impl<'de, A: SeqAccess<'de>> AnyItems<'de> for Once<List<A>, A::Error> {
 }
 
 impl<'de, A: MapAccess<'de>> AnyItems<'de> for Once<Map<A>, A::Error> {
-    fn next(&mut self, seed: &mut Seed<'_, 'de>) -> Result {
+    fn next(&mut self, seed: &mut dyn Seed<'de>) -> Result {
         let result = self.borrow()?.0.next_key_seed(Sowing(seed));
         self.hide(result)
     }
@@ -126,7 +129,7 @@ impl<'de, A: MapAccess<'de>> AnyItems<'de> for Once<Map<A>, A::Error> {
 }
 
 impl<'de, A: MapAccess<'de>> AnyEntries<'de> for Once<Map<A>, A::Error> {
-    fn value(&mut self, seed: &mut Seed<'_, 'de>) -> Result {
+    fn value(&mut self, seed: &mut dyn Seed<'de>) -> Result {
         let result = self.borrow()?.0.next_value_seed(Sowing(seed));
         self.hide(result)
     }
@@ -142,7 +145,7 @@ impl<A, V, E: de::Error> Once<Choice<A, V>, E> {
 }
 
 impl<'de, A: EnumAccess<'de>> AnyVariant<'de> for Once<Choice<A, A::Variant>, A::Error> {
-    fn name(&mut self, seed: &mut Seed<'_, 'de>) -> Result {
+    fn name(&mut self, seed: &mut dyn Seed<'de>) -> Result {
         let Choice::Unnamed(access) = self.take()? else { return Err(ReadError::misuse()) };
         let result = access.variant_seed(Sowing(seed));
         let result = result.map(|((), variant)| self.part = Some(Choice::Named(variant)));
@@ -154,7 +157,7 @@ impl<'de, A: EnumAccess<'de>> AnyVariant<'de> for Once<Choice<A, A::Variant>, A:
         self.hide(result)
     }
 
-    fn newtype(&mut self, seed: &mut Seed<'_, 'de>) -> Result {
+    fn newtype(&mut self, seed: &mut dyn Seed<'de>) -> Result {
         let result = self.named()?.newtype_variant_seed(Sowing(seed));
         self.hide(result)
     }
@@ -171,16 +174,16 @@ impl<'de, A: EnumAccess<'de>> AnyVariant<'de> for Once<Choice<A, A::Variant>, A:
 }
 
 /// A seed of any type, as the format meets it.
-struct Sowing<'a, 'b, 'de>(&'a mut Seed<'b, 'de>);
+struct Sowing<'a, 'de>(&'a mut dyn Seed<'de>);
 
-impl<'de> DeserializeSeed<'de> for Sowing<'_, '_, 'de> {
+impl<'de> DeserializeSeed<'de> for Sowing<'_, 'de> {
     type Value = ();
 
     // Each format calls this from many places, and one copy will do.
     #[inline(never)]
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> std::result::Result<(), D::Error> {
         let readable = from.is_human_readable();
-        Once::run(Format(from, readable), |format| self.0(Reader(format)))
+        Once::run(Format(from, readable), |format| self.0.sow(Reader(format)))
     }
 }
 
