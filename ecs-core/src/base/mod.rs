@@ -5,6 +5,7 @@ pub(crate) mod entity;
 pub(crate) mod error;
 pub(crate) mod facts;
 pub(crate) mod hash;
+pub(crate) mod order;
 pub(crate) mod random;
 pub(crate) mod sets;
 pub(crate) mod tuples;

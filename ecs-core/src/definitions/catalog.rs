@@ -5,18 +5,18 @@ use crate::world::blueprint::{Blueprint, Role};
 use ecs_format::outline::{Body, KEYS, Name, Stated, USES, squeezed};
 use ecs_format::problem::{Place, Problems, did_you_mean, listed};
 use ecs_format::resolve::Resolved;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// The world's own types by their indices, then the foreign ones.
 pub(crate) struct Catalog {
     pub(crate) all: Vec<TypeOutline>,
-    by_name: BTreeMap<String, usize>,
+    by_name: HashMap<String, usize>,
     /// The names that several of the world's types have.
-    shared: BTreeSet<String>,
+    shared: HashSet<String>,
     /// The stems of scripts that declared nothing, whose own problems have been reported.
-    pub(crate) excused: BTreeSet<String>,
+    pub(crate) excused: HashSet<String>,
     /// The stems of scripts, in a world that runs none.
-    pub(crate) inert: BTreeSet<String>,
+    pub(crate) inert: HashSet<String>,
 }
 
 fn noun(role: Role) -> &'static str {
@@ -58,7 +58,7 @@ impl Catalog {
             ],
         });
         let mut all: Vec<_> = own.chain(foreign).collect();
-        let (mut by_name, mut shared) = (BTreeMap::new(), BTreeSet::new());
+        let (mut by_name, mut shared) = (HashMap::new(), HashSet::new());
         for at in 0..all.len() {
             let TypeOutline { name, requires, uses, .. } = &mut all[at];
             let names = uses.iter_mut().flatten().chain(requires).chain([name]);
@@ -75,7 +75,7 @@ impl Catalog {
                 None => drop(by_name.insert(name.clone(), at)),
             }
         }
-        Self { all, by_name, shared, excused: BTreeSet::new(), inert: BTreeSet::new() }
+        Self { all, by_name, shared, excused: HashSet::new(), inert: HashSet::new() }
     }
 
     pub(crate) fn index(&self, name: &str) -> Option<usize> {

@@ -8,6 +8,7 @@ use super::input::{Mode, Reading, stand_in};
 use super::library::Plan;
 use super::part::{FileType, PlannedPart};
 use crate::base::facts::Sort;
+use crate::base::order;
 use crate::engine::registry::{Entry, Registry};
 use crate::reflect::descriptor::descriptors;
 use crate::world::blueprint::Blueprint;
@@ -16,7 +17,7 @@ use ecs_format::node::{Node, normal};
 use ecs_format::outline::{Name, Outline};
 use ecs_format::problem::{Place, Problems};
 use ecs_format::resolve::{Resolved, resolve};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// A load that is sound.
@@ -59,7 +60,7 @@ pub(crate) fn compile(registry: &Registry, files: &[&File]) -> Result<Compiled, 
     }
 
     let resolved = resolve(&outline, &mut problems);
-    let (outline, keys) = (&outline, BTreeMap::new());
+    let (outline, keys) = (&outline, HashMap::new());
     let mut compiler =
         Compiler { registry, types, outline, catalog, foreign: foreign.as_deref(), problems, keys };
     for (place, text) in foreign.iter().flat_map(|foreign| foreign.mentions()) {
@@ -83,7 +84,7 @@ struct Compiler<'a> {
     foreign: Option<&'a dyn Foreign>,
     problems: Problems,
     /// The path that has each key.
-    keys: BTreeMap<u64, &'a str>,
+    keys: HashMap<u64, &'a str>,
 }
 
 impl<'a> Compiler<'a> {
@@ -151,7 +152,7 @@ impl<'a> Compiler<'a> {
             parts.extend(carriers);
             self.report("", &reading, &written, mentions);
         }
-        parts.sort_by_key(|part| part.index);
+        order::sort_by_key(&mut parts, |part| part.index);
         parts
     }
 
@@ -168,12 +169,14 @@ impl<'a> Compiler<'a> {
         }
         let is_spawnable =
             |name: &&str| self.outline.bodies.get(*name).is_some_and(|body| !body.is_abstract);
-        let wrong: BTreeSet<_> =
+        let mut wrong: Vec<_> =
             mentions.iter().map(|it| it.name()).filter(|name| !is_spawnable(name)).collect();
         if wrong.is_empty() {
             return;
         }
-        let mut places = BTreeMap::<String, Place>::new();
+        order::sort(&mut wrong);
+        wrong.dedup();
+        let mut places = HashMap::<String, Place>::new();
         for layer in layers {
             layer.visit(&mut |node| {
                 places.extend(node.text().map(|text| (normal(text), node.place)))

@@ -6,6 +6,7 @@ use super::lineage;
 use super::part::PlannedPart;
 use super::source::Identity;
 use crate::base::hash::Map;
+use crate::base::order;
 use crate::engine::hooks::{Extension, Install};
 use crate::engine::state::State;
 use crate::storage::entities::Entities;
@@ -72,7 +73,7 @@ impl Library {
     /// What can be spawned, by name.
     pub(crate) fn definitions(&self) -> Vec<Definition> {
         let mut all: Vec<_> = self.plans.values().map(|plan| plan.definition).collect();
-        all.sort_unstable();
+        order::sort(&mut all);
         all
     }
 

@@ -9,10 +9,11 @@ use super::lineage;
 use super::part::Tuned;
 use super::source::Source;
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::engine::build;
 use crate::engine::state::{State, clear_on_panic};
 use crate::mail::request::Parts;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -95,7 +96,7 @@ impl Plan {
 }
 
 /// Enters `plan` and its descendants, and notes those that replace one with other parts.
-fn enter(plan: &Arc<Plan>, known: &mut Plans, edited: &mut BTreeSet<u64>) {
+fn enter(plan: &Arc<Plan>, known: &mut Plans, edited: &mut HashSet<u64>) {
     if known.insert(plan.key, plan.clone()).is_some_and(|old| !plan.has_parts_of(&old)) {
         edited.insert(plan.key);
     }
@@ -115,7 +116,7 @@ pub(super) fn load(state: &mut State, source: Source) -> Result<Changes, LoadErr
     let compiled = compile(state.registry, &files)?;
 
     let mut changes = Changes { is_edit: true, ..Changes::default() };
-    let (mut known, mut edited) = (old.known.clone(), BTreeSet::new());
+    let (mut known, mut edited) = (old.known.clone(), HashSet::new());
     for plan in &compiled.plans {
         enter(plan, &mut known, &mut edited);
         match old.plans.get(&plan.key) {
@@ -128,7 +129,7 @@ pub(super) fn load(state: &mut State, source: Source) -> Result<Changes, LoadErr
     let new = Arc::new(Library { sources, plans, known, abstracts: compiled.abstracts });
     let gone = old.plans.iter().filter(|(key, _)| !new.plans.contains_key(key));
     changes.removed = gone.map(|(_, plan)| plan.definition).collect();
-    changes.removed.sort_unstable();
+    order::sort(&mut changes.removed);
 
     LoadedLibrary::of_mut(state).replace(&new);
     clear_on_panic(state, |state| {
@@ -145,7 +146,7 @@ pub(super) fn load(state: &mut State, source: Source) -> Result<Changes, LoadErr
 }
 
 /// The entities that any of `keys` was spawned as or applied to, by slot.
-fn made_from(state: &State, keys: &BTreeSet<u64>) -> Vec<Entity> {
+fn made_from(state: &State, keys: &HashSet<u64>) -> Vec<Entity> {
     if keys.is_empty() {
         return Vec::new();
     }

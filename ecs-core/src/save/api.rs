@@ -148,11 +148,11 @@ fn migrated<W: Loaded>(
 // What does not depend on the world's type is down here, so that it is compiled once.
 
 fn to_bytes(state: &State, version: u32) -> Result<Vec<u8>, SaveError> {
-    write(state, version, |view| compact::write(view))
+    write(state, version, compact::write)
 }
 
 fn to_text(state: &State, version: u32) -> Result<String, SaveError> {
-    write(state, version, |view| text::write(view))
+    write(state, version, text::write)
 }
 
 fn save(state: &State, version: u32, path: &Path) -> Result<(), SaveError> {

@@ -37,12 +37,12 @@ impl fmt::Display for Difference {
 }
 
 pub(super) fn checksum(state: &State) -> u64 {
-    let view = Document::of(state, 0);
-    let queue = view.outbox.queue.borrow();
-    let mut all = digest(&view.ledger());
+    let document = Document::of(state, 0);
+    let queue = document.outbox.queue.borrow();
+    let mut all = digest(&document.ledger());
     for index in by_name(state.registry) {
         for section in Section::ALL {
-            let Some(values) = view.values(&queue, index, section) else { continue };
+            let Some(values) = document.values(&queue, index, section) else { continue };
             let hash = match (section, values.writing.digest) {
                 (Section::Value | Section::Entities, Some(digest)) => {
                     let mut hash = 0;
@@ -67,14 +67,14 @@ fn between<T: Serialize>(
         entity: None,
         name: None,
         place: place(),
-        ours: ours.as_ref().map(show),
-        theirs: theirs.as_ref().map(show),
+        ours: ours.map(|value| show(&value)),
+        theirs: theirs.map(|value| show(&value)),
     })
 }
 
 pub(super) fn difference(ours: &State, theirs: &State) -> Option<Difference> {
-    // Each view holds a lock, so two threads must take them in the same order.
-    let views = match std::ptr::from_ref(ours).cmp(&std::ptr::from_ref(theirs)) {
+    // Each document holds a lock, so two threads must take them in the same order.
+    let documents = match std::ptr::from_ref(ours).cmp(&std::ptr::from_ref(theirs)) {
         std::cmp::Ordering::Equal => return None,
         std::cmp::Ordering::Less => [Document::of(ours, 0), Document::of(theirs, 0)],
         std::cmp::Ordering::Greater => {
@@ -83,10 +83,10 @@ pub(super) fn difference(ours: &State, theirs: &State) -> Option<Difference> {
         }
     };
     let types = by_name(ours.registry);
-    on_entities(&views, &types)
-        .or_else(|| in_sections(&views, &types, &[Section::Value]))
-        .or_else(|| in_ledgers(&views.each_ref().map(Document::ledger)))
-        .or_else(|| in_sections(&views, &types, &Section::ALL[2..]))
+    on_entities(&documents, &types)
+        .or_else(|| in_sections(&documents, &types, &[Section::Value]))
+        .or_else(|| in_ledgers(&documents.each_ref().map(Document::ledger)))
+        .or_else(|| in_sections(&documents, &types, &Section::ALL[2..]))
 }
 
 /// The first slot or place at which two sections differ.
@@ -99,15 +99,15 @@ fn first(sides: &[Option<SectionValues<'_>>; 2]) -> Option<usize> {
 }
 
 fn in_section(
-    views: &[Document<'_>; 2],
+    documents: &[Document<'_>; 2],
     index: u32,
     section: Section,
 ) -> Option<(usize, Difference)> {
-    let queues = views.each_ref().map(|view| view.outbox.queue.borrow());
-    let sides = [0, 1].map(|side| views[side].values(&queues[side], index, section));
-    let (at, name) = (first(&sides)?, views[0].state.registry.name(index));
+    let queues = documents.each_ref().map(|document| document.outbox.queue.borrow());
+    let sides = [0, 1].map(|side| documents[side].values(&queues[side], index, section));
+    let (at, name) = (first(&sides)?, documents[0].state.registry.name(index));
     let entity =
-        (section == Section::Entities).then(|| views[0].state.entities.slots.entity(at as u32));
+        (section == Section::Entities).then(|| documents[0].state.entities.slots.entity(at as u32));
     let found = between(sides.map(|side| side?.get(at)), || match (entity, section) {
         (Some(entity), _) => format!("`{name}` of entity {entity}"),
         (_, Section::Value) => format!("`{name}`"),
@@ -125,17 +125,18 @@ fn in_section(
 }
 
 fn in_sections(
-    views: &[Document<'_>; 2],
+    documents: &[Document<'_>; 2],
     types: &[u32],
     sections: &[Section],
 ) -> Option<Difference> {
-    let of_type = |&index| sections.iter().find_map(|&section| in_section(views, index, section));
+    let of_type =
+        |&index| sections.iter().find_map(|&section| in_section(documents, index, section));
     types.iter().find_map(of_type).map(|(_, found)| found)
 }
 
 /// The difference at the lowest slot: in who lives there, or else in the first type by name.
-fn on_entities(views: &[Document<'_>; 2], types: &[u32]) -> Option<Difference> {
-    let slots = views.each_ref().map(|view| &view.state.entities.slots);
+fn on_entities(documents: &[Document<'_>; 2], types: &[u32]) -> Option<Difference> {
+    let slots = documents.each_ref().map(|document| &document.state.entities.slots);
     let end = slots[0].generations.len().max(slots[1].generations.len()) * PAGE;
     let living = (0..end as u32).find_map(|slot| {
         let [ours, theirs] =
@@ -143,7 +144,7 @@ fn on_entities(views: &[Document<'_>; 2], types: &[u32]) -> Option<Difference> {
         let found = between([ours, theirs], || format!("the entity in slot {slot}"))?;
         Some((slot as usize, Difference { entity: ours.or(theirs), ..found }))
     });
-    let values = types.iter().filter_map(|&index| in_section(views, index, Section::Entities));
+    let values = types.iter().filter_map(|&index| in_section(documents, index, Section::Entities));
     living.into_iter().chain(values).min_by_key(|&(slot, _)| slot).map(|(_, found)| found)
 }
 

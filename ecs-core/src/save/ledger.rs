@@ -4,6 +4,7 @@
 
 use crate::base::dropped::{Refusal, Unmet};
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::engine::limits;
 use crate::engine::registry::Registry;
 use crate::engine::state::State;
@@ -191,7 +192,7 @@ impl<'a> Ledger<'a> {
             let subject = action.has_subject().then(|| name(registry, op.subject()));
             Dropped { sender: sender(registry, from), action, subject, reason, count }
         }));
-        self.dropped.sort_unstable();
+        order::sort(&mut self.dropped);
     }
 }
 
@@ -212,7 +213,7 @@ impl Waiting {
             Task::Spawn(parts) | Task::Apply(parts) => {
                 let kept = parts.into_iter().filter(|&part| !registry.is_transient(part));
                 waiting.types.extend(kept.map(|part| name(registry, part)));
-                waiting.types.sort_unstable();
+                order::sort(&mut waiting.types);
             }
             Task::SetParent(parent) => waiting.parent = parent,
             Task::StartTimer { timer, due, .. } => {

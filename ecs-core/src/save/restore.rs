@@ -6,6 +6,7 @@ use super::migration::Rules;
 use crate::base::dropped::{Refusal, Unmet};
 use crate::base::entity::Entity;
 use crate::base::facts::Sort;
+use crate::base::order;
 use crate::engine::build;
 use crate::engine::limits::Limits;
 use crate::engine::state::State;
@@ -16,7 +17,7 @@ use crate::storage::clock::Clock;
 use crate::storage::mask::{Mask, PAGE, slot_at};
 use crate::storage::slots::RETIRED;
 use crate::storage::values::Values;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 type Result<T = ()> = std::result::Result<T, SaveError>;
@@ -52,8 +53,8 @@ pub(super) struct Builder {
     /// For each type, those events.
     timed: Vec<Values>,
     /// The slots that waiting spawns have reserved.
-    promised: BTreeSet<u32>,
-    handles: BTreeSet<Timer>,
+    promised: HashSet<u32>,
+    handles: HashSet<Timer>,
 }
 
 impl Builder {
@@ -61,18 +62,18 @@ impl Builder {
     pub(super) fn new(state: State) -> Self {
         let registry = state.registry;
         // Of two types with one name, one at most is kept, and the name is that one's.
-        let mut order: Vec<_> = (0..registry.entries.len() as u32).collect();
-        order.sort_by_key(|&index| !registry.is_transient(index));
+        let mut all: Vec<_> = (0..registry.entries.len() as u32).collect();
+        order::sort_by_key(&mut all, |&index| !registry.is_transient(index));
         Self {
             state,
             rules: Rules::default(),
-            indices: order.into_iter().map(|at| (registry.entry(at).name, at)).collect(),
+            indices: all.into_iter().map(|at| (registry.entry(at).name, at)).collect(),
             read: registry.value_types().map(Values::new).collect(),
             due: vec![[0; 2]; registry.entries.len()],
             timers: Vec::new(),
             timed: registry.value_types().map(Values::new).collect(),
-            promised: BTreeSet::new(),
-            handles: BTreeSet::new(),
+            promised: HashSet::new(),
+            handles: HashSet::new(),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use super::error::{SaveError, SaveErrorKind};
 use crate::reflect::reader::{self, Read};
+use erased_serde::Serialize;
 use ron::ser::PrettyConfig;
-use serde::Serialize;
 use std::borrow::Cow;
 
 /// Each value of each entity gets one line.
@@ -17,13 +17,13 @@ fn options(depth: usize) -> ron::Options {
     ron::Options::default().with_recursion_limit(depth)
 }
 
-pub(super) fn write(document: &impl Serialize) -> Result<String, ron::Error> {
+pub(super) fn write(document: &dyn Serialize) -> Result<String, ron::Error> {
     let layout = PrettyConfig::new().depth_limit(LINE_DEPTH).new_line("\n");
     options(WRITE_DEPTH).to_string_pretty(document, layout)
 }
 
 /// One value on one line, for a message.
-pub(super) fn show(value: &(impl Serialize + ?Sized)) -> String {
+pub(super) fn show(value: &dyn Serialize) -> String {
     let layout = PrettyConfig::new().depth_limit(0);
     options(WRITE_DEPTH)
         .to_string_pretty(value, layout)

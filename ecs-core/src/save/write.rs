@@ -80,7 +80,7 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// The document, for a format that this crate does not know.
+    /// The document, with its code compiled once for all formats.
     #[inline(never)]
     pub(super) fn erased(&self) -> &dyn Erased {
         self
@@ -228,12 +228,12 @@ impl Serialize for Document<'_> {
 pub(super) fn write<T, E: Display>(
     state: &State,
     version: u32,
-    format: impl FnOnce(&Document<'_>) -> Result<T, E>,
+    format: impl FnOnce(&dyn Erased) -> Result<T, E>,
 ) -> Result<T, SaveError> {
-    let view = Document::of(state, version);
-    format(&view).map_err(|error| {
+    let document = Document::of(state, version);
+    format(document.erased()).map_err(|error| {
         let error = SaveError::new(SaveErrorKind::Unsaveable, error);
-        match view.failed.get() {
+        match document.failed.get() {
             Some(name) => error.within(format_args!("`{name}` cannot be saved")),
             None => error,
         }

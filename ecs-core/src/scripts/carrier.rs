@@ -7,6 +7,7 @@ use super::stored::{Carrier, ScriptPart};
 use super::value::{self, Fields};
 use super::{Runtime, guard};
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::definitions::library::Plan;
 use crate::definitions::part::Tuned;
 use crate::engine::state::State;
@@ -76,7 +77,9 @@ pub(super) fn shed(state: &mut State, entity: Entity, old: &Plan, new: &Plan) ->
             && find(parts::parts(state, entity), part).is_some()
     };
     let mut gone: Vec<_> = parts_of(old, index).iter().filter(is_gone).collect();
-    gone.sort_by_key(|part| library.script(&part.name).is_some_and(|script| !script.is_behavior));
+    order::sort_by_key(&mut gone, |part| {
+        library.script(&part.name).is_some_and(|script| !script.is_behavior)
+    });
     let remove = |part: &ScriptPart| {
         parts::remove(state, entity, &part.name).map_or(Tuned::Refused, |()| Tuned::Updated)
     };

@@ -10,6 +10,7 @@ use super::stored::{Carrier, ScriptPart, boxed};
 use super::value::{Fields, Value};
 use super::{Runtime, guard, limits, link, requests, value};
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::definitions::foreign::{Foreign, TypeOutline};
 use crate::definitions::handle::identify;
 use crate::definitions::image::image;
@@ -111,7 +112,7 @@ impl Foreign for Loaded {
             ScriptPart::new(script.name.clone(), fields.unwrap_or_default())
         };
         let mut parts: Vec<_> = inputs.iter().map(part).collect();
-        parts.sort_by(|a, b| a.name.cmp(&b.name));
+        order::sort_by(&mut parts, |a, b| a.name.cmp(&b.name));
         let image = image(&parts).expect("a script's values are plain data");
         vec![PlannedPart::carrier(self.carrier, boxed(Carrier::new(parts)), image)]
     }
@@ -133,7 +134,7 @@ impl Foreign for Loaded {
             |new: &&Script| old.script(&new.name).is_none_or(|old| old.text_key != new.text_key);
         let mut edited: Vec<_> =
             self.library.scripts().filter(is_edited).map(|it| it.name.to_string()).collect();
-        edited.sort_unstable();
+        order::sort(&mut edited);
         edited
     }
 }
@@ -238,7 +239,7 @@ impl Caller<'_> {
             let own: Vec<_> =
                 own.filter(|part| !overrides.contains_key(&*part.name)).cloned().collect();
             records.extend(own);
-            records.sort_by(|a, b| a.name.cmp(&b.name));
+            order::sort_by(&mut records, |a, b| a.name.cmp(&b.name));
             given.push(exposed.index);
             values.push(boxed(Carrier::new(records)));
         }

@@ -6,8 +6,9 @@ use super::library::{Function, Library, Listener, Member, Message, Script, TypeR
 use super::manifest::{self, Code, Form, Manifest, Mention, Sheet};
 use crate::base::facts::Sort;
 use crate::base::hash::name_key;
+use crate::base::order;
 use rhai::AST;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// What a name stands for.
 #[derive(Clone, Copy)]
@@ -54,10 +55,10 @@ pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
         asts.push(ast);
         manifests.extend(declared.into_iter().map(|manifest| (file, manifest)));
     }
-    manifests.sort_by(|(_, a), (_, b)| (a.order, &a.name).cmp(&(b.order, &b.name)));
+    order::sort_by(&mut manifests, |(_, a), (_, b)| (a.order, &a.name).cmp(&(b.order, &b.name)));
 
     let mut library = Library::default();
-    let (mut attributes, mut homes) = (0, BTreeMap::new());
+    let (mut attributes, mut homes) = (0, HashMap::new());
     manifests.retain(|(file, manifest)| {
         let name = &manifest.name;
         if names.meanings.contains_key(name) {
@@ -164,7 +165,7 @@ impl Names<'_> {
         let access =
             script.access.iter().enumerate().map(|(at, it)| (it.field.clone(), Member::Access(at)));
         script.members = state.chain(access).collect();
-        script.members.sort_by(|a, b| a.0.cmp(&b.0));
+        order::sort_by(&mut script.members, |a, b| a.0.cmp(&b.0));
         let is_peeked = |entry: &Use| script.peeks.iter().any(|peek| peek.ty == entry.ty);
         script.shadowed = script.access.iter().any(|entry| entry.writes && is_peeked(entry));
 
@@ -355,7 +356,7 @@ impl Names<'_> {
 /// The function `name`, which takes one of the lists of parameters in `forms`.
 fn function(sheet: &mut Sheet, ast: &AST, name: &str, forms: &[&str]) -> Option<Function> {
     let mut found: Vec<_> = ast.iter_fn_def().filter(|function| function.name == name).collect();
-    found.sort_by_key(|function| super::lint::start(sheet, function));
+    order::sort_by_key(&mut found, |function| super::lint::start(sheet, function));
     let (first, last) = (found.first()?, found.last()?);
     let arity = first.params.len();
     let fits = |form: &&str| arity == usize::from(*form != "()");

@@ -6,8 +6,9 @@ use super::engine::FUNCTIONS;
 use super::fault::hint;
 use super::library::{Member, Script};
 use super::manifest::Sheet;
+use crate::base::order;
 use rhai::{ASTNode, Expr, FnCallExpr, Position, ScriptFuncDef, Stmt};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 /// Where the name of `function` is.
 pub(super) fn start(sheet: &Sheet, function: &ScriptFuncDef) -> usize {
@@ -19,7 +20,7 @@ pub(super) fn start(sheet: &Sheet, function: &ScriptFuncDef) -> usize {
 /// `entries` are the names of the functions that the world calls.
 pub(super) fn check(sheet: &mut Sheet, script: &Script, entries: &[String]) {
     let mut functions: Vec<_> = script.ast.iter_fn_def().collect();
-    functions.sort_by_key(|function| function.body.start_position());
+    order::sort_by_key(&mut functions, |function| function.body.start_position());
     let mut lint = Lint { sheet, script, own: entries.to_vec() };
 
     // In any other function, `this` is whatever it was called on.
@@ -28,7 +29,7 @@ pub(super) fn check(sheet: &mut Sheet, script: &Script, entries: &[String]) {
         done += 1;
         walk(script, &name, |node| lint.this(node));
     }
-    let mut called = BTreeSet::new();
+    let mut called = HashSet::new();
     for function in &functions {
         walk(script, &function.name, |node| {
             called.extend(as_call(node).map(|(call, ..)| call.name.clone()));
@@ -148,7 +149,7 @@ impl Lint<'_, '_> {
         // After a dot, the name may be that of a function kept in a map.
         if !FUNCTIONS.contains(name) && before_dot == 0 {
             let mut known: Vec<_> = defined().chain(FUNCTIONS.iter().map(String::as_str)).collect();
-            known.sort_unstable();
+            order::sort(&mut known);
             return self.report(
                 at,
                 format!("there is no function `{name}`{}", hint(name, known.into_iter())),

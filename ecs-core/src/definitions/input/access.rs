@@ -5,7 +5,7 @@ use ecs_format::node::{Node, Value};
 use serde::Deserializer;
 use serde::de::value::StrDeserializer;
 use serde::de::{DeserializeSeed, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 struct Items<'a, 'b>(&'b Input<'a>, std::slice::Iter<'a, Node>);
 
@@ -82,7 +82,7 @@ impl<'a> Input<'a> {
 
     /// Merges the layers key by key.
     pub(super) fn map_entries(&self) -> Result<Vec<Entry<'a>>, Fault> {
-        let (mut merged, mut places) = (Vec::<(&Node, Layers)>::new(), BTreeMap::new());
+        let (mut merged, mut places) = (Vec::<(&Node, Layers)>::new(), HashMap::new());
         for &layer in &self.layers {
             let layer = match &layer.value {
                 Value::Named(_, Some(inner)) => inner,

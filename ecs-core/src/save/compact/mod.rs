@@ -12,7 +12,6 @@ pub(super) use decode::Decoder;
 use super::FORMAT;
 use super::error::{SaveError, SaveErrorKind};
 use crate::reflect::problem::Problem;
-use serde::Serialize;
 
 /// No text starts like this, and a transfer that rewrites line ends spoils it.
 const MAGIC: [u8; 8] = *b"\x89ECS\r\n\x1a\n";
@@ -48,9 +47,9 @@ mod tag {
     pub const FIRST_NAME: u8 = 0x90;
 }
 
-pub(super) fn write(document: &impl Serialize) -> Result<Vec<u8>, Problem> {
+pub(super) fn write(document: &dyn erased_serde::Serialize) -> Result<Vec<u8>, Problem> {
     let mut encoder = encode::Encoder::after([&MAGIC[..], &FORMAT.to_le_bytes(), &[0; 8]].concat());
-    document.serialize(&mut encoder)?;
+    erased_serde::serialize(document, &mut encoder)?;
     let mut bytes = encoder.finish();
     let length = (bytes.len() - HEAD) as u64;
     bytes[HEAD - 8..HEAD].copy_from_slice(&length.to_le_bytes());
@@ -94,8 +93,8 @@ pub(super) fn open(bytes: &[u8]) -> Result<Decoder<'_>, SaveError> {
 mod tests {
     use super::*;
     use crate::base::entity::Entity;
-    use serde::Deserialize;
     use serde::de::{DeserializeOwned, IgnoredAny};
+    use serde::{Deserialize, Serialize};
     use std::collections::BTreeMap;
 
     fn through<B: DeserializeOwned>(value: &impl Serialize) -> Result<B, String> {

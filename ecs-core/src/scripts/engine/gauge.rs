@@ -4,6 +4,7 @@
 //! until copying one overflows the stack. So all of a call's values are measured here, now and then.
 
 use super::Outcome;
+use crate::base::order;
 use crate::scripts::limits;
 use crate::scripts::manifest::Sheet;
 use rhai::{AST, ASTNode, Dynamic, EvalAltResult, EvalContext, Position, Stmt};
@@ -60,7 +61,7 @@ pub(in crate::scripts) fn instrument(sheet: &Sheet, ast: &AST) -> Option<String>
         true
     });
     let mut starts: Vec<_> = bodies.iter().map(|at| (at.line(), at.position())).collect();
-    starts.sort_unstable();
+    order::sort(&mut starts);
     let mut text = String::new();
     for (line, number) in sheet.text.split_inclusive('\n').zip(1..) {
         for (letter, column) in line.chars().zip(1..) {
