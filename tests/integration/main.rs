@@ -8,6 +8,7 @@ mod goblin;
 mod hierarchy;
 mod host;
 mod inspection;
+mod layers;
 mod limits;
 mod model;
 mod names;

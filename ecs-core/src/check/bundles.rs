@@ -33,7 +33,7 @@ impl Purpose for Singles {
 }
 
 pub type Met<W, T, S, P> =
-    <P as Purpose>::Met<<<T as Marked>::Category as Category>::Met<CountOf<W, T, S>>>;
+    <P as Purpose>::Met<<<T as Marked>::Kind as Category>::Met<CountOf<W, T, S>>>;
 
 /// This part of a bundle, whose types are `S`, suits the purpose `P`.
 #[diagnostic::on_unimplemented(

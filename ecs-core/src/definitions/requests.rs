@@ -23,7 +23,7 @@ impl Known for Definition {
 
 #[diagnostic::do_not_recommend]
 impl Marked for Definition {
-    type Category = Plain;
+    type Kind = Plain;
     type Me<'a> = ();
     type Peeks<'a> = ();
 }

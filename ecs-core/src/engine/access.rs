@@ -312,5 +312,5 @@ macro_rules! whole_source {
         }
     };
 }
-whole_source!(View, Viewed, |view| T::Category::view(view));
-whole_source!(WholeMut, ViewedMut, |whole| T::Category::view_mut(ViewMut { source: whole.0 }));
+whole_source!(View, Viewed, |view| T::Kind::view(view));
+whole_source!(WholeMut, ViewedMut, |whole| T::Kind::view_mut(ViewMut { source: whole.0 }));

@@ -62,6 +62,8 @@ pub trait Listed<W: Schema>: Marked + Wired<W> + Send + Sync {
 }
 
 /// Implemented for each world that lists everything that the type uses.
+///
+/// A bound on [`Listed`] brings these names in, so a new one must not be one that a game might use.
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` cannot list `{Self}`",
     label = "cannot be listed",
@@ -71,11 +73,11 @@ pub trait Wired<W: Schema>: Marked {
     /// The checks that had to wait for generic arguments. A world that lists the type runs them.
     const CHECKS: () = ();
     /// The type in its column. Only the library's own types have another than themselves.
-    const COLUMN: TypeId = TypeId::of::<Self>();
-    const INSTALL: Option<Install> = None;
+    const __COLUMN: TypeId = TypeId::of::<Self>();
+    const __INSTALL: Option<Install> = None;
 
     /// The wiring of an instance of a generic type. Any other has its own in its descriptor.
-    fn wiring<U: Updates<Self>>() -> &'static Wiring {
+    fn __wiring<U: Updates<Self>>() -> &'static Wiring {
         Wiring::none()
     }
 }
@@ -83,7 +85,7 @@ pub trait Wired<W: Schema>: Marked {
 /// An entry of [`Schema::__COLUMNS`]. `Listed` is its one bound, so that a type which cannot be
 /// listed fails only there.
 pub const fn column_type<W: Schema, T: Listed<W>>() -> TypeId {
-    T::COLUMN
+    T::__COLUMN
 }
 
 /// An event that waits in the queue of `W`.

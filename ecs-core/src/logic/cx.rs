@@ -241,7 +241,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     #[inline(always)]
     pub fn post<E>(&mut self, event: E)
     where
-        E: PostedBy<B> + Addressed<B, E::Category, B::Category>,
+        E: PostedBy<B> + Addressed<B, E::Kind, B::Kind>,
     {
         self.submit(Action::Event, E::PORT, event, self.address::<E>());
     }
@@ -263,7 +263,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     pub fn post_after<E>(&mut self, seconds: f32, event: E) -> Timer
     where
         B: Logic,
-        E: PostedBy<B> + Addressed<B, E::Category, B::Category>,
+        E: PostedBy<B> + Addressed<B, E::Kind, B::Kind>,
     {
         self.schedule(seconds, self.address::<E>(), event)
     }

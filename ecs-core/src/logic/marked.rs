@@ -20,7 +20,7 @@ use crate::storage::value::Stored;
     note = "put `#[attribute]`, `#[resource]`, `#[event]`, `#[behavior]`, `#[system]` or `#[prefab]` on its definition"
 )]
 pub trait Marked: Known + Sized + 'static {
-    type Category: Category;
+    type Kind: Category;
     /// The `me` of its handlers.
     type Me<'a>;
     /// What it may peek at.
@@ -190,6 +190,6 @@ impl Category for Single {
     }
 }
 
-pub type Mut<'a, T> = <<T as Marked>::Category as Category>::Mut<'a, T>;
-pub type Viewed<'a, T> = <<T as Marked>::Category as Category>::View<'a, T>;
-pub type ViewedMut<'a, T> = <<T as Marked>::Category as Category>::ViewMut<'a, T>;
+pub type Mut<'a, T> = <<T as Marked>::Kind as Category>::Mut<'a, T>;
+pub type Viewed<'a, T> = <<T as Marked>::Kind as Category>::View<'a, T>;
+pub type ViewedMut<'a, T> = <<T as Marked>::Kind as Category>::ViewMut<'a, T>;

@@ -23,14 +23,14 @@ pub trait Attribute: Component {}
     label = "this would go round a guard, a watcher or a Behavior's privacy",
     note = "query `Entity`, then change each value with `modify`"
 )]
-pub trait PlainAttribute: Attribute + Marked<Category = Plain> {}
+pub trait PlainAttribute: Attribute + Marked<Kind = Plain> {}
 
 /// A type marked [`#[resource]`](macro@crate::resource).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a resource",
     note = "a resource is a struct or enum with `#[resource]` on it; an Attribute is reached with `get`"
 )]
-pub trait Resource: Marked<Category = Single> {}
+pub trait Resource: Marked<Kind = Single> {}
 
 /// A Behavior or a System.
 #[diagnostic::on_unimplemented(
@@ -67,14 +67,14 @@ pub trait Event: Marked {}
     message = "`{Self}` is not a local event, so it cannot be sent to an entity",
     note = "give a game-level event to `post`, or mark this type `#[event]`"
 )]
-pub trait LocalEvent: Event + Marked<Category = Plain> {}
+pub trait LocalEvent: Event + Marked<Kind = Plain> {}
 
 /// An event that goes to every subscriber: one marked `#[event(game)]`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a game-level event, so it needs an entity to go to",
     note = "use `send(entity, event)`, or mark this type `#[event(game)]`"
 )]
-pub trait GameEvent: Event + Marked<Category = Single> {}
+pub trait GameEvent: Event + Marked<Kind = Single> {}
 
 /// A type marked [`#[prefab]`](macro@crate::prefab).
 #[diagnostic::on_unimplemented(

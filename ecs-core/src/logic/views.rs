@@ -89,7 +89,7 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
     unsafe fn item(&self, page: &Self::Page, place: usize) -> Self::Item {
         // SAFETY: the caller's promise.
         let value = unsafe { self.cells.item(&page.0, place) };
-        T::Category::lend(
+        T::Kind::lend(
             value,
             #[inline(always)]
             || (Handles::at(page.1, place), self.outlet),
@@ -100,7 +100,7 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
     unsafe fn one(&self, entity: Entity) -> Option<Self::Item> {
         // SAFETY: the caller's promise.
         let value = unsafe { self.cells.one(entity)? };
-        Some(T::Category::lend(value, || (entity, self.outlet)))
+        Some(T::Kind::lend(value, || (entity, self.outlet)))
     }
 }
 

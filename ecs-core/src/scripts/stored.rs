@@ -78,7 +78,7 @@ impl<D> Known for Scripted<D> {
 
 #[diagnostic::do_not_recommend]
 impl<D: 'static> Marked for Scripted<D> {
-    type Category = Plain;
+    type Kind = Plain;
     type Me<'a> = ();
     type Peeks<'a> = ();
     const REACTS: bool = true;
@@ -114,8 +114,8 @@ where
     ScriptRequest: Listed<W>,
     ScriptGameEvent: Listed<W>,
 {
-    const COLUMN: TypeId = TypeId::of::<Carrier>();
-    const INSTALL: Option<Install> =
+    const __COLUMN: TypeId = TypeId::of::<Carrier>();
+    const __INSTALL: Option<Install> =
         Some(Install(|registry, index| exposed::install(registry, index, D::exposure())));
 }
 

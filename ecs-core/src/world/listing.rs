@@ -43,9 +43,9 @@ impl TypeListing {
     ) -> Self {
         let described = match own {
             Some(own) => Described::ByItself(own),
-            None => Described::ByTheWorld(Descriptor::new::<T>(can, T::wiring::<U>)),
+            None => Described::ByTheWorld(Descriptor::new::<T>(can, T::__wiring::<U>)),
         };
-        Self { described, install: T::INSTALL }
+        Self { described, install: T::__INSTALL }
     }
 
     fn descriptor(&self) -> &Descriptor {

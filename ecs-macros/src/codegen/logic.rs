@@ -267,7 +267,7 @@ impl<'a> Logic<'a> {
             );
         } else if let Some(wiring) = wiring(quote!(::core::marker::PhantomData::<__U>)) {
             body.extend(quote! {
-                fn wiring<__U: #p::Updates<Self>>() -> &'static #p::Wiring { #wiring }
+                fn __wiring<__U: #p::Updates<Self>>() -> &'static #p::Wiring { #wiring }
             });
         }
         let wired = cx.implement(

@@ -32,7 +32,7 @@ pub fn generate(cx: &Context) -> TokenStream {
     let marked = cx.implement_for_own(
         quote!(#p::Marked),
         quote! {
-            type Category = #p::#category;
+            type Kind = #p::#category;
             #items
             #hooks
         },

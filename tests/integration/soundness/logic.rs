@@ -26,7 +26,7 @@ macro_rules! forge {
         }
 
         impl Marked for $name {
-            type Category = Plain;
+            type Kind = Plain;
             type Me<'a> = ItemsOf<'a, $access>;
             type Peeks<'a> = ItemsOf<'a, $peeks>;
             const REACTS: bool = true;
@@ -57,7 +57,7 @@ macro_rules! forge {
         }
 
         impl Wired<$world> for $name {
-            fn wiring<U: Updates<Self>>() -> &'static Wiring {
+            fn __wiring<U: Updates<Self>>() -> &'static Wiring {
                 const {
                     let signature = Signature::<Self, $access, $peeks>::NEW;
                     &Wiring {
