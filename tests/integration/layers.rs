@@ -30,9 +30,12 @@ fn place(layer: &str) -> Option<usize> {
 fn breaches(path: &str, text: &str) -> Vec<String> {
     let own = path.split('/').next().and_then(place).expect("each file is in a layer");
     let depth = path.trim_end_matches("/mod.rs").split('/').count();
-    let mut found = Vec::new();
+    let (mut found, mut in_module) = (Vec::new(), false);
     for (number, line) in (1..).zip(text.lines()) {
         let code = line.split("//").next().unwrap_or_default();
+        if !code.is_empty() && !code.starts_with(' ') {
+            in_module = code.contains("mod ") && code.ends_with('{');
+        }
         let mut report = |what: &str| found.push(format!("{path}:{number}: {what}"));
         // `$crate` is for the code that a macro writes in a game.
         for (at, _) in code.match_indices("crate::").filter(|(at, _)| !code[..*at].ends_with('$')) {
@@ -43,7 +46,7 @@ fn breaches(path: &str, text: &str) -> Vec<String> {
                 Some(_) => {}
             }
         }
-        if code.contains(&"super::".repeat(depth)) {
+        if code.contains(&"super::".repeat(depth + usize::from(in_module))) {
             report("it goes through the root");
         }
         for (feature, layer) in TOPICS {
@@ -82,6 +85,8 @@ fn each_way_round_them_is_noticed() {
         ("engine/state.rs", "use crate::{base::entity::Entity, world::api::World};"),
         ("engine/state.rs", "use super::super::World;"),
         ("engine/mod.rs", "use super::World;"),
+        ("engine/mod.rs", "mod inner {\n    use super::super::World;\n}"),
+        ("engine/mod.rs", "mod inner {\n    use super::state;\n}\nuse super::World;"),
         ("engine/state.rs", "#[cfg(feature = \"scripts\")]"),
         ("definitions/reload.rs", "#[cfg(feature = \"scripts\")]"),
     ] {
