@@ -57,21 +57,41 @@ pub(crate) fn start(state: &mut State, index: u32) {
 
 /// Puts the first waiting value of the type `index` on the live `entity`. Over an Attribute, that is
 /// a write.
+#[inline(never)]
 pub(crate) fn place(state: &mut State, index: u32, entity: Entity) {
+    place_inline(state, index, entity);
+}
+
+#[inline(always)]
+fn place_inline(state: &mut State, index: u32, entity: Entity) {
+    let entry = state.registry.entry(index);
+    if entry.hooks.place.is_some() || entry.guard.is_some() {
+        return place_hooked(state, index, entity);
+    }
+    place_as_it_is(state, index, entity.slot());
+}
+
+#[inline(always)]
+fn place_as_it_is(state: &mut State, index: u32, slot: u32) {
+    let (columns, BesideColumns { entities, outbox }) = state.split();
+    let values = outbox.queue.get_mut().first_values(index);
+    columns[index as usize].insert_last(slot, values, || entities.slots.note_type(slot, index));
+}
+
+#[inline(never)]
+fn place_hooked(state: &mut State, index: u32, entity: Entity) {
     let (entry, slot) = (state.registry.entry(index), entity.slot());
     if let Some(hook) = entry.hooks.place {
         return hook(state, entity);
     }
     let (columns, BesideColumns { entities, outbox }) = state.split();
-    let column = &mut columns[index as usize];
     if let Some(guard) = entry.guard {
-        if let Some(current) = column.get_mut(slot) {
+        if let Some(current) = columns[index as usize].get_mut(slot) {
             return (guard.overwrite)(current, Outlet::new(entities, outbox, index), entity);
         }
         (guard.constrain)(outbox.queue.get_mut().first_values(index).last_mut());
     }
-    let values = outbox.queue.get_mut().first_values(index);
-    column.insert_last(slot, values, || entities.slots.note_type(slot, index));
+    place_as_it_is(state, index, slot);
 }
 
 /// Checks that each Behavior among `parts` would have what it requires on `entity`.
@@ -97,7 +117,7 @@ pub(super) fn check_request(state: &mut State, entity: Entity, parts: &[u32]) ->
 /// Puts `parts`, which have been checked and whose values are the first of their types, on the live
 /// `entity`.
 pub(crate) fn build(state: &mut State, entity: Entity, parts: &mut [u32]) {
-    build_with(state, entity, parts, |state, part| place(state, part, entity));
+    build_with(state, entity, parts, |state, part| place_inline(state, part, entity));
 }
 
 /// As `build`, with `place` to put each part there.
@@ -108,7 +128,9 @@ pub(crate) fn build_with(
     parts: &mut [u32],
     mut place: impl FnMut(&mut State, u32),
 ) {
-    parts.sort_unstable();
+    if !parts.is_sorted() {
+        parts.sort_unstable();
+    }
     if state.registry.any_detached {
         for &part in &*parts {
             notify_detached(state, part, entity, DetachReason::Replaced);

@@ -1,25 +1,38 @@
 //! A few values, each found by its type.
 
-use std::any::{Any, TypeId};
+use super::value::{Stored, ValueType};
+use super::values::Values;
+use std::any::TypeId;
 
-/// At most one value of each type. It is a list, since it holds one for each extension at most.
+/// At most one value of each type. It is a list, since it holds one for each extension at most. A
+/// look-up makes no call, as one through `dyn Any` would, for each spawn of a definition has two.
 #[derive(Default)]
-pub(crate) struct TypeMap(Vec<(TypeId, Box<dyn Any + Send + Sync>)>);
+pub(crate) struct TypeMap(Vec<(TypeId, Values)>);
+
+struct Held<T>(T);
+
+impl<T: 'static> Stored for Held<T> {
+    const BOXED: bool = false;
+}
 
 impl TypeMap {
     /// Adds the first value of its type.
-    pub(crate) fn add<T: Any + Send + Sync>(&mut self, value: T) {
+    pub(crate) fn add<T: Send + Sync + 'static>(&mut self, value: T) {
         assert!(self.get::<T>().is_none());
-        self.0.push((TypeId::of::<T>(), Box::new(value)));
+        let mut one = Values::new(const { &ValueType::of::<Held<T>>() });
+        one.push(Held(value));
+        self.0.push((TypeId::of::<T>(), one));
     }
 
     #[inline]
-    pub(crate) fn get<T: Any>(&self) -> Option<&T> {
-        self.0.iter().find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast_ref()
+    pub(crate) fn get<T: 'static>(&self) -> Option<&T> {
+        let (_, one) = self.0.iter().find(|(id, _)| *id == TypeId::of::<T>())?;
+        Some(&one.get(0)?.get::<Held<T>>().0)
     }
 
     #[inline]
-    pub(crate) fn get_mut<T: Any>(&mut self) -> Option<&mut T> {
-        self.0.iter_mut().find(|(id, _)| *id == TypeId::of::<T>())?.1.downcast_mut()
+    pub(crate) fn get_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        let (_, one) = self.0.iter_mut().find(|(id, _)| *id == TypeId::of::<T>())?;
+        Some(&mut one.last_mut().get::<Held<T>>().0)
     }
 }

@@ -53,6 +53,11 @@ trait Erased: Sized {
     where
         Self: Clone,
     {
+        // The loop of a plain type becomes a call of `memcpy`, which is slow for one value.
+        if const { !mem::needs_drop::<Self>() } && count == 1 {
+            // SAFETY: the caller's promise.
+            return unsafe { to.cast::<Self>().write((*from.cast::<Self>()).clone()) };
+        }
         let mut at = 0;
         while at < count {
             // SAFETY: the caller's promise.
@@ -121,6 +126,52 @@ impl ValueType {
         }
     }
 
+    /// Panics unless this is the type that `other` is.
+    #[inline(always)]
+    pub(super) fn expect_same(&self, other: &Self) {
+        if !ptr::eq(self, other) {
+            self.expect(other.id);
+        }
+    }
+
+    /// Copies the bytes of one value. A small one takes two moves, which may overlap, and no call.
+    ///
+    /// # Safety
+    /// `from` has a value of this type, and `to` has room for it, elsewhere.
+    #[inline(always)]
+    pub(super) unsafe fn copy_bytes(&self, from: *const u8, to: *mut u8) {
+        let size = self.layout.size();
+        // SAFETY: the caller's promise. `size` is between one and two of each `width` below.
+        let both_ends = |width: usize| unsafe {
+            ptr::copy_nonoverlapping(from, to, width);
+            ptr::copy_nonoverlapping(from.add(size - width), to.add(size - width), width);
+        };
+        match size {
+            0 => {}
+            4..8 => both_ends(4),
+            8..16 => both_ends(8),
+            16..=32 => both_ends(16),
+            // SAFETY: the caller's promise.
+            _ => unsafe { ptr::copy_nonoverlapping(from, to, size) },
+        }
+    }
+
+    /// Writes a clone of the value at `from` to `to`.
+    ///
+    /// # Safety
+    /// As for `copy_bytes`.
+    #[inline(always)]
+    pub(super) unsafe fn clone_one(&self, from: *const u8, to: *mut u8) {
+        // SAFETY: the caller's promise. The bytes of a `Copy` value are a value.
+        unsafe {
+            match self.cloning {
+                Cloning::Calls { run, .. } => run(from, to, 1),
+                Cloning::Bytes => self.copy_bytes(from, to),
+                Cloning::Never => not_clone(),
+            }
+        }
+    }
+
     /// Writes clones of the `count` values at `from` to `to`. If one panics, those before it leak.
     ///
     /// # Safety
@@ -132,7 +183,7 @@ impl ValueType {
             match self.cloning {
                 Cloning::Bytes => ptr::copy_nonoverlapping(from, to, count * self.layout.size()),
                 Cloning::Calls { run, .. } => run(from, to, count),
-                Cloning::Never => panic!("only a type that is `Clone` is copied"),
+                Cloning::Never => not_clone(),
             }
         }
     }
@@ -156,6 +207,12 @@ impl ValueType {
 #[inline(never)]
 fn wrong_type() -> ! {
     panic!("a value is not of the type that its place holds")
+}
+
+#[cold]
+#[inline(never)]
+fn not_clone() -> ! {
+    panic!("only a type that is `Clone` is copied")
 }
 
 /// A shared borrow of one value, or of several that lie side by side.
@@ -215,7 +272,7 @@ impl<'a> ValueMut<'a> {
 
     /// Exchanges two values. Panics unless they are of one type.
     pub(crate) fn swap(self, other: ValueMut<'_>) {
-        self.ty.expect(other.ty.id);
+        self.ty.expect_same(other.ty);
         // SAFETY: two exclusive borrows do not overlap, and the values have one layout.
         unsafe { ptr::swap_nonoverlapping(self.value, other.value, self.ty.layout.size()) }
     }

@@ -120,9 +120,9 @@ impl Values {
     /// Pushes a clone of the first of `value`.
     #[inline]
     pub(crate) fn push_clone(&mut self, value: ValueRef<'_>) {
-        self.ty.expect(value.ty.id);
+        self.ty.expect_same(value.ty);
         // SAFETY: the type is right, and a shared borrow cannot be of the room past `len`.
-        unsafe { self.push_with(|place| value.ty.clone_run(value.first, place, 1)) }
+        unsafe { self.push_with(|place| value.ty.clone_one(value.first, place)) }
     }
 
     pub(crate) fn get(&self, at: usize) -> Option<ValueRef<'_>> {
@@ -171,12 +171,11 @@ impl Values {
     }
 
     /// Moves the last value of `other` here.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_last(&mut self, other: &mut Self) {
-        self.ty.expect(other.ty.id);
-        let size = self.ty.layout.size();
+        self.ty.expect_same(other.ty);
         // SAFETY: the types are equal, and `other` no longer counts the value.
-        unsafe { self.push_with(|to| ptr::copy_nonoverlapping(other.forget_last(), to, size)) }
+        unsafe { self.push_with(|to| other.ty.copy_bytes(other.forget_last(), to)) }
     }
 
     /// Moves all values of `other` here, with `transfer`, which gets their place, the place that
@@ -190,7 +189,7 @@ impl Values {
         other: &mut Self,
         transfer: impl FnOnce(*mut u8, *mut u8, usize),
     ) {
-        self.ty.expect(other.ty.id);
+        self.ty.expect_same(other.ty);
         self.reserve(other.len);
         transfer(other.data.as_ptr(), self.place(self.len), other.len);
         self.len += std::mem::take(&mut other.len);
@@ -209,6 +208,11 @@ impl Values {
     /// Moves all values of `other` here, last first.
     #[inline]
     pub(crate) fn append_reversed(&mut self, other: &mut Self) {
+        if other.len == 1 { self.take_last(other) } else { self.append_many_reversed(other) }
+    }
+
+    #[inline(never)]
+    fn append_many_reversed(&mut self, other: &mut Self) {
         /// # Safety
         /// `from` has `count` values of `size` bytes, and `to` has room for them, elsewhere.
         #[inline(always)]
@@ -325,15 +329,16 @@ mod tests {
     fn values_of_every_size_are_reversed_whole() {
         fn check<const N: usize>() {
             let item = |n: u8| std::array::from_fn::<u8, N, _>(|at| n * 32 + at as u8);
-            let (mut into, mut from) = (list([item(0)]), list((1..6).map(item)));
+            let (mut into, mut from) = (list([]), list((1..6).map(item)));
+            into.append_reversed(&mut list([item(0)]));
             into.append_reversed(&mut from);
             let mut drain = into.drain::<Item<[u8; N]>>();
             let found: Vec<_> = std::iter::from_fn(|| drain.next()).map(|item| item.0).collect();
             assert_eq!((found, from.len()), ([0, 5, 4, 3, 2, 1].map(item).to_vec(), 0));
         }
-        [check::<0>, check::<1>, check::<4>, check::<8>, check::<12>, check::<16>, check::<21>]
-            .iter()
-            .for_each(|check| check());
+        let small = [check::<0>, check::<1>, check::<4>, check::<7>, check::<8>, check::<12>];
+        let large = [check::<15>, check::<16>, check::<21>, check::<32>, check::<33>];
+        small.iter().chain(&large).for_each(|check| check());
     }
 
     #[test]

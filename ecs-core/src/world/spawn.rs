@@ -163,7 +163,14 @@ fn spawn_runs<W: Schema, B: Bundle<W>>(
     };
     while let Some(first) = next() {
         let mut run = Run::new(state, B::KIND, parts, entities);
-        if run.filler.fill(first, run.room - 1, &mut next, |bundle, row| bundle.unpack(row)) {
+        let ran_out = run.filler.fill(
+            first,
+            run.room - 1,
+            &mut next,
+            #[inline(always)]
+            |bundle, row| bundle.unpack(row),
+        );
+        if ran_out {
             break;
         }
     }

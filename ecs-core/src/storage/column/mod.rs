@@ -228,23 +228,18 @@ impl UntypedColumn {
         }
     }
 
-    /// Gives `slot`, which has no value, the one that `write` puts at the place that it is given.
-    /// Calls `opened` first if this is the column's first value on that page.
+    /// Gives `place` of the bookmarked block the value that `write` puts at the place that it is given.
     ///
     /// # Safety
-    /// `write` puts a value of this type there, or panics.
+    /// `recent` is on a page, `place` is below `PAGE` and has no value, and `write` puts a value of
+    /// this type there, or panics.
     #[inline(always)]
-    unsafe fn fill(&mut self, slot: u32, opened: impl FnOnce(), write: impl FnOnce(*mut u8)) {
-        let (page, place) = split(slot);
-        let Bookmark { word, cells, .. } = self.visit(page, opened);
-        assert!(!self.presence.is_occupied(word, place));
+    unsafe fn fill(&mut self, place: usize, write: impl FnOnce(*mut u8)) {
+        let Bookmark { word, cells, .. } = self.recent;
         let cell = cells.wrapping_add(place * self.cell.size());
         if self.ty.boxed {
-            let room = Room::new(self.ty.layout);
-            write(room.0);
             // SAFETY: the cell is inside a block, and takes over the allocation.
-            unsafe { cell.cast::<*mut u8>().write(room.0) };
-            std::mem::forget(room);
+            unsafe { cell.cast::<*mut u8>().write(Room::filled(self.ty.layout, write)) };
         } else {
             write(cell);
         }
@@ -253,38 +248,46 @@ impl UntypedColumn {
 
     /// Moves the last of `values` to `slot`, and drops any that it replaces. Returns whether there
     /// was one. Calls `opened` first if this is the column's first value on that page.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert_last(
         &mut self,
         slot: u32,
         values: &mut Values,
         opened: impl FnOnce(),
     ) -> bool {
-        if let Some(old) = self.get_mut(slot) {
-            old.swap(values.last_mut());
-            values.drop_last();
+        let ((page, place), ty) = (split(slot), self.ty);
+        let Bookmark { word, .. } = self.visit(page, opened);
+        if self.presence.is_occupied(word, place) {
+            self.replace_with_last(slot, values);
             return true;
         }
-        self.ty.expect(values.ty().id);
-        let size = self.ty.layout.size();
-        // SAFETY: the type is right, and `values` no longer counts the value.
-        unsafe {
-            self.fill(slot, opened, |to| ptr::copy_nonoverlapping(values.forget_last(), to, size));
-        }
+        ty.expect_same(values.ty());
+        let value = values.forget_last();
+        // SAFETY: the place is free, the type is right, and `values` no longer counts the value.
+        unsafe { self.fill(place, move |to| ty.copy_bytes(value, to)) };
         false
     }
 
+    #[inline(never)]
+    fn replace_with_last(&mut self, slot: u32, values: &mut Values) {
+        self.get_mut(slot).expect("the slot has a value").swap(values.last_mut());
+        values.drop_last();
+    }
+
     /// Gives `slot`, which has no value, a clone of `value`. Calls `opened` as `insert_last` does.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert_clone(&mut self, slot: u32, value: ValueRef<'_>, opened: impl FnOnce()) {
-        self.ty.expect(value.ty.id);
-        // SAFETY: the type is right, and `value` cannot be a borrow of this column.
-        unsafe { self.fill(slot, opened, |to| value.ty.clone_run(value.first, to, 1)) }
+        self.ty.expect_same(value.ty);
+        let (page, place) = split(slot);
+        let Bookmark { word, .. } = self.visit(page, opened);
+        assert!(!self.presence.is_occupied(word, place));
+        // SAFETY: the place is free, the type is right, and `value` cannot be a borrow of this column.
+        unsafe { self.fill(place, move |to| value.ty.clone_one(value.first, to)) }
     }
 
     /// Moves the value of `slot`, which has one, to the end of `values`.
     pub(crate) fn remove_into(&mut self, slot: u32, values: &mut Values) {
-        self.ty.expect(values.ty().id);
+        self.ty.expect_same(values.ty());
         // SAFETY: the type is right. The cell was marked and no longer is, so its value is moved
         // out once, and its box freed once.
         unsafe {
@@ -369,6 +372,14 @@ impl Drop for UntypedColumn {
 struct Room(*mut u8, Layout);
 
 impl Room {
+    /// New memory that `write` has been given. If that panics, it is freed.
+    #[inline(never)]
+    fn filled(layout: Layout, write: impl FnOnce(*mut u8)) -> *mut u8 {
+        let room = Self::new(layout);
+        write(room.0);
+        std::mem::ManuallyDrop::new(room).0
+    }
+
     fn new(layout: Layout) -> Self {
         if layout.size() == 0 {
             return Self(layout.dangling_ptr().as_ptr(), layout);
