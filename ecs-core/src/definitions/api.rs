@@ -105,5 +105,5 @@ fn build<W: Schema>(
     let Some(plan) = library.find(which) else { return Err(library.explain(which.1)) };
     let built = clear_on_panic(world, |world| build_plan(world, plan, target, overrides));
     LoadedLibrary::of_mut(&mut world.state).give_back(library);
-    built
+    built.map_err(|error| *error)
 }

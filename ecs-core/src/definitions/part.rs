@@ -7,7 +7,7 @@ use crate::engine::build;
 use crate::engine::state::State;
 use crate::mail::queue::RequestQueue;
 use crate::reflect::descriptor::{Descriptor, descriptors};
-use crate::reflect::serde_calls::{self, Writing};
+use crate::reflect::serde_calls::{self, Copying, Writing};
 use crate::storage::value::{ValueRef, ValueType};
 use crate::storage::values::Values;
 use ecs_format::node::Node;
@@ -20,8 +20,8 @@ pub(crate) struct PlannedPart {
     value: Values,
     /// The value as an entity starts with it: after its guard. A reload compares and merges these.
     image: Node,
-    /// Whether a copy can go into its column as it is.
-    is_plain: bool,
+    /// The way for a copy into its column, if it can go there as it is.
+    copying: Option<Copying>,
 }
 
 /// What an edit did to one entity. The greatest of its parts' results counts.
@@ -42,7 +42,7 @@ pub(crate) struct FileType {
 
 impl FileType {
     pub(crate) fn of(descriptor: &'static Descriptor) -> Option<Self> {
-        let Descriptor { declaration, writing, reading } = descriptor;
+        let Descriptor { declaration, writing, reading, .. } = descriptor;
         let suits = declaration.sort.is_component() && declaration.value.can_clone();
         Some(Self { descriptor, writing: (*writing)?, reading: (*reading)? }).filter(|_| suits)
     }
@@ -60,7 +60,8 @@ impl FileType {
         let image = image((self.writing.view)(constrained.last(1))).map_err(|fault| {
             input.complain_at(input.place(), format!("the value cannot be serialized: {fault}"));
         });
-        Some(PlannedPart { index, value, image: image.ok()?, is_plain: guard.is_none() })
+        let copying = self.descriptor.copying.filter(|_| guard.is_none());
+        Some(PlannedPart { index, value, image: image.ok()?, copying })
     }
 }
 
@@ -77,33 +78,32 @@ impl PlannedPart {
     /// The part of a foreign carrier, which has its own way onto an entity. Two with the same `image`
     /// count as the same.
     pub(crate) fn carrier(index: u32, value: Values, image: Node) -> Self {
-        Self { index, value, image, is_plain: false }
+        Self { index, value, image, copying: None }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(&self) -> ValueRef<'_> {
-        self.value.last(1)
+        self.value.get(0).expect("a part has its value")
     }
 
     /// Puts a copy on the live `entity`.
+    #[inline(never)]
     pub(crate) fn put(&self, state: &mut State, entity: Entity) {
         state.queue().first_values(self.index).push_clone(self.value());
         build::place(state, self.index, entity);
     }
 
     /// As `put`, for a live entity that lacks the type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put_new(&self, state: &mut State, entity: Entity) {
-        if !self.is_plain {
-            return self.put(state, entity);
+        let Some(Copying(copy)) = self.copying else { return self.put(state, entity) };
+        if copy(&mut state.columns[self.index as usize], entity.slot(), &self.value) {
+            state.entities.slots.note_type(entity.slot(), self.index);
         }
-        let (slot, slots) = (entity.slot(), &mut state.entities.slots);
-        let opened = || slots.note_type(slot, self.index);
-        state.columns[self.index as usize].insert_clone(slot, self.value(), opened);
     }
 
     /// Gives a copy to a request that is being made.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stage(&self, queue: &mut RequestQueue) {
         queue.new_values(self.index).push_clone(self.value());
     }

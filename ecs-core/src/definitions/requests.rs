@@ -14,7 +14,7 @@ use crate::logic::outbox::Outlet;
 use crate::logic::roles::Attribute;
 use crate::logic::staging::{Buildable, SpawnRequest, TypeList};
 use crate::mail::queue::RequestQueue;
-use crate::mail::request::{Parts, Task};
+use crate::mail::request::{Origin, Parts, Task};
 use crate::world::bundle::Spawnable;
 
 impl Known for Definition {
@@ -33,7 +33,7 @@ impl Buildable for Definition {
     const TYPES: TypeList = TypeList::All(&[]);
 
     fn request(self, _: &[u32], request: SpawnRequest<'_>) -> Entity {
-        request_definition(identify(&self), Parts::new(), request).unwrap_or(Entity::DEAD)
+        request_definition(identify(&self), &[], &request).unwrap_or(Entity::DEAD)
     }
 }
 
@@ -93,10 +93,10 @@ for_tuples!(tuple_overrides);
 /// Refuses a definition that is not loaded, and a spawn that lacks what the definition requires.
 fn request_definition(
     which: (u64, &str),
-    mut given: Parts,
-    request: SpawnRequest<'_>,
+    given: &[u32],
+    request: &SpawnRequest<'_>,
 ) -> Option<Entity> {
-    let SpawnRequest { outlet: Outlet { entities, outbox, .. }, target, origin } = request;
+    let SpawnRequest { outlet: Outlet { entities, outbox, .. }, target, origin } = *request;
     let loaded = LoadedLibrary::of(entities);
     let is_whole = |plan: &&Plan| plan.requires.iter().all(|index| given.contains(index));
     let Some(plan) = loaded.library().find(which).filter(|plan| target.is_some() || is_whole(plan))
@@ -104,28 +104,38 @@ fn request_definition(
         outbox.request(Task::Undefined, None, origin);
         return None;
     };
-    stage_plan(loaded, plan, target, &mut given, &mut outbox.queue.borrow_mut());
-    Some(request.submit(plan.kind, &given))
+    let entity = request.entity(plan.kind);
+    let build = Build { plan, target, entity, origin };
+    build.request(loaded, given, &mut outbox.queue.borrow_mut());
+    Some(entity)
 }
 
-/// Pushes the values of `plan` whose types are not among `parts`, and adds their types to those.
-pub(crate) fn stage_plan(
-    loaded: &LoadedLibrary,
-    plan: &Plan,
-    target: Option<Entity>,
-    parts: &mut Parts,
-    queue: &mut RequestQueue,
-) {
-    let given = parts.len();
-    for part in &plan.parts {
-        if parts[..given].iter().all(|&index| index != part.index) {
-            part.stage(queue);
-            parts.push(part.index);
+/// A spawn of a plan, or with a `target` an apply.
+pub(crate) struct Build<'a> {
+    pub(crate) plan: &'a Plan,
+    pub(crate) target: Option<Entity>,
+    /// The target, or the handle that was promised.
+    pub(crate) entity: Entity,
+    pub(crate) origin: Origin,
+}
+
+impl Build<'_> {
+    /// Makes the request, with the plan's values of all types that are not `given`.
+    #[inline(always)]
+    pub(crate) fn request(self, loaded: &LoadedLibrary, given: &[u32], queue: &mut RequestQueue) {
+        let Self { plan, target, entity, origin } = self;
+        let start = queue.start_build(given);
+        for part in &plan.parts {
+            if given.iter().all(|&index| index != part.index) {
+                part.stage(queue);
+                queue.add_part(part.index);
+            }
         }
-    }
-    if let Some(lineage) = plan.lineage(target) {
-        queue.new_values(loaded.lineage).push(lineage);
-        parts.push(loaded.lineage);
+        if let Some(lineage) = plan.lineage(target) {
+            queue.new_values(loaded.lineage).push(lineage);
+            queue.add_part(loaded.lineage);
+        }
+        queue.finish_build(start, target.is_some(), entity, origin);
     }
 }
 
@@ -173,7 +183,7 @@ impl<B: Marked> Cx<'_, B> {
     {
         let mut given = Parts::new();
         O::list(self.outlet, &mut given);
-        let entity = request_definition(which, given, self.spawn_request(target))?;
+        let entity = request_definition(which, &given, &self.spawn_request(target))?;
         overrides.stage(self.outlet);
         Some(entity)
     }

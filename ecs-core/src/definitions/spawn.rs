@@ -13,14 +13,15 @@ use crate::mail::request::Parts;
 use crate::world::bundle::Bundle;
 use crate::world::spawn::{PutFirst, Store, indices};
 
-/// Puts `plan` and `overrides`, all or nothing, on the live `target` or on a new entity.
+/// Puts `plan` and `overrides`, all or nothing, on the live `target` or on a new entity. The error
+/// is boxed so that the result stays in registers.
 #[inline]
 pub(super) fn build_plan<W: Schema, B: Bundle<W>>(
     world: &mut TypedState<W>,
     plan: &Plan,
     target: Option<Entity>,
     mut overrides: B,
-) -> Result<Entity, SpawnError> {
+) -> Result<Entity, Box<SpawnError>> {
     let (state, given) = (&mut world.state, indices(&mut overrides));
     // The usual spawn needs no checks and no queue, which makes it about three times as fast.
     if B::PLAIN
@@ -28,7 +29,9 @@ pub(super) fn build_plan<W: Schema, B: Bundle<W>>(
         && let Some(entity) = start_plain(state, plan, &given)
     {
         overrides.unpack(&mut Store::<W, true>::new(world, entity.slot()));
-        finish_plain(&mut world.state, plan, entity);
+        if plan.attributes != plan.parts.len() {
+            finish_plain(&mut world.state, plan, entity);
+        }
         return Ok(entity);
     }
     check_plan(state, plan, target, &given)?;

@@ -62,8 +62,9 @@ pub(crate) fn place(state: &mut State, index: u32, entity: Entity) {
     place_inline(state, index, entity);
 }
 
+/// As `place`, for a loop over requests.
 #[inline(always)]
-fn place_inline(state: &mut State, index: u32, entity: Entity) {
+pub(super) fn place_inline(state: &mut State, index: u32, entity: Entity) {
     let entry = state.registry.entry(index);
     if entry.hooks.place.is_some() || entry.guard.is_some() {
         return place_hooked(state, index, entity);
@@ -128,9 +129,7 @@ pub(crate) fn build_with(
     parts: &mut [u32],
     mut place: impl FnMut(&mut State, u32),
 ) {
-    if !parts.is_sorted() {
-        parts.sort_unstable();
-    }
+    parts.sort_unstable();
     if state.registry.any_detached {
         for &part in &*parts {
             notify_detached(state, part, entity, DetachReason::Replaced);
@@ -196,9 +195,12 @@ pub(crate) fn prepare_removal(
 }
 
 /// Takes the type `index` off the live `entity`, unless something there requires it.
+#[inline]
 pub(crate) fn remove(state: &mut State, index: u32, entity: Entity) -> Result<(), Unmet> {
-    prepare_removal(state, index, entity)
-        .map_err(|requirer| Unmet { behavior: requirer.index, attribute: index })?;
+    if !is_free_to_go(state, index, entity) || state.registry.entry(index).detached.is_some() {
+        prepare_removal(state, index, entity)
+            .map_err(|requirer| Unmet { behavior: requirer.index, attribute: index })?;
+    }
     state.columns[index as usize].discard(entity.slot());
     Ok(())
 }
@@ -245,7 +247,7 @@ fn dismantle(state: &mut State, entity: Entity) {
 }
 
 /// Makes a handle that is alive or promised stale for good.
-#[inline]
+#[inline(always)]
 pub(crate) fn free_slot(state: &mut State, entity: Entity) {
     if state.entities.slots.expire(entity) {
         state.allocator().release(entity.slot());

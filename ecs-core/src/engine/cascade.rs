@@ -18,9 +18,17 @@ pub(crate) struct Chain {
     pub(super) budget: Budget,
     /// The first chain that was cut in this call.
     pub(super) runaway: Option<Box<Runaway>>,
+    /// Room for the parts of one spawn.
+    parts: Vec<u32>,
 }
 
 impl Chain {
+    /// Whether the request that is being carried out is a root, and may have a child.
+    #[inline(always)]
+    pub(super) fn is_at_root(&self) -> bool {
+        self.frames.is_empty() && self.limits.depth != 0
+    }
+
     /// Leaves the frames that a request with `left` others behind it does not belong to.
     #[inline]
     fn leave_frames(&mut self, left: usize) {
@@ -63,6 +71,9 @@ fn cascade(state: &mut State) {
         let outcome = carry_out(state, next);
         let queue = state.queue();
         let (made, left) = (queue.fresh(), queue.len() - queue.fresh());
+        if made == 0 && outcome.calls == 0 {
+            continue;
+        }
         state.chain.leave_frames(left);
         if state.chain.frames.is_empty() {
             state.chain.budget = Budget::default();
@@ -78,19 +89,17 @@ fn cascade(state: &mut State) {
 }
 
 /// Carries out what the local event `cause` has just requested, if `cause` is a root and that is one
-/// local event. This is the common case, and needs no frame unless the chain goes on. Returns the
-/// outcome that `cascade` has to go on from, if any.
+/// local event, unless that has been `relayed` already. This is the common case, and needs no frame
+/// unless the chain goes on. Returns the outcome that `cascade` has to go on from, if any.
 #[inline(never)]
-pub(super) fn follow_up(state: &mut State, cause: &Header) -> Option<Outcome> {
-    let is_free = state.chain.frames.is_empty() && state.chain.limits.depth != 0;
-    let header = state.queue().lone_fresh().filter(|header| is_free && header.op.is_event());
-    let Some(header) = header.filter(|it| it.target.is_some_and(|target| state.contains(target)))
-    else {
+pub(super) fn follow_up(
+    state: &mut State,
+    cause: &Header,
+    relayed: Option<Header>,
+) -> Option<Outcome> {
+    let Some(header) = relayed.or_else(|| publish_lone_event(state)) else {
         return Some(Outcome { header: *cause, calls: 0 });
     };
-    state.queue().skip_to_lone_event();
-    deliver::publish(state, header.op, header.target);
-
     let queue = state.queue();
     if queue.fresh() == 0 {
         return None;
@@ -101,6 +110,16 @@ pub(super) fn follow_up(state: &mut State, cause: &Header) -> Option<Outcome> {
     state.chain.budget = Budget::default();
     limits::enforce(state, 1, 0);
     Some(Outcome { header, calls: 0 })
+}
+
+#[inline(always)]
+fn publish_lone_event(state: &mut State) -> Option<Header> {
+    let is_root = state.chain.is_at_root();
+    let header = state.queue().lone_fresh().filter(|header| is_root && header.op.is_event())?;
+    header.target.filter(|&target| state.contains(target))?;
+    state.queue().take_lone_event(header.op);
+    deliver::publish(state, header.op, header.target);
+    Some(header)
 }
 
 #[inline]
@@ -114,36 +133,64 @@ fn carry_out(state: &mut State, header: Header) -> Outcome {
     if header.op.is_event() {
         return deliver::deliver(state, header.op, header.target.is_some());
     }
-    let request = state.queue().pop();
-    if let Err(refusal) = restructure(state, request) {
+    if let Err(refusal) = restructure(state, header) {
         count_dropped(state, header, refusal);
     }
     done
 }
 
-/// Carries out a request that is not an event.
+/// Carries out the first request, which is a spawn or an apply.
 #[inline]
-fn restructure(state: &mut State, mut request: Request) -> Result<(), Refusal> {
-    let (target, is_spawn) = (request.target.unwrap_or(Entity::DEAD), request.promise().is_some());
+fn spawn_or_apply(state: &mut State) -> Result<(), Refusal> {
+    let mut parts = std::mem::take(&mut state.chain.parts);
+    let Header { op, target, .. } = state.queue().pop_build(&mut parts);
+    let (target, is_spawn) = (target.unwrap_or(Entity::DEAD), op.action() == Action::Spawn);
+    let checked = build::check_request(state, target, &parts);
+    if checked.is_ok() {
+        if is_spawn {
+            state.entities.slots.activate(target.slot());
+        }
+        build::build(state, target, &mut parts);
+    } else {
+        if is_spawn {
+            build::free_slot(state, target);
+        }
+        parts.iter().for_each(|&part| state.queue().first_values(part).drop_last());
+    }
+    state.chain.parts = parts;
+    checked.map_err(Refusal::Requires)
+}
+
+/// Carries out the first request, which has `header` and is not an event.
+#[inline(always)]
+fn restructure(state: &mut State, header: Header) -> Result<(), Refusal> {
+    let (subject, target) = (header.op.subject(), header.target.unwrap_or(Entity::DEAD));
+    match header.op.action() {
+        Action::Spawn | Action::Apply => return spawn_or_apply(state),
+        Action::Insert => {
+            state.queue().pop_header();
+            build::place_inline(state, subject, target);
+        }
+        Action::Remove => {
+            state.queue().pop_header();
+            if state.has(subject, target) {
+                build::remove(state, subject, target).map_err(Refusal::Requires)?;
+            }
+        }
+        Action::Despawn => {
+            state.queue().pop_header();
+            build::despawn(state, target);
+        }
+        _ => return carry_out_decoded(state, target),
+    }
+    Ok(())
+}
+
+/// Carries out the first request, which is of a kind that `restructure` has no quicker way for.
+#[inline(never)]
+fn carry_out_decoded(state: &mut State, target: Entity) -> Result<(), Refusal> {
+    let request = state.queue().pop();
     match request.task {
-        Task::Event(_) | Task::Changed(_) => unreachable!("events are delivered"),
-        Task::Insert(attribute) => build::place(state, attribute, target),
-        Task::Remove(part) => {
-            if state.has(part, target) {
-                build::remove(state, part, target).map_err(Refusal::Requires)?;
-            }
-        }
-        Task::Spawn(ref mut parts) | Task::Apply(ref mut parts) => {
-            if let Err(unmet) = build::check_request(state, target, parts) {
-                abandon(state, &request);
-                return Err(Refusal::Requires(unmet));
-            }
-            if is_spawn {
-                state.entities.slots.activate(target.slot());
-            }
-            build::build(state, target, parts);
-        }
-        Task::Despawn => build::despawn(state, target),
         Task::SetParent(Some(parent)) => build::set_parent(state, target, parent)?,
         Task::SetParent(None) => drop(state.entities.hierarchy.unlink(target)),
         Task::StartTimer { event, timer, due } => {
@@ -153,6 +200,7 @@ fn restructure(state: &mut State, mut request: Request) -> Result<(), Refusal> {
         }
         Task::CancelTimer(timer) => state.timers.cancel(timer),
         Task::Undefined => return Err(Refusal::Undefined),
+        _ => unreachable!("the other requests are not decoded"),
     }
     Ok(())
 }
@@ -166,20 +214,15 @@ pub(super) fn fire_timers(state: &mut State) {
     }
 }
 
-/// Gives up a request that has been taken from the queue.
-fn abandon(state: &mut State, request: &Request) {
-    if let Some(promised) = request.promise() {
-        build::free_slot(state, promised);
-    }
-    state.queue().drop_values(&request.task);
-}
-
 /// Drops the first request, and its values.
 #[cold]
 pub(super) fn discard_first(state: &mut State, refusal: Refusal) {
     let request = state.queue().pop();
     count_dropped(state, request.header(), refusal);
-    abandon(state, &request);
+    if let Some(promised) = request.promise() {
+        build::free_slot(state, promised);
+    }
+    state.queue().drop_values(&request.task);
 }
 
 fn count_dropped(state: &mut State, header: Header, refusal: Refusal) {

@@ -3,18 +3,21 @@
 //! An event stays in the queue, as the first value of its type, until all have heard it.
 #![allow(unsafe_code)]
 
+use super::access::Env;
 use super::cascade::{self, Outcome};
 use super::hooks::EventHook;
 use super::participant::Listener;
+use super::registry::Registry;
 use super::state::{State, unpoisoned};
 use super::turn::Heard;
 use crate::base::entity::Entity;
 use crate::logic::builtin::{Attached, DetachReason, Detached};
-use crate::mail::request::Op;
+use crate::mail::request::{Header, Op};
 use crate::storage::value::ValueType;
+use std::ptr;
 
-/// Targets are usually scattered, so a run of events loads their values this many events early.
-const LOOK_AHEAD: usize = 6;
+/// Targets are usually scattered, so a run of events loads their values early, this many at a time.
+const STRETCH: usize = 16;
 
 pub(crate) enum Call {
     /// Its channel is that of the list that it is in.
@@ -58,12 +61,12 @@ impl Subscribers {
         self.prefetched = columns.filter(|&index| types[index as usize].lies_in_cells()).collect();
     }
 
-    /// The handler, if one compiled type hears the event and nobody else does.
+    /// The handler, if one compiled type hears the event, without shadows, and nobody else does.
     #[inline]
     fn sole(&self) -> Option<&Listener> {
         match &*self.list {
             [Subscriber { intercepts: false, call: Call::Compiled(it), .. }] if !self.is_output => {
-                Some(it)
+                Some(it).filter(|it| !it.is_shadowed())
             }
             _ => None,
         }
@@ -97,7 +100,7 @@ pub(crate) fn call_subscribers(
 }
 
 /// Gives the first event of `op` to all who hear it, the host last. Returns the number of calls.
-#[inline]
+#[inline(always)]
 pub(super) fn publish(state: &mut State, op: Op, target: Option<Entity>) -> u64 {
     let heard = call_subscribers(state, op, target, |_| true);
     let queue = unpoisoned(state.outbox.get_mut()).queue.get_mut();
@@ -113,10 +116,14 @@ pub(super) fn publish(state: &mut State, op: Op, target: Option<Entity>) -> u64 
 /// it. The outcome is that of the request that made the fresh ones, if there are any.
 #[inline]
 pub(super) fn deliver(state: &mut State, op: Op, is_local: bool) -> Outcome {
-    if is_local && state.registry.subscribers(op).sole().is_some() && !super::trace::enabled() {
+    // Setting a run up costs about what two events do.
+    let is_run =
+        [1, 3].iter().all(|&ahead| state.queue().peek(ahead).is_some_and(|it| it.op == op));
+    let is_sole = || state.registry.subscribers(op).sole().is_some();
+    if is_run && is_local && is_sole() && !super::trace::enabled() {
         return deliver_run(state, op);
     }
-    let header = state.queue().pop_event();
+    let header = state.queue().pop_header();
     let calls = publish(state, op, header.target);
     Outcome { header, calls: if is_local { 0 } else { calls } }
 }
@@ -126,29 +133,90 @@ pub(super) fn deliver(state: &mut State, op: Op, is_local: bool) -> Outcome {
 fn deliver_run(state: &mut State, op: Op) -> Outcome {
     let subscribers = state.registry.subscribers(op);
     let listener = subscribers.sole().expect("the caller has checked");
+    // How many of the first requests have had their targets prefetched, or come too soon for that.
+    let (mut ahead, mut last) = (1, None);
     loop {
-        let queue = state.queue();
-        let (header, event) = (queue.pop_event(), queue.first_event_ptr(op));
-        if let Some(later) = queue.peek(LOOK_AHEAD).and_then(|later| later.target) {
-            state.entities.slots.prefetch(later.slot());
-            for &index in &subscribers.prefetched {
-                state.columns[index as usize].prefetch(later.slot());
-            }
+        if ahead < STRETCH {
+            prefetch_targets(state, op, &subscribers.prefetched, ahead);
+            ahead += STRETCH;
         }
-        // SAFETY: the listener is of this world and of the channel of `op`.
-        unsafe { listener.call(state, event, header.target) };
-        state.queue().drop_first_event(op);
-        // The braces make a copy here, which keeps `header` in registers on the usual way.
+        let (done, relayed) = deliver_stretch(state, op, listener);
+        let Some(header) = state.queue().drop_events(op, done) else {
+            return Outcome { header: last.expect("an event comes with its values"), calls: 0 };
+        };
+        (last, ahead) = (Some(header), ahead - done);
         if state.queue().fresh() != 0
-            && let Some(outcome) = cascade::follow_up(state, &{ header })
+            && let Some(outcome) = cascade::follow_up(state, &header, relayed)
         {
             return outcome;
         }
-        let next = state.queue().peek(0).filter(|next| next.op == op).and_then(|next| next.target);
-        if !next.is_some_and(|target| state.contains(target)) {
-            return Outcome { header, calls: 0 };
+    }
+}
+
+/// Starts to load `columns` for the targets of a stretch of requests that has `ahead` before it, if
+/// the run of `op` seems to reach its end.
+#[inline(always)]
+fn prefetch_targets(state: &mut State, op: Op, columns: &[u32], ahead: usize) {
+    let committed = unpoisoned(state.outbox.get_mut()).queue.get_mut().committed();
+    let end = committed.len().saturating_sub(ahead);
+    let stretch = committed[..end].last_chunk::<STRETCH>();
+    let Some(stretch) = stretch.filter(|it| it[0].op == op && it[1].op == op) else { return };
+    let slots = stretch.each_ref().map(|header| header.target.map_or(0, Entity::slot));
+    slots.iter().rev().for_each(|&slot| state.entities.slots.prefetch(slot));
+    for &index in columns {
+        let column = &state.columns[index as usize];
+        slots.iter().rev().for_each(|&slot| column.prefetch(slot));
+    }
+}
+
+/// Calls `listener` with the first requests while they are events of `op` for the living, until a call
+/// leaves a fresh request. Returns how many it took, which are still in the queue, and the event that
+/// it relayed if that is what made the fresh ones.
+#[inline(always)]
+fn deliver_stretch(state: &mut State, op: Op, listener: &Listener) -> (usize, Option<Header>) {
+    let (registry, is_root) = (state.registry, state.chain.is_at_root());
+    let queue = state.queue();
+    let (headers, mut values) = (ptr::from_ref(queue.committed()), queue.event_cursor(op));
+    // A value that has a destructor is dropped before anything else happens.
+    let (most, may_relay) = if values.have_destructor() { (1, false) } else { (STRETCH, is_root) };
+    let (env, mut done) = (state.env(), 0);
+    // SAFETY: calls only make requests, and `relay` takes a fresh one. The committed ones stay.
+    for header in unsafe { &*headers }.iter().rev().take(most.min(values.steps())) {
+        let is_due = |target: &Entity| header.op == op && env.entities.slots.contains(*target);
+        let Some(target) = header.target.filter(is_due) else { break };
+        // SAFETY: a sole listener is of this world and of the channel of `op`, and is not shadowed.
+        // `state` is borrowed exclusively, and nothing moves or touches the committed values of `op`.
+        unsafe { listener.call_in(&env, values.next(), Some(target)) };
+        done += 1;
+        if env.outbox.queue.borrow().fresh() == 0 {
+            continue;
+        }
+        // SAFETY: `env` is of the world of `registry`, and `state` is borrowed exclusively.
+        let relayed = may_relay.then(|| unsafe { relay(&env, registry, op.subject()) }).flatten();
+        if env.outbox.queue.borrow().fresh() != 0 {
+            return (done, relayed);
         }
     }
+    (done, None)
+}
+
+/// Delivers the fresh request, and returns it, if there is just one, and that is a local event for the
+/// living which has a sole subscriber and whose type is not `busy`.
+///
+/// # Safety
+/// `env` is of a world of `registry`, and nothing else uses its columns meanwhile.
+#[inline(always)]
+unsafe fn relay(env: &Env<'_>, registry: &Registry, busy: u32) -> Option<Header> {
+    let mut queue = env.outbox.queue.borrow_mut();
+    let header = queue.lone_fresh().filter(|it| it.op.is_event() && it.op.subject() != busy)?;
+    let target = header.target.filter(|&target| env.entities.slots.contains(target))?;
+    let listener = registry.subscribers(header.op).sole()?;
+    let event = queue.take_lone_event(header.op);
+    drop(queue);
+    // SAFETY: the caller's promise, and as in `deliver_stretch`.
+    unsafe { listener.call_in(env, event, Some(target)) };
+    env.outbox.queue.borrow_mut().drop_first_event(header.op);
+    Some(header)
 }
 
 /// Who hears the built-in event `E` for one type.

@@ -161,6 +161,12 @@ impl Listener {
         }
     }
 
+    /// Whether it peeks at something that it writes.
+    #[inline(always)]
+    pub(super) fn is_shadowed(&self) -> bool {
+        !self.participant.shadowed.is_empty()
+    }
+
     /// The columns that a call may touch.
     pub(super) fn columns(&self) -> &[u32] {
         &self.participant.indices
@@ -176,14 +182,27 @@ impl Listener {
         event: *mut u8,
         target: Option<Entity>,
     ) -> Heard {
-        // SAFETY: the caller's promise, `state` is borrowed exclusively, and `Participant::new` has
-        // checked the borrows.
+        // SAFETY: the caller's promise, and `state` is borrowed exclusively.
         unsafe {
-            if !self.participant.shadowed.is_empty() {
+            if self.is_shadowed() {
                 return self.call_shadowed(state, event, target);
             }
-            (self.run)(&state.env(), self.participant.indices.as_ptr(), event, target)
+            self.call_in(&state.env(), event, target)
         }
+    }
+
+    /// # Safety
+    /// As for `call`. Nothing else uses the columns of `env` meanwhile, and if it is shadowed, the
+    /// slots to be visited have been copied.
+    #[inline(always)]
+    pub(super) unsafe fn call_in(
+        &self,
+        env: &Env<'_>,
+        event: *mut u8,
+        target: Option<Entity>,
+    ) -> Heard {
+        // SAFETY: the caller's promise, and `Participant::new` has checked the borrows.
+        unsafe { (self.run)(env, self.participant.indices.as_ptr(), event, target) }
     }
 
     /// # Safety
@@ -198,8 +217,7 @@ impl Listener {
         let visited = target.filter(|_| !self.everyone);
         self.participant.copy_peeked(&mut state.columns, visited);
         // SAFETY: as in `call`, and the slots to be visited have been copied.
-        let heard =
-            unsafe { (self.run)(&state.env(), self.participant.indices.as_ptr(), event, target) };
+        let heard = unsafe { self.call_in(&state.env(), event, target) };
         self.participant.drop_peeked(&mut state.columns, visited);
         heard
     }

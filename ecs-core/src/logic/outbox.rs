@@ -75,8 +75,15 @@ impl Outbox {
     }
 
     /// Makes a request that has no operands and no values.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn request_plain(&self, op: Op, target: Option<Entity>, origin: Origin) {
+        self.push_plain(op, target, origin.sender, origin.entity);
+    }
+
+    /// It takes the origin apart, since that would be passed in memory.
+    #[inline(never)]
+    fn push_plain(&self, op: Op, target: Option<Entity>, sender: u32, entity: Option<Entity>) {
+        let origin = Origin { sender, entity };
         self.queue.borrow_mut().push_header(Header { op, target, origin });
     }
 

@@ -8,7 +8,7 @@ use crate::base::entity::Entity;
 use crate::base::hash::name_key;
 use crate::base::tuples::for_tuples;
 use crate::mail::queue::RequestQueue;
-use crate::mail::request::{Action, Origin};
+use crate::mail::request::Origin;
 use std::any::TypeId;
 
 /// Types, in order.
@@ -83,13 +83,19 @@ pub struct SpawnRequest<'a> {
 }
 
 impl SpawnRequest<'_> {
-    /// Makes the request for `parts`, and returns its entity. A new one is of the kind `kind`.
-    pub(crate) fn submit(self, kind: u64, parts: &[u32]) -> Entity {
+    /// The target, or else a new handle of the kind `kind`.
+    #[inline(always)]
+    pub(crate) fn entity(&self, kind: u64) -> Entity {
         let Outlet { entities, outbox, .. } = self.outlet;
-        let action = if self.target.is_some() { Action::Apply } else { Action::Spawn };
         let reserve = || entities.slots.entity(outbox.allocator.borrow_mut().reserve(kind));
-        let entity = self.target.unwrap_or_else(reserve);
-        outbox.queue.borrow_mut().push_build(action, parts, entity, self.origin);
+        self.target.unwrap_or_else(reserve)
+    }
+
+    /// Makes the request for `parts`, and returns its entity. A new one is of the kind `kind`.
+    pub(crate) fn submit(&self, kind: u64, parts: &[u32]) -> Entity {
+        let (entity, mut queue) = (self.entity(kind), self.outlet.outbox.queue.borrow_mut());
+        let start = queue.start_build(parts);
+        queue.finish_build(start, self.target.is_some(), entity, self.origin);
         entity
     }
 }

@@ -10,7 +10,7 @@ use super::request::{Action, Header, Op, Origin, Parts, Request, Task};
 use super::timers::Timer;
 use crate::base::entity::Entity;
 use crate::storage::value::{ValueRef, ValueType};
-use crate::storage::values::Values;
+use crate::storage::values::{Descent, Values};
 
 /// The waiting values of one type, as in a [`Fifo`].
 struct Payloads {
@@ -27,6 +27,9 @@ pub struct RequestQueue {
     /// The types that have fresh values.
     touched: Vec<u32>,
 }
+
+/// Where the words of an unfinished spawn or apply start.
+pub(crate) struct BuildStart(usize);
 
 /// Making requests. A request's values are pushed just before it or just after it.
 impl RequestQueue {
@@ -52,12 +55,31 @@ impl RequestQueue {
         self.headers.fresh.push(header);
     }
 
-    /// Pushes a spawn or an apply.
-    #[inline]
-    pub(crate) fn push_build(&mut self, action: Action, parts: &[u32], to: Entity, origin: Origin) {
-        self.words.fresh.push(parts.len() as u64);
+    /// Starts a spawn or an apply with `parts`. No other request may be made until it is finished.
+    #[inline(always)]
+    pub(crate) fn start_build(&mut self, parts: &[u32]) -> BuildStart {
+        let start = BuildStart(self.words.fresh.len());
+        self.words.fresh.push(0);
         self.words.fresh.extend(parts.iter().map(|&part| u64::from(part)));
-        self.push_header(Header { op: Op::new(action, 0), target: Some(to), origin });
+        start
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_part(&mut self, index: u32) {
+        self.words.fresh.push(index.into());
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish_build(
+        &mut self,
+        start: BuildStart,
+        applies: bool,
+        to: Entity,
+        by: Origin,
+    ) {
+        self.words.fresh[start.0] = (self.words.fresh.len() - start.0 - 1) as u64;
+        let op = Op::new(if applies { Action::Apply } else { Action::Spawn }, 0);
+        self.push_header(Header { op, target: Some(to), origin: by });
     }
 
     pub(crate) fn push(&mut self, request: &Request) {
@@ -141,11 +163,15 @@ impl RequestQueue {
         if let [header] = *self.headers.fresh { Some(header) } else { None }
     }
 
-    /// Takes out the last fresh request, an event, and makes its values the first of their type.
-    #[inline]
-    pub(crate) fn skip_to_lone_event(&mut self) {
-        self.headers.fresh.pop();
-        self.commit_values();
+    /// Takes out the one fresh request, an event of `op`, and makes its values the first of their
+    /// type. Returns where they start. No value of another type moves.
+    #[inline(always)]
+    pub(crate) fn take_lone_event(&mut self, op: Op) -> *mut u8 {
+        self.headers.fresh.clear();
+        self.touched.clear();
+        let Payloads { committed, fresh } = &mut self.payloads[op.subject() as usize];
+        committed.append_reversed(fresh);
+        committed.top(op.event_values())
     }
 
     /// Puts the fresh requests, and their values, ahead of those that were waiting.
@@ -153,11 +179,6 @@ impl RequestQueue {
     pub(crate) fn commit(&mut self) {
         self.headers.commit();
         self.words.commit();
-        self.commit_values();
-    }
-
-    #[inline]
-    fn commit_values(&mut self) {
         while let Some(index) = self.touched.pop() {
             let Payloads { committed, fresh } = &mut self.payloads[index as usize];
             committed.append_reversed(fresh);
@@ -171,15 +192,31 @@ impl RequestQueue {
         committed.get(committed.len().wrapping_sub(ahead + 1))
     }
 
+    /// The committed requests, the first of them last.
+    #[inline(always)]
+    pub(crate) fn committed(&self) -> &[Header] {
+        &self.headers.committed
+    }
+
     /// Takes the first committed request. Its values stay, as the first of their types.
     #[inline]
     pub(crate) fn pop(&mut self) -> Request {
         decode(self.headers.pop(), || self.words.pop())
     }
 
-    /// As `pop`, for an event.
+    /// As `pop`, for a spawn or an apply, whose parts replace those in `parts`.
     #[inline(always)]
-    pub(crate) fn pop_event(&mut self) -> Header {
+    pub(crate) fn pop_build(&mut self, parts: &mut Vec<u32>) -> Header {
+        let (count, words) = (self.words.pop() as usize, &mut self.words.committed);
+        parts.clear();
+        parts.extend(words[words.len() - count..].iter().rev().map(|&part| part as u32));
+        words.truncate(words.len() - count);
+        self.headers.pop()
+    }
+
+    /// As `pop`, for a request that is no more than its header.
+    #[inline(always)]
+    pub(crate) fn pop_header(&mut self) -> Header {
         self.headers.pop()
     }
 
@@ -209,6 +246,22 @@ impl RequestQueue {
         if op.event_values() == 2 {
             values.drop_last();
         }
+    }
+
+    /// The places of the values of the committed events of `op`, as `first_event_ptr` gives them.
+    #[inline(always)]
+    pub(crate) fn event_cursor(&mut self, op: Op) -> Descent {
+        self.first_values(op.subject()).descent(op.event_values())
+    }
+
+    /// Drops the first `count` requests, which are events of `op`, and returns the last of them.
+    #[inline(always)]
+    pub(crate) fn drop_events(&mut self, op: Op, count: usize) -> Option<Header> {
+        let left = self.headers.committed.len() - count;
+        let last = *self.headers.committed.get(left)?;
+        self.headers.committed.truncate(left);
+        self.first_values(op.subject()).drop_top(count * op.event_values());
+        Some(last)
     }
 
     /// Drops the values of a request that has been taken.

@@ -1,7 +1,7 @@
 //! What can be done with the values of one type, and how a macro finds that out.
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
-use super::serde_calls::{Reading, Writing};
+use super::serde_calls::{Copying, Reading, Writing};
 use crate::engine::declaration::{Declaration, Declared, Start};
 use crate::engine::hooks::Extension;
 use crate::engine::registry::Registry;
@@ -17,6 +17,7 @@ pub struct Descriptor {
     pub(crate) declaration: Declaration,
     pub(crate) writing: Option<Writing>,
     pub(crate) reading: Option<Reading>,
+    pub(crate) copying: Option<Copying>,
 }
 
 /// Implemented by the macro on each stored type that is not generic.
@@ -31,6 +32,7 @@ pub struct Abilities {
     pub default: Option<Start>,
     pub writing: Option<Writing>,
     pub reading: Option<Reading>,
+    pub copying: Option<Copying>,
 }
 
 /// Stands in for a type that is not `Send` and `Sync`, and that no world can therefore list.
@@ -47,7 +49,7 @@ impl Descriptor {
             _ => ValueType::of::<Unlistable>(),
         };
         let declaration = Declaration::new::<T>(value, can.default, wiring);
-        Self { declaration, writing: can.writing, reading: can.reading }
+        Self { declaration, writing: can.writing, reading: can.reading, copying: can.copying }
     }
 }
 
@@ -63,6 +65,7 @@ pub trait Unable {
     const DEFAULT: Option<Start> = None;
     const WRITING: Option<Writing> = None;
     const READING: Option<Reading> = None;
+    const COPYING: Option<Copying> = None;
 }
 
 impl<T: ?Sized> Unable for Ask<T> {}

@@ -23,6 +23,8 @@ pub(crate) mod serde_calls {
     pub enum Writing {}
     #[derive(Clone, Copy)]
     pub enum Reading {}
+    #[derive(Clone, Copy)]
+    pub enum Copying {}
 }
 
 /// Expands to its input, which needs the `serde` feature.

@@ -9,6 +9,7 @@ use super::digest::digest_in_slot;
 use super::reader::{self, ReadError, Reader};
 use crate::base::hash::combine;
 use crate::logic::marked::Marked;
+use crate::storage::column::UntypedColumn;
 use crate::storage::value::ValueRef;
 use crate::storage::values::Values;
 use serde::de::DeserializeOwned;
@@ -36,6 +37,11 @@ impl Reading {
         reader::erase(from, &mut |reader| self.0(reader, into))
     }
 }
+
+/// Gives a slot, which lacks the type, a clone of a value that was read once. Returns whether that is
+/// the column's first value on its page. A spawn takes a third longer if this is not typed.
+#[derive(Clone, Copy)]
+pub struct Copying(pub(crate) fn(&mut UntypedColumn, u32, &Values) -> bool);
 
 /// As methods of the type, these are compiled with its own module.
 trait Described: Marked {
@@ -67,6 +73,15 @@ trait Described: Marked {
         }
         Ok(())
     }
+
+    fn copy_erased(into: &mut UntypedColumn, slot: u32, value: &Values) -> bool
+    where
+        Self: Clone,
+    {
+        let (value, mut opened) = (value.last(1).get::<Self>().clone(), false);
+        into.typed_mut().insert_new(slot, value, || opened = true);
+        opened
+    }
 }
 
 impl<T: Marked> Described for T {}
@@ -80,4 +95,9 @@ impl<T: Marked + Serialize> Ask<T> {
 
 impl<T: Marked + DeserializeOwned> Ask<T> {
     pub const READING: Option<Reading> = Some(Reading(T::read_erased));
+}
+
+impl<T: Marked + DeserializeOwned + Clone> Ask<T> {
+    pub const COPYING: Option<Copying> =
+        if T::FACTS.sort.is_component() { Some(Copying(T::copy_erased)) } else { None };
 }

@@ -17,10 +17,10 @@ use crate::definitions::image::image;
 use crate::definitions::input::Input;
 use crate::definitions::library::LoadedLibrary;
 use crate::definitions::part::PlannedPart;
-use crate::definitions::requests::stage_plan;
+use crate::definitions::requests::Build;
 use crate::engine::registry::Registry;
 use crate::engine::state::{BesideColumns, State};
-use crate::mail::request::{Action, Parts};
+use crate::mail::request::Parts;
 use crate::world::blueprint::Role;
 use ecs_format::file::File;
 use ecs_format::node::{self, Node, normal};
@@ -269,15 +269,8 @@ impl Caller<'_> {
             for (&index, value) in given.iter().zip(&mut values) {
                 queue.new_values(index).take_last(value);
             }
-            stage_plan(
-                LoadedLibrary::of(entities),
-                &definitions.plans[&key],
-                on,
-                &mut given,
-                queue,
-            );
-            let action = if on.is_some() { Action::Apply } else { Action::Spawn };
-            queue.push_build(action, &given, entity, origin);
+            let build = Build { plan: &definitions.plans[&key], target: on, entity, origin };
+            build.request(LoadedLibrary::of(entities), &given, queue);
         }))?;
         Ok(entity)
     }

@@ -105,6 +105,7 @@ fn carrier_descriptor() -> &'static Descriptor {
         default: None,
         writing: Can::WRITING,
         reading: Can::READING,
+        copying: None,
     };
     const { &Descriptor::new::<Carrier>(ABILITIES, Wiring::none) }
 }

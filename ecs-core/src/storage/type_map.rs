@@ -2,12 +2,11 @@
 
 use super::value::{Stored, ValueType};
 use super::values::Values;
-use std::any::TypeId;
 
 /// At most one value of each type. It is a list, since it holds one for each extension at most. A
 /// look-up makes no call, as one through `dyn Any` would, for each spawn of a definition has two.
 #[derive(Default)]
-pub(crate) struct TypeMap(Vec<(TypeId, Values)>);
+pub(crate) struct TypeMap(Vec<Values>);
 
 struct Held<T>(T);
 
@@ -21,18 +20,16 @@ impl TypeMap {
         assert!(self.get::<T>().is_none());
         let mut one = Values::new(const { &ValueType::of::<Held<T>>() });
         one.push(Held(value));
-        self.0.push((TypeId::of::<T>(), one));
+        self.0.push(one);
     }
 
     #[inline]
     pub(crate) fn get<T: 'static>(&self) -> Option<&T> {
-        let (_, one) = self.0.iter().find(|(id, _)| *id == TypeId::of::<T>())?;
-        Some(&one.get(0)?.get::<Held<T>>().0)
+        self.0.iter().find_map(|one| Some(&one.get(0)?.try_get::<Held<T>>()?.0))
     }
 
     #[inline]
     pub(crate) fn get_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        let (_, one) = self.0.iter_mut().find(|(id, _)| *id == TypeId::of::<T>())?;
-        Some(&mut one.last_mut().get::<Held<T>>().0)
+        self.0.iter_mut().find_map(|one| Some(&mut one.get_mut(0)?.try_get::<Held<T>>()?.0))
     }
 }

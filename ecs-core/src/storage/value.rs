@@ -245,6 +245,12 @@ impl<'a> ValueRef<'a> {
     pub(crate) fn get<T: 'static>(self) -> &'a T {
         &self.all()[0]
     }
+
+    /// The first value, if it is a `T`.
+    #[inline(always)]
+    pub(super) fn try_get<T: 'static>(self) -> Option<&'a T> {
+        (self.ty.id == const { TypeId::of::<T>() }).then(|| self.get())
+    }
 }
 
 /// An exclusive borrow of one value.
@@ -268,6 +274,12 @@ impl<'a> ValueMut<'a> {
         self.ty.expect(const { TypeId::of::<T>() });
         // SAFETY: the promise to `new`, and the type is right.
         unsafe { &mut *self.value.cast() }
+    }
+
+    /// The value, if it is a `T`.
+    #[inline(always)]
+    pub(super) fn try_get<T: 'static>(self) -> Option<&'a mut T> {
+        (self.ty.id == const { TypeId::of::<T>() }).then(|| self.get())
     }
 
     /// Exchanges two values. Panics unless they are of one type.

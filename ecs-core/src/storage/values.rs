@@ -118,16 +118,23 @@ impl Values {
     }
 
     /// Pushes a clone of the first of `value`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_clone(&mut self, value: ValueRef<'_>) {
         self.ty.expect_same(value.ty);
         // SAFETY: the type is right, and a shared borrow cannot be of the room past `len`.
         unsafe { self.push_with(|place| value.ty.clone_one(value.first, place)) }
     }
 
+    #[inline]
     pub(crate) fn get(&self, at: usize) -> Option<ValueRef<'_>> {
         // SAFETY: the value is there, and `self` stays borrowed.
         (at < self.len).then(|| unsafe { ValueRef::new(self.place(at), 1, self.ty) })
+    }
+
+    #[inline]
+    pub(super) fn get_mut(&mut self, at: usize) -> Option<ValueMut<'_>> {
+        // SAFETY: the value is there, and `self` stays borrowed exclusively.
+        (at < self.len).then(|| unsafe { ValueMut::new(self.place(at), self.ty) })
     }
 
     /// The last `count` values, one at least.
@@ -153,12 +160,30 @@ impl Values {
         }
     }
 
-    /// Drops the values one at a time, so that the rest stay if a destructor panics.
-    pub(crate) fn clear(&mut self) {
-        while self.len != 0 && self.ty.drop.is_some() {
+    /// Drops the last `count` values one at a time, so that the rest stay if a destructor panics.
+    #[inline(always)]
+    pub(crate) fn drop_top(&mut self, count: usize) {
+        let left = self.len.checked_sub(count).unwrap_or_else(|| too_few());
+        while self.ty.drop.is_some() && self.len != left {
             self.drop_last();
         }
-        self.len = 0;
+        self.len = left;
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.drop_top(self.len);
+    }
+
+    /// The places of the values, from the last, `group` at a time: one or two.
+    #[inline(always)]
+    pub(crate) fn descent(&self, group: usize) -> Descent {
+        let (stride, have_destructor) = (group * self.ty.layout.size(), self.ty.drop.is_some());
+        Descent {
+            top: self.place(self.len),
+            stride,
+            steps: self.len >> (group - 1),
+            have_destructor,
+        }
     }
 
     /// Becomes equal to `source`, in the memory that it has.
@@ -247,6 +272,33 @@ impl Values {
         let len = std::mem::take(&mut self.len);
         // SAFETY: the type is right, the values are no longer counted, and `self` stays borrowed.
         Drain(unsafe { slice::from_raw_parts_mut(self.data.as_ptr().cast(), len) }.iter_mut())
+    }
+}
+
+/// Walks down a list of values.
+pub(crate) struct Descent {
+    top: *mut u8,
+    stride: usize,
+    steps: usize,
+    have_destructor: bool,
+}
+
+impl Descent {
+    /// How often `next` gives the place of values.
+    #[inline(always)]
+    pub(crate) fn steps(&self) -> usize {
+        self.steps
+    }
+
+    #[inline(always)]
+    pub(crate) fn have_destructor(&self) -> bool {
+        self.have_destructor
+    }
+
+    #[inline(always)]
+    pub(crate) fn next(&mut self) -> *mut u8 {
+        self.top = self.top.wrapping_sub(self.stride);
+        self.top
     }
 }
 

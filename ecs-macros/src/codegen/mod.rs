@@ -149,6 +149,7 @@ impl<'a> Context<'a> {
             default: #ask::DEFAULT,
             writing: #ask::WRITING,
             reading: #ask::READING,
+            copying: #ask::COPYING,
         })
     }
 

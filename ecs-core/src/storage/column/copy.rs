@@ -70,7 +70,7 @@ impl UntypedColumn {
             match self.presence.cell(slot) {
                 // SAFETY: the cell is marked, the types are equal, and `self` is exclusive.
                 Some(cell) => unsafe { source.ty.clone_over(value.first, self.value(cell)) },
-                None => self.insert_clone(slot, value, || ()),
+                None => self.insert_clone(slot, value),
             }
         }
     }
@@ -87,7 +87,7 @@ impl UntypedColumn {
             if self.owns_more {
                 let slots = mask.places().map(|place| slot_at(page, place));
                 for (slot, value) in slots.filter_map(|slot| Some((slot, self.get(slot)?))) {
-                    shadow.insert_clone(slot, value, || ());
+                    shadow.insert_clone(slot, value);
                 }
                 continue;
             }

@@ -274,12 +274,12 @@ impl UntypedColumn {
         values.drop_last();
     }
 
-    /// Gives `slot`, which has no value, a clone of `value`. Calls `opened` as `insert_last` does.
-    #[inline(always)]
-    pub(crate) fn insert_clone(&mut self, slot: u32, value: ValueRef<'_>, opened: impl FnOnce()) {
+    /// Gives `slot`, which has no value, a clone of `value`.
+    #[inline]
+    fn insert_clone(&mut self, slot: u32, value: ValueRef<'_>) {
         self.ty.expect_same(value.ty);
         let (page, place) = split(slot);
-        let Bookmark { word, .. } = self.visit(page, opened);
+        let Bookmark { word, .. } = self.visit(page, || ());
         assert!(!self.presence.is_occupied(word, place));
         // SAFETY: the place is free, the type is right, and `value` cannot be a borrow of this column.
         unsafe { self.fill(place, move |to| value.ty.clone_one(value.first, to)) }
