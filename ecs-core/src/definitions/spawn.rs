@@ -43,6 +43,7 @@ pub(super) fn build_plan<W: Schema, B: Bundle<W>>(
 
 /// A new entity with the Attributes of `plan` that are not `given`, if that makes it whole and it has
 /// no children.
+#[inline]
 fn start_plain(state: &mut State, plan: &Plan, given: &[u32]) -> Option<Entity> {
     if !plan.children.is_empty() || plan.requires.iter().any(|index| !given.contains(index)) {
         return None;

@@ -381,7 +381,7 @@ mod tests {
     fn values_of_every_size_are_reversed_whole() {
         fn check<const N: usize>() {
             let item = |n: u8| std::array::from_fn::<u8, N, _>(|at| n * 32 + at as u8);
-            let (mut into, mut from) = (list([]), list((1..6).map(item)));
+            let (mut into, mut from) = (list::<[u8; N]>([]), list((1..6).map(item)));
             into.append_reversed(&mut list([item(0)]));
             into.append_reversed(&mut from);
             let mut drain = into.drain::<Item<[u8; N]>>();
