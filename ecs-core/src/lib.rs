@@ -65,6 +65,13 @@ pub use world::bundle::{Insert, Spawn};
 pub use world::query::Disjoint;
 pub use world::trial::{Requests, Trial};
 
+/// More about loading saves than [`Load`] tells.
+#[cfg(feature = "serde")]
+pub mod saves {
+    pub use crate::save::ignored::{IgnoredField, LoadReporting};
+    pub use crate::save::migration::Converted;
+}
+
 /// The macros, and the traits and types that most game code names.
 ///
 /// It also brings in the methods of [`World`], `Save`, `Load`, `Definitions` and `Scripting` without

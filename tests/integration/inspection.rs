@@ -277,9 +277,9 @@ mod trace {
             assert_eq!(lines[2], "request=Hit, sender=Attack on hero, target=goblin");
             let death = "request=despawn, sender=Perish on goblin, target=goblin, \
                          cause=Died from Health on goblin <- Hit from Attack on hero";
-            let late = "dropped=Changed<Health>, sender=Health on goblin, target=goblin, \
-                        reason=the entity was not alive";
-            assert!(lines.contains(&death) && lines.contains(&late), "{trace}");
+            let last_change = "request=Changed<Health>, sender=Health on goblin, target=goblin";
+            let pair = lines.array_windows().find(|[_, second]| *second == death);
+            assert!(pair.is_some_and(|[first, _]| first.starts_with(last_change)), "{trace}");
             assert!(lines.ends_with(&["end", "name=Tally, tick=1", "end"]), "{trace}");
         });
     }

@@ -23,7 +23,7 @@ impl Language {
 }
 
 /// One file of a load.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct File {
     /// How messages refer to it.
     pub name: String,

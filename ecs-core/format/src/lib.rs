@@ -1,4 +1,4 @@
-//! Text decoding, and definition files as far as they can be understood without a world's types.
+//! Text decoding, RON, and definition files as far as they can be understood without a world's types.
 //!
 //! `ecs-core` reads them at run time and `ecs-macros` at build time, both through this crate. It is
 //! not public API, and may change in any version.
@@ -10,14 +10,14 @@ pub mod file;
 pub mod folder;
 #[cfg(feature = "definitions")]
 pub mod node;
+pub mod number;
 #[cfg(feature = "definitions")]
 pub mod outline;
 #[cfg(feature = "definitions")]
 pub mod problem;
 #[cfg(feature = "definitions")]
 pub mod resolve;
-#[cfg(feature = "definitions")]
-mod ron;
+pub mod ron;
 pub mod text;
 #[cfg(feature = "definitions")]
 mod toml;

@@ -2,6 +2,7 @@
 
 use crate::file::{File, Language};
 use crate::limit;
+use crate::number::Number;
 use crate::problem::{Place, Problems};
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,10 +15,9 @@ pub struct Node {
 #[derive(Clone, Debug)]
 pub enum Value {
     Bool(bool),
+    /// This and the next two are those of a [`Number`].
     Int(i128),
-    /// A whole number past `i128::MAX`.
     Huge(u128),
-    /// At both widths, since rounding twice can give another `f32` than Rust's literal.
     Float(f64, f32),
     Text(String),
     List(Vec<Node>),
@@ -30,25 +30,12 @@ pub enum Value {
     Removed,
 }
 
-impl Value {
-    /// A whole number from its digits, which may have a sign.
-    pub(crate) fn int(digits: &str, radix: u32) -> Result<Self, String> {
-        let huge = |_| u128::from_str_radix(digits, radix).map(Self::Huge);
-        i128::from_str_radix(digits, radix).map(Self::Int).or_else(huge).map_err(|error| {
-            match digits.trim_start_matches(['+', '-']).chars().all(|digit| digit.is_digit(radix)) {
-                true if digits.len() > 20 => "this number is too large".to_owned(),
-                _ => format!("this is not a number: {error}"),
-            }
-        })
-    }
-
-    pub(crate) fn float(text: &str) -> Result<Self, String> {
-        match (text.parse::<f64>(), text.parse()) {
-            (Ok(wide), _) if wide.is_infinite() && !text.ends_with("inf") => {
-                Err("this number is too large".to_owned())
-            }
-            (Ok(wide), Ok(narrow)) => Ok(Self::Float(wide, narrow)),
-            _ => Err("this is not a number".to_owned()),
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Int(number) => Self::Int(number),
+            Number::Huge(number) => Self::Huge(number),
+            Number::Float(wide, narrow) => Self::Float(wide, narrow),
         }
     }
 }
@@ -129,7 +116,9 @@ pub(crate) fn too_deep() -> String {
 pub fn parse(number: u32, file: &File, problems: &mut Problems) -> Option<Node> {
     let parsed = match file.language() {
         Some(Language::Toml) => super::toml::parse(number, &file.text),
-        Some(Language::Ron) => super::ron::parse(number, &file.text).map_err(|error| vec![error]),
+        Some(Language::Ron) => {
+            super::ron::tree::parse(number, &file.text).map_err(|error| vec![error])
+        }
         _ => {
             problems.at(Place::whole(number), "a definition file's name ends in `.toml` or `.ron`");
             return None;

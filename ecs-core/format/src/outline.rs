@@ -5,6 +5,7 @@ use crate::limit;
 use crate::node::{self, Node, Value, normal};
 use crate::problem::{Place, Problems, did_you_mean, listed};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// The keys of a definition that are not the names of its parts.
 pub const KEYS: [&str; 6] = ["extends", "abstract", "requires", "remove", "depends", "children"];
@@ -77,18 +78,28 @@ impl Body {
     }
 }
 
+/// Definitions by name.
+pub type Bodies = BTreeMap<String, Arc<Body>>;
+
 /// All the definitions of a load.
-#[derive(Default)]
-pub struct Outline {
-    pub bodies: BTreeMap<String, Body>,
+pub struct Outline<'a> {
+    pub bodies: Bodies,
+    /// Those of earlier loads that this one only adds to. They are known to be sound.
+    pub earlier: &'a Bodies,
     /// Whether a file could not be read, so that a name which is not here may yet be right.
     pub has_gaps: bool,
 }
 
-impl Outline {
+impl<'a> Outline<'a> {
     /// Reads every file but the scripts.
     pub fn read(files: &[&File], problems: &mut Problems) -> Self {
-        let mut outline = Self::default();
+        static NONE: Bodies = Bodies::new();
+        Self::read_after(&NONE, files, problems)
+    }
+
+    /// As `read`, on top of `earlier`. A problem's place may then be in a file that is not among `files`.
+    pub fn read_after(earlier: &'a Bodies, files: &[&File], problems: &mut Problems) -> Self {
+        let mut outline = Self { bodies: Bodies::new(), earlier, has_gaps: false };
         for (number, file) in (0..).zip(files) {
             if let Some((at, message)) = &file.fault {
                 problems.at(at.map_or(Place::whole(number), |at| Place::new(number, at)), message);
@@ -117,14 +128,21 @@ impl Outline {
                     let (name, first) = (&body.name.text, first.name.place.describe(files));
                     problems.at(key.place, format!("`{name}` is already defined at {first}"));
                 }
-                None => drop(self.bodies.insert(body.name.text.clone(), body)),
+                None if self.earlier.contains_key(&body.name.text) => {
+                    problems.at(key.place, "this is already defined");
+                }
+                None => drop(self.bodies.insert(body.name.text.clone(), Arc::new(body))),
             }
         }
     }
 
+    pub fn get(&self, name: &str) -> Option<&Body> {
+        self.bodies.get(name).or_else(|| self.earlier.get(name)).map(|body| &**body)
+    }
+
     /// The definition that `name` refers to.
     pub fn find(&self, name: &Name, problems: &mut Problems) -> Option<&Body> {
-        let found = self.bodies.get(&name.text);
+        let found = self.get(&name.text);
         if found.is_none() && !self.has_gaps && !problems.is_full() {
             let guess = did_you_mean(&name.text, self.bodies.keys().map(|name| &**name));
             problems.at(name.place, format!("no definition is named `{}`{guess}", name.text));

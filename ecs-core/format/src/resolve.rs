@@ -28,9 +28,15 @@ pub struct Layers<'a> {
     pub values: Vec<&'a Node>,
 }
 
-/// Every definition whose inheritance and children can be followed, by name.
-pub fn resolve<'a>(outline: &'a Outline, problems: &mut Problems) -> Vec<Resolved<'a>> {
-    let mut resolver = Resolver { outline, problems, weight: 0, entities: 0, above: Vec::new() };
+/// Every definition whose inheritance and children can be followed, by name. Their weight is added to
+/// `weight`.
+pub fn resolve<'a>(
+    outline: &'a Outline<'a>,
+    weight: &mut usize,
+    problems: &mut Problems,
+) -> Vec<Resolved<'a>> {
+    let mut resolver =
+        Resolver { outline, problems, weight: *weight, entities: 0, above: Vec::new() };
     let mut all = Vec::new();
     for (name, body) in &outline.bodies {
         if resolver.weight > limit::VALUES || resolver.problems.is_full() {
@@ -40,11 +46,12 @@ pub fn resolve<'a>(outline: &'a Outline, problems: &mut Problems) -> Vec<Resolve
         resolver.above.clear();
         all.extend(resolver.entity(name.clone(), &[body], body, body.is_abstract));
     }
+    *weight = resolver.weight;
     all
 }
 
 struct Resolver<'a, 'b> {
-    outline: &'a Outline,
+    outline: &'a Outline<'a>,
     problems: &'b mut Problems,
     weight: usize,
     /// Of the definition in hand.

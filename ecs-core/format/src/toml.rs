@@ -2,6 +2,7 @@
 
 use crate::limit;
 use crate::node::{Node, Value, too_deep};
+use crate::number::Number;
 use crate::problem::Place;
 use toml::de::{DeTable, DeValue};
 use toml_parser::lexer::TokenKind;
@@ -86,8 +87,10 @@ fn convert(file: u32, at: usize, value: &DeValue, depth: usize) -> Result<Node, 
     let placed = |message| (at, message);
     let value = match value {
         DeValue::String(text) => Value::Text(text.to_string()),
-        DeValue::Integer(number) => Value::int(number.as_str(), number.radix()).map_err(placed)?,
-        DeValue::Float(number) => Value::float(number.as_str()).map_err(placed)?,
+        DeValue::Integer(number) => {
+            Number::int(number.as_str(), number.radix()).map_err(placed)?.into()
+        }
+        DeValue::Float(number) => Number::float(number.as_str()).map_err(placed)?.into(),
         DeValue::Boolean(value) => Value::Bool(*value),
         DeValue::Datetime(moment) => Value::Text(moment.to_string()),
         DeValue::Array(items) => {

@@ -6,10 +6,12 @@ use ecs_format::outline::{Body, KEYS, Name, Stated, USES, squeezed};
 use ecs_format::problem::{Place, Problems, did_you_mean, listed};
 use ecs_format::resolve::Resolved;
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 /// The world's own types by their indices, then the foreign ones.
+#[derive(Clone, Default)]
 pub(crate) struct Catalog {
-    pub(crate) all: Vec<TypeOutline>,
+    all: Vec<Arc<TypeOutline>>,
     by_name: HashMap<String, usize>,
     /// The names that several of the world's types have.
     shared: HashSet<String>,
@@ -38,7 +40,6 @@ impl Catalog {
     pub(crate) fn new(
         blueprint: Blueprint,
         requires: impl Fn(usize) -> Vec<String>,
-        foreign: Vec<TypeOutline>,
         problems: &mut Problems,
     ) -> Self {
         let own = blueprint.types.into_iter().enumerate().map(|(index, it)| TypeOutline {
@@ -57,25 +58,25 @@ impl Catalog {
                 it.inserts,
             ],
         });
-        let mut all: Vec<_> = own.chain(foreign).collect();
-        let (mut by_name, mut shared) = (HashMap::new(), HashSet::new());
-        for at in 0..all.len() {
-            let TypeOutline { name, requires, uses, .. } = &mut all[at];
-            let names = uses.iter_mut().flatten().chain(requires).chain([name]);
-            names.for_each(|name| *name = squeezed(name));
-            let TypeOutline { name, role, place, .. } = &all[at];
-            let first = *by_name.entry(name.clone()).or_insert(at);
-            match place {
-                _ if first == at => {}
-                Some(place) => {
-                    problems.at(*place, format!("there is already a type named `{name}`"))
-                }
-                None if !is_part(*role) => {}
-                None if is_part(all[first].role) => drop(shared.insert(name.clone())),
-                None => drop(by_name.insert(name.clone(), at)),
-            }
+        let mut catalog = Self::default();
+        own.for_each(|outline| catalog.add(outline, problems));
+        catalog
+    }
+
+    pub(crate) fn add(&mut self, mut outline: TypeOutline, problems: &mut Problems) {
+        let TypeOutline { name, requires, uses, .. } = &mut outline;
+        let names = uses.iter_mut().flatten().chain(requires).chain([name]);
+        names.for_each(|name| *name = squeezed(name));
+        let (TypeOutline { name, role, place, .. }, at) = (&outline, self.all.len());
+        let first = *self.by_name.entry(name.clone()).or_insert(at);
+        match place {
+            _ if first == at => {}
+            Some(place) => problems.at(*place, format!("there is already a type named `{name}`")),
+            None if !is_part(*role) => {}
+            None if is_part(self.all[first].role) => drop(self.shared.insert(name.clone())),
+            None => drop(self.by_name.insert(name.clone(), at)),
         }
-        Self { all, by_name, shared, excused: HashSet::new(), inert: HashSet::new() }
+        self.all.push(Arc::new(outline));
     }
 
     pub(crate) fn index(&self, name: &str) -> Option<usize> {

@@ -14,21 +14,46 @@ use crate::reflect::descriptor::descriptors;
 use crate::world::blueprint::Blueprint;
 use ecs_format::file::{File, Language};
 use ecs_format::node::{Node, normal};
-use ecs_format::outline::{Name, Outline};
+use ecs_format::outline::{Bodies, Name, Outline};
 use ecs_format::problem::{Place, Problems};
 use ecs_format::resolve::{Resolved, resolve};
 use std::collections::HashMap;
 use std::sync::Arc;
+
+/// What a load leaves for one that only adds to it, which then costs only what is new.
+#[derive(Clone, Default)]
+pub(crate) struct Groundwork {
+    pub(super) bodies: Bodies,
+    /// That of all definitions, written out.
+    pub(super) weight: usize,
+    pub(super) catalog: Option<Arc<Catalog>>,
+    pub(super) foreign: Option<Arc<dyn Foreign>>,
+}
 
 /// A load that is sound.
 pub(crate) struct Compiled {
     /// By name.
     pub(crate) plans: Vec<Arc<Plan>>,
     pub(crate) abstracts: Vec<String>,
-    pub(crate) foreign: Option<Box<dyn Foreign>>,
+    /// Its `bodies` are only those of this load's files.
+    pub(crate) groundwork: Groundwork,
+    /// Whether it has new scripts to install.
+    pub(crate) is_foreign_new: bool,
 }
 
 pub(crate) fn compile(registry: &Registry, files: &[&File]) -> Result<Compiled, LoadError> {
+    compile_after(&Groundwork::default(), registry, files).map_err(|problems| LoadError {
+        is_cut: problems.is_full(),
+        problems: problems.finish(files),
+    })
+}
+
+/// Compiles `files` on top of `earlier`. The problems are worth showing only if that is empty.
+pub(super) fn compile_after(
+    earlier: &Groundwork,
+    registry: &Registry,
+    files: &[&File],
+) -> Result<Compiled, Problems> {
     let mut problems = Problems::default();
     // The types that have their own way onto an entity are the library's, and no file names them.
     let file_type = |(descriptor, entry): (_, &Entry)| {
@@ -36,51 +61,69 @@ pub(crate) fn compile(registry: &Registry, files: &[&File]) -> Result<Compiled, 
     };
     let types = descriptors(registry).iter().copied().zip(&registry.entries);
     let types: Vec<_> = types.map(file_type).collect();
-    let outline = Outline::read(files, &mut problems);
+    let outline = Outline::read_after(&earlier.bodies, files, &mut problems);
     let scripts = (0..)
         .zip(files.iter().copied())
         .filter(|(_, file)| file.language() == Some(Language::Rhai));
     let sound: Vec<_> = scripts.clone().filter(|(_, file)| file.fault.is_none()).collect();
-    let foreign = script_compiler(registry).map(|it| it.compile(registry, &sound, &mut problems));
+    let has_scripts = scripts.clone().next().is_some();
+    let is_foreign_new = has_scripts || earlier.foreign.is_none();
+    let foreign = match script_compiler(registry).filter(|_| is_foreign_new) {
+        Some(it) => Some(it.compile(registry, earlier.foreign.as_deref(), &sound, &mut problems)),
+        None => earlier.foreign.clone(),
+    };
+    let new_foreign = foreign.as_deref().filter(|_| is_foreign_new);
 
     let requires = |index: usize| {
         registry.entries[index].requires.iter().map(|&it| registry.name(it)).collect()
     };
-    let declared = foreign.as_ref().map_or_else(Vec::new, |foreign| foreign.catalog());
-    let mut catalog = Catalog::new(Blueprint::of(registry), requires, declared, &mut problems);
-    let stems = scripts.map(|(_, file)| normal(file.stem()));
-    if foreign.is_none() {
-        catalog.inert = stems.collect();
-    } else if !problems.is_empty() {
-        catalog.excused = stems.collect();
+    let first = || Arc::new(Catalog::new(Blueprint::of(registry), requires, &mut problems));
+    let mut catalog = earlier.catalog.clone().unwrap_or_else(first);
+    if has_scripts {
+        let catalog = Arc::make_mut(&mut catalog);
+        let declared = new_foreign.into_iter().flat_map(Foreign::catalog);
+        declared.for_each(|outline| catalog.add(outline, &mut problems));
+        let stems = scripts.map(|(_, file)| normal(file.stem()));
+        if foreign.is_none() {
+            catalog.inert.extend(stems);
+        } else if !problems.is_empty() {
+            catalog.excused.extend(stems);
+        }
     }
     let readable = |at: usize| types.get(at).is_none_or(Option::is_some);
     for body in outline.bodies.values() {
         body.visit(&mut |body| catalog.check_body(body, readable, &mut problems));
     }
 
-    let resolved = resolve(&outline, &mut problems);
-    let (outline, keys) = (&outline, HashMap::new());
-    let mut compiler =
-        Compiler { registry, types, outline, catalog, foreign: foreign.as_deref(), problems, keys };
-    for (place, text) in foreign.iter().flat_map(|foreign| foreign.mentions()) {
+    let mut weight = earlier.weight;
+    let resolved = resolve(&outline, &mut weight, &mut problems);
+    let mut compiler = Compiler {
+        registry,
+        types,
+        outline: &outline,
+        catalog: &catalog,
+        foreign: foreign.as_deref(),
+        problems,
+        keys: HashMap::new(),
+    };
+    for (place, text) in new_foreign.into_iter().flat_map(Foreign::mentions) {
         compiler.check_mention(&Name { text: normal(&text), place });
     }
     let plans = resolved.iter().filter_map(|entity| compiler.plan(entity, false)).collect();
-    let problems = compiler.problems;
-    if !problems.is_empty() {
-        return Err(LoadError { is_cut: problems.is_full(), problems: problems.finish(files) });
+    if !compiler.problems.is_empty() {
+        return Err(compiler.problems);
     }
     let abstracts = resolved.into_iter().filter(|it| it.is_abstract).map(|it| it.path).collect();
-    Ok(Compiled { plans, abstracts, foreign })
+    let groundwork = Groundwork { bodies: outline.bodies, weight, catalog: Some(catalog), foreign };
+    Ok(Compiled { plans, abstracts, groundwork, is_foreign_new })
 }
 
 struct Compiler<'a> {
     registry: &'a Registry,
     /// By index.
     types: Vec<Option<FileType>>,
-    outline: &'a Outline,
-    catalog: Catalog,
+    outline: &'a Outline<'a>,
+    catalog: &'a Catalog,
     foreign: Option<&'a dyn Foreign>,
     problems: Problems,
     /// The path that has each key.
@@ -142,7 +185,7 @@ impl<'a> Compiler<'a> {
                 }
                 Some(None) => {}
                 None => {
-                    foreign.push((at - self.types.len(), input));
+                    foreign.push((*name, input));
                     written.extend(&layers.values);
                 }
             }
@@ -168,7 +211,7 @@ impl<'a> Compiler<'a> {
             self.problems.at(place, format!("{prefix}{message}"));
         }
         let is_spawnable =
-            |name: &&str| self.outline.bodies.get(*name).is_some_and(|body| !body.is_abstract);
+            |name: &&str| self.outline.get(name).is_some_and(|body| !body.is_abstract);
         let mut wrong: Vec<_> =
             mentions.iter().map(|it| it.name()).filter(|name| !is_spawnable(name)).collect();
         if wrong.is_empty() {

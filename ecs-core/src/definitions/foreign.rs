@@ -11,6 +11,8 @@ use crate::engine::state::State;
 use crate::world::blueprint::Role;
 use ecs_format::file::File;
 use ecs_format::problem::{Place, Problems};
+use std::any::Any;
+use std::sync::Arc;
 
 /// What the checks of a load know about a type.
 pub(crate) struct TypeOutline {
@@ -30,13 +32,15 @@ pub(crate) struct TypeOutline {
 pub(crate) trait ScriptCompiler: Send + Sync {
     fn carrier(&self) -> u32;
 
-    /// Compiles a load's scripts, each of which comes with its number among the load's files.
+    /// Compiles a load's scripts, each of which comes with its number among the load's files. They
+    /// are added to `earlier`, which is its own work.
     fn compile(
         &self,
         registry: &Registry,
+        earlier: Option<&dyn Foreign>,
         files: &[(u32, &File)],
         problems: &mut Problems,
-    ) -> Box<dyn Foreign>;
+    ) -> Arc<dyn Foreign>;
 
     /// Checks its Behaviors in `plan`, which comes with the types `given`.
     fn check_plan(
@@ -71,18 +75,17 @@ pub(crate) fn script_compiler(registry: &Registry) -> Option<&dyn ScriptCompiler
     registry.extension::<Installed>().map(|installed| &*installed.0)
 }
 
-/// The types that one load's scripts declare.
-pub(crate) trait Foreign {
+/// The types that one load's scripts declare, with those of the loads that it adds to.
+pub(crate) trait Foreign: Any + Send + Sync {
+    /// The types that this load has added.
     fn catalog(&self) -> Vec<TypeOutline>;
 
     /// The values of listed types that carry one entity's foreign `parts`, which are given by their
-    /// places in `catalog`. It is not called for an entity that has none.
-    fn build(&self, parts: &[(usize, Input<'_>)]) -> Vec<PlannedPart>;
+    /// names. It is not called for an entity that has none.
+    fn build(&self, parts: &[(&str, Input<'_>)]) -> Vec<PlannedPart>;
 
-    /// The definitions that the scripts name, for the load to check.
-    fn mentions(&self) -> Vec<(Place, String)> {
-        Vec::new()
-    }
+    /// The definitions that those scripts name, for the load to check.
+    fn mentions(&self) -> Vec<(Place, String)>;
 
     /// Runs once the whole load is known to be sound, before living entities are updated. Returns the
     /// names of the types that are new or edited.

@@ -7,7 +7,7 @@ use ecs_format::node::normal;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::cell::RefCell;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Mutex;
 
@@ -43,14 +43,49 @@ impl Definition {
         self.name
     }
 
-    /// The handle for a name that is known only at run time. Each distinct name is kept for good.
+    /// The handle for a name from a definition file. Each distinct name is kept for good.
     pub(crate) fn intern(name: &str) -> Self {
-        static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
-
         let (name, mut names) = (normal(name), unpoisoned(NAMES.lock()));
-        let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
-        names.insert(name);
+        let name = match names.all.get_key_value(&*name) {
+            Some((&name, _)) => name,
+            None => name.leak(),
+        };
+        if names.all.insert(name, true) == Some(false) {
+            names.stray_bytes -= Names::cost(name);
+        }
         Self::named(name)
+    }
+
+    /// The handle for a name from anywhere else, unless it is new and there is no room for more.
+    fn admit(name: &str) -> Option<Self> {
+        let (name, mut names) = (normal(name), unpoisoned(NAMES.lock()));
+        if let Some((&name, _)) = names.all.get_key_value(&*name) {
+            return Some(Self::named(name));
+        }
+        let bytes = names.stray_bytes + Names::cost(&name);
+        names.stray_bytes = Some(bytes).filter(|&bytes| bytes <= Names::MOST_STRAY_BYTES)?;
+        let name = Box::leak(name.into_boxed_str());
+        names.all.insert(name, false);
+        Some(Self::named(name))
+    }
+}
+
+/// The names that handles refer to. A handle is `Copy`, so no name can ever be freed. Hence those
+/// that no file has are limited, or saves and peers could fill the memory with them.
+struct Names {
+    /// Each with whether a definition file has had it.
+    all: BTreeMap<&'static str, bool>,
+    /// What the others cost.
+    stray_bytes: usize,
+}
+
+static NAMES: Mutex<Names> = Mutex::new(Names { all: BTreeMap::new(), stray_bytes: 0 });
+
+impl Names {
+    const MOST_STRAY_BYTES: usize = 1 << 20;
+
+    fn cost(name: &str) -> usize {
+        name.len() + 32
     }
 }
 
@@ -81,7 +116,15 @@ impl<'de> Deserialize<'de> for Definition {
                 "a definition's name has at most {most} characters"
             )));
         }
-        let definition = Self::intern(&name);
+        let is_in_file = MENTIONED.with_borrow(Option::is_some);
+        let definition = if is_in_file { Some(Self::intern(&name)) } else { Self::admit(&name) };
+        let definition = definition.ok_or_else(|| {
+            D::Error::custom(format_args!(
+                "no definition is named `{name}`, and the limit of {} MiB of such names is reached; \
+                 load the definitions first",
+                Names::MOST_STRAY_BYTES >> 20
+            ))
+        })?;
         MENTIONED.with_borrow_mut(|list| list.iter_mut().for_each(|list| list.push(definition)));
         Ok(definition)
     }

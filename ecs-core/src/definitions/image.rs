@@ -1,13 +1,69 @@
 //! Typed values as trees, so that a reload can compare and merge them field by field.
 
-use super::input::Fault;
+use super::sets::{Sets, insides, loose_hash};
+use crate::base::order;
+use crate::reflect::problem::Problem;
+use crate::reflect::tree::{Form, Tree};
 use ecs_format::node::{Node, Value};
 use ecs_format::problem::Place;
-use serde::ser::{self, Serialize, Serializer};
 use std::collections::BTreeMap;
 
-pub(crate) fn image<T: Serialize + ?Sized>(value: &T) -> Result<Node, Fault> {
-    value.serialize(Imager).map(node)
+/// How an image has the items of lists.
+#[derive(Clone, Copy)]
+pub(super) enum Order<'a> {
+    AsItIs,
+    Reversed,
+    /// Those of these sets are in an order that depends only on what they are.
+    Settled(&'a Sets),
+}
+
+pub(crate) fn image(value: &dyn erased_serde::Serialize) -> Result<Node, Problem> {
+    Tree::of(value).map(|tree| image_in(&tree, Order::AsItIs))
+}
+
+pub(super) fn image_in(tree: &Tree, order: Order<'_>) -> Node {
+    image_at(tree, 0, order)
+}
+
+fn image_at(tree: &Tree, place: u64, order: Order<'_>) -> Node {
+    let mut inner = insides(tree, place);
+    match (&tree.form, order) {
+        (Form::List(_), Order::Reversed) => inner.reverse(),
+        (Form::List(_), Order::Settled(sets)) if sets.has(place) => {
+            let mut keyed: Vec<_> = inner.iter().map(|&it| (loose_hash(it.0), it)).collect();
+            order::sort_by_key(&mut keyed, |it| it.0);
+            inner = keyed.into_iter().map(|it| it.1).collect();
+        }
+        _ => {}
+    }
+    let mut inner = inner.into_iter().map(|(tree, place)| image_at(tree, place, order));
+    let text = |text: &str| Value::Text(text.to_owned());
+    node(match &tree.form {
+        Form::Unit | Form::UnitStruct => Value::Tuple(Vec::new()),
+        &Form::Bool(truth) => Value::Bool(truth),
+        &Form::Int(number) => Value::Int(number),
+        &Form::Huge(number) => Value::Huge(number),
+        &Form::F32(number) => Value::Float(number.into(), number),
+        &Form::F64(number) => Value::Float(number, number as f32),
+        &Form::Char(letter) => Value::Text(letter.into()),
+        Form::Text(it) => text(it),
+        Form::Bytes(it) => Value::List(it.iter().map(|&it| node(Value::Int(it.into()))).collect()),
+        Form::Option(None) => Value::Named("None".to_owned(), None),
+        Form::Option(Some(_)) => Value::Named("Some".to_owned(), inner.next().map(Box::new)),
+        Form::Tuple(items) if items.len() > 1 => Value::Tuple(inner.collect()),
+        // A tuple of one would read as its item in parentheses.
+        Form::List(_) | Form::Tuple(_) => Value::List(inner.collect()),
+        Form::Map(_) => {
+            Value::Table(std::iter::from_fn(|| inner.next().zip(inner.next())).collect())
+        }
+        Form::Struct(fields) => {
+            Value::Table(fields.iter().map(|it| node(text(it.0))).zip(inner).collect())
+        }
+        Form::Variant(name, None) => text(name),
+        Form::Variant(name, Some(_)) => {
+            Value::Named((*name).to_owned(), inner.next().map(Box::new))
+        }
+    })
 }
 
 fn node(value: Value) -> Node {
@@ -90,166 +146,4 @@ fn merge_tables(old: &[(Node, Node)], new: &[(Node, Node)], live: &mut Vec<(Node
     unseen.retain(|key, _| !old.contains_key(key));
     live.extend(new.iter().filter(|(key, _)| unseen.contains_key(&spelling(key))).cloned());
     changed || !unseen.is_empty()
-}
-
-struct Imager;
-
-/// A list, tuple or table that is being written, and the variant that holds it.
-struct Open(Value, Option<&'static str>);
-
-fn named(name: &str, contents: Value) -> Value {
-    Value::Named(name.to_owned(), Some(Box::new(node(contents))))
-}
-
-/// A tuple of one would read as its item in parentheses.
-fn tuple(length: usize) -> Value {
-    if length > 1 { Value::Tuple(Vec::new()) } else { Value::List(Vec::new()) }
-}
-
-type Done = Result<Value, Fault>;
-type Opened = Result<Open, Fault>;
-type Name = &'static str;
-
-macro_rules! scalars {
-    ($($method:ident($($name:ident: $ty:ty),*) $value:expr;)*) => {$(
-        fn $method(self, $($name: $ty),*) -> Done {
-            Ok($value)
-        }
-    )*};
-}
-
-impl Serializer for Imager {
-    type Ok = Value;
-    type Error = Fault;
-    type SerializeSeq = Open;
-    type SerializeTuple = Open;
-    type SerializeTupleStruct = Open;
-    type SerializeTupleVariant = Open;
-    type SerializeMap = Open;
-    type SerializeStruct = Open;
-    type SerializeStructVariant = Open;
-
-    scalars! {
-        serialize_bool(it: bool) Value::Bool(it);
-        serialize_i8(it: i8) Value::Int(it.into());
-        serialize_i16(it: i16) Value::Int(it.into());
-        serialize_i32(it: i32) Value::Int(it.into());
-        serialize_i64(it: i64) Value::Int(it.into());
-        serialize_i128(it: i128) Value::Int(it);
-        serialize_u8(it: u8) Value::Int(it.into());
-        serialize_u16(it: u16) Value::Int(it.into());
-        serialize_u32(it: u32) Value::Int(it.into());
-        serialize_u64(it: u64) Value::Int(it.into());
-        serialize_u128(it: u128) i128::try_from(it).map_or(Value::Huge(it), Value::Int);
-        serialize_f32(it: f32) Value::Float(it.into(), it);
-        serialize_f64(it: f64) Value::Float(it, it as f32);
-        serialize_char(it: char) Value::Text(it.into());
-        serialize_str(it: &str) Value::Text(it.into());
-        serialize_bytes(it: &[u8]) Value::List(it.iter().map(|&b| node(Value::Int(b.into()))).collect());
-        serialize_none() Value::Named("None".to_owned(), None);
-        serialize_unit() Value::Tuple(Vec::new());
-        serialize_unit_struct(_name: Name) Value::Tuple(Vec::new());
-        serialize_unit_variant(_name: Name, _index: u32, variant: Name) Value::Text(variant.into());
-    }
-
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
-        self.serialize_newtype_variant("", 0, "Some", value)
-    }
-
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Done {
-        value.serialize(self)
-    }
-
-    fn serialize_newtype_variant<T: Serialize + ?Sized>(
-        self,
-        _: Name,
-        _: u32,
-        variant: Name,
-        value: &T,
-    ) -> Done {
-        Ok(named(variant, Value::Tuple(vec![image(value)?])))
-    }
-
-    fn serialize_seq(self, _: Option<usize>) -> Opened {
-        Ok(Open(Value::List(Vec::new()), None))
-    }
-
-    fn serialize_tuple(self, length: usize) -> Opened {
-        Ok(Open(tuple(length), None))
-    }
-
-    fn serialize_tuple_struct(self, _: Name, length: usize) -> Opened {
-        Ok(Open(tuple(length), None))
-    }
-
-    fn serialize_tuple_variant(self, _: Name, _: u32, variant: Name, length: usize) -> Opened {
-        Ok(Open(tuple(length), Some(variant)))
-    }
-
-    fn serialize_map(self, _: Option<usize>) -> Opened {
-        Ok(Open(Value::Table(Vec::new()), None))
-    }
-
-    fn serialize_struct(self, _: Name, _: usize) -> Opened {
-        Ok(Open(Value::Table(Vec::new()), None))
-    }
-
-    fn serialize_struct_variant(self, _: Name, _: u32, variant: Name, _: usize) -> Opened {
-        Ok(Open(Value::Table(Vec::new()), Some(variant)))
-    }
-}
-
-impl Open {
-    /// Adds an item, or a key whose value is still to come.
-    fn add(&mut self, item: Node) {
-        match &mut self.0 {
-            Value::List(items) | Value::Tuple(items) => items.push(item),
-            Value::Table(entries) => entries.push((item, node(Value::Removed))),
-            _ => unreachable!("only lists, tuples and tables are opened"),
-        }
-    }
-
-    fn set_last(&mut self, item: Node) {
-        if let Value::Table(entries) = &mut self.0
-            && let Some(last) = entries.last_mut()
-        {
-            last.1 = item;
-        }
-    }
-}
-
-macro_rules! open {
-    ($($kind:ident { $($method:ident($open:ident, $value:ident $(, $key:ident)?) $body:expr;)* })*) => {$(
-        impl ser::$kind for Open {
-            type Ok = Value;
-            type Error = Fault;
-
-            $(fn $method<T: Serialize + ?Sized>(&mut self, $($key: Name,)? value: &T) -> Result<(), Fault> {
-                let ($open, $value) = (self, image(value)?);
-                $($open.add(node(Value::Text($key.to_owned())));)?
-                $body;
-                Ok(())
-            })*
-
-            fn end(self) -> Done {
-                Ok(match self {
-                    Self(value, Some(variant)) => named(variant, value),
-                    Self(value, None) => value,
-                })
-            }
-        }
-    )*};
-}
-
-open! {
-    SerializeSeq { serialize_element(open, item) open.add(item); }
-    SerializeTuple { serialize_element(open, item) open.add(item); }
-    SerializeTupleStruct { serialize_field(open, item) open.add(item); }
-    SerializeTupleVariant { serialize_field(open, item) open.add(item); }
-    SerializeMap {
-        serialize_key(open, key) open.add(key);
-        serialize_value(open, item) open.set_last(item);
-    }
-    SerializeStruct { serialize_field(open, item, key) open.set_last(item); }
-    SerializeStructVariant { serialize_field(open, item, key) open.set_last(item); }
 }

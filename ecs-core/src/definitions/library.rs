@@ -1,17 +1,17 @@
 //! The definitions that a world has loaded.
 
+use super::compile::Groundwork;
 use super::error::SpawnError;
 use super::handle::{Definition, key_of};
 use super::lineage;
 use super::part::PlannedPart;
-use super::source::Identity;
+use super::sources::Sources;
 use crate::base::hash::Map;
 use crate::base::order;
 use crate::engine::hooks::{Extension, Install};
 use crate::engine::state::State;
 use crate::storage::entities::Entities;
 use crate::storage::type_map::TypeMap;
-use ecs_format::file::File;
 use ecs_format::node::normal;
 use ecs_format::problem::closest;
 use std::sync::Arc;
@@ -44,10 +44,11 @@ impl Plan {
 /// By key.
 pub(crate) type Plans = Map<u64, Arc<Plan>>;
 
-/// The result of a world's last successful load. It never changes.
-#[derive(Default)]
+/// The result of a world's last successful load. It changes only while no other world shares it.
+#[derive(Clone, Default)]
 pub(crate) struct Library {
-    pub(crate) sources: Vec<(Identity, Arc<[File]>)>,
+    pub(super) sources: Sources,
+    pub(super) groundwork: Groundwork,
     /// What can be spawned.
     pub(crate) plans: Plans,
     /// Those, their children, and the last version of each that has been deleted. A file that
@@ -120,6 +121,12 @@ impl LoadedLibrary {
         if !Arc::ptr_eq(&self.library, library) {
             (self.library, self.spare) = (library.clone(), None);
         }
+    }
+
+    /// The library, to be changed. If it is shared, it is copied first.
+    pub(super) fn library_mut(&mut self) -> &mut Library {
+        self.spare = None;
+        Arc::make_mut(&mut self.library)
     }
 
     #[inline]

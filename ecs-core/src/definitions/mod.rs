@@ -36,7 +36,9 @@ pub(crate) mod lineage;
 pub(crate) mod part;
 mod reload;
 pub(crate) mod requests;
+mod sets;
 mod source;
+mod sources;
 mod spawn;
 #[cfg(feature = "hot-reload")]
 mod watch;

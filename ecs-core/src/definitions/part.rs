@@ -1,17 +1,20 @@
 //! One value of a definition.
 
-use super::image::{image, merge, same};
+use super::image::{Order, image, image_in, merge, same};
 use super::input::{Input, Mode, Reading};
+use super::sets::Sets;
 use crate::base::entity::Entity;
 use crate::engine::build;
 use crate::engine::state::State;
 use crate::mail::queue::RequestQueue;
-use crate::reflect::descriptor::{Descriptor, descriptors};
+use crate::reflect::descriptor::Descriptor;
 use crate::reflect::serde_calls::{self, Copying, Writing};
+use crate::reflect::tree::Tree;
 use crate::storage::value::{ValueRef, ValueType};
 use crate::storage::values::Values;
 use ecs_format::node::Node;
 use serde::de::{DeserializeSeed, Deserializer};
+use std::sync::OnceLock;
 
 /// A value of one listed type, ready to be copied onto entities.
 pub(crate) struct PlannedPart {
@@ -20,6 +23,10 @@ pub(crate) struct PlannedPart {
     value: Values,
     /// The value as an entity starts with it: after its guard. A reload compares and merges these.
     image: Node,
+    /// `None` for a foreign carrier.
+    ty: Option<FileType>,
+    /// The sets in the value, and its image with those in their settled order. Only a reload asks.
+    settled: OnceLock<(Sets, Node)>,
     /// The way for a copy into its column, if it can go there as it is.
     copying: Option<Copying>,
 }
@@ -61,7 +68,17 @@ impl FileType {
             input.complain_at(input.place(), format!("the value cannot be serialized: {fault}"));
         });
         let copying = self.descriptor.copying.filter(|_| guard.is_none());
-        Some(PlannedPart { index, value, image: image.ok()?, copying })
+        let (ty, settled) = (Some(self), OnceLock::new());
+        Some(PlannedPart { index, value, image: image.ok()?, ty, settled, copying })
+    }
+
+    /// The value whose image is `image`.
+    fn read_image(self, image: &Node) -> Option<Values> {
+        Reading::new(Mode::Trusted).input(&[image]).read_with(self)
+    }
+
+    fn tree(self, value: ValueRef<'_>) -> Option<Tree> {
+        Tree::of((self.writing.view)(value)).ok()
     }
 }
 
@@ -78,7 +95,7 @@ impl PlannedPart {
     /// The part of a foreign carrier, which has its own way onto an entity. Two with the same `image`
     /// count as the same.
     pub(crate) fn carrier(index: u32, value: Values, image: Node) -> Self {
-        Self { index, value, image, copying: None }
+        Self { index, value, image, ty: None, settled: OnceLock::new(), copying: None }
     }
 
     #[inline(always)]
@@ -108,23 +125,43 @@ impl PlannedPart {
         queue.new_values(self.index).push_clone(self.value());
     }
 
+    fn settled(&self) -> &(Sets, Node) {
+        self.settled.get_or_init(|| {
+            let round_trip = |image: &Node| self.ty?.tree(self.ty?.read_image(image)?.last(1));
+            let Some(tree) = round_trip(&self.image) else {
+                return (Sets::default(), self.image.clone());
+            };
+            let sets = Sets::of(&tree, &round_trip);
+            // Without sets, nothing has to go through the type and back.
+            let image = if sets.is_empty() {
+                self.image.clone()
+            } else {
+                image_in(&tree, Order::Settled(&sets))
+            };
+            (sets, image)
+        })
+    }
+
     /// Whether the part that it replaces has the same value.
     pub(crate) fn is_same(&self, old: &Self) -> bool {
-        self.index == old.index && same(&self.image, &old.image)
+        self.index == old.index
+            && (same(&self.image, &old.image) || same(&self.settled().1, &old.settled().1))
     }
 
     /// Brings the live `entity`, which has this type, from the value of `old` to this one.
     pub(crate) fn retune(&self, old: &Self, state: &mut State, entity: Entity) -> Tuned {
-        let ty = FileType::of(descriptors(state.registry)[self.index as usize]);
-        let ty = ty.expect("a file has given the type a value");
-        let live = state.columns[self.index as usize].get(entity.slot()).map(ty.writing.view);
-        let Some(Ok(mut live)) = live.map(image) else { return Tuned::Refused };
-        if !merge(&old.image, &self.image, &mut live) {
+        let ty = self.ty.expect("a file has given the type a value");
+        let live = state.columns[self.index as usize].get(entity.slot());
+        let Some(live) = live.and_then(|live| ty.tree(live)) else { return Tuned::Refused };
+        if self.is_same(old) {
             return Tuned::Untouched;
         }
-        let Some(mut value) = Reading::new(Mode::Trusted).input(&[&live]).read_with(ty) else {
-            return Tuned::Refused;
-        };
+        let ((old_sets, old), (new_sets, new)) = (old.settled(), self.settled());
+        let mut live = image_in(&live, Order::Settled(&old_sets.with(new_sets)));
+        if !merge(old, new, &mut live) {
+            return Tuned::Untouched;
+        }
+        let Some(mut value) = ty.read_image(&live) else { return Tuned::Refused };
         state.queue().first_values(self.index).take_last(&mut value);
         build::place(state, self.index, entity);
         Tuned::Updated

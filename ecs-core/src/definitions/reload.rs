@@ -1,18 +1,20 @@
 //! Putting a load in the place of the last one, and bringing living entities up to date.
 
-use super::compile::compile;
+use super::compile::{Compiled, Groundwork, compile, compile_after};
 use super::error::LoadError;
 use super::foreign::script_compiler;
 use super::handle::Definition;
 use super::library::{Library, LoadedLibrary, Plan, Plans};
 use super::lineage;
 use super::part::Tuned;
-use super::source::Source;
+use super::source::{Identity, Source};
+use super::sources::Sources;
 use crate::base::entity::Entity;
 use crate::base::order;
 use crate::engine::build;
 use crate::engine::state::{State, clear_on_panic};
 use crate::mail::request::Parts;
+use ecs_format::file::File;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
@@ -81,6 +83,11 @@ impl fmt::Display for Changes {
 }
 
 impl Plan {
+    /// Whether its key, or that of a descendant, is among `plans`.
+    fn is_any_in(&self, plans: &Plans) -> bool {
+        plans.contains_key(&self.key) || self.children.iter().any(|child| child.is_any_in(plans))
+    }
+
     fn has_parts_of(&self, old: &Self) -> bool {
         let mut pairs = self.parts.iter().zip(&old.parts);
         self.parts.len() == old.parts.len() && pairs.all(|(new, old)| new.is_same(old))
@@ -104,20 +111,53 @@ fn enter(plan: &Arc<Plan>, known: &mut Plans, edited: &mut HashSet<u64>) {
 }
 
 pub(super) fn load(state: &mut State, source: Source) -> Result<Changes, LoadError> {
-    let (old, (identity, files)) =
-        (LoadedLibrary::of(&state.entities).library().clone(), source.read());
-    let mut sources = old.sources.clone();
-    match sources.iter_mut().find(|(other, _)| other.matches(&identity)) {
-        Some((_, loaded)) if **loaded == *files => return Ok(Changes::default()),
-        Some(loaded) => *loaded = (identity, files.into()),
-        None => sources.push((identity, files.into())),
+    let (identity, files) = source.read();
+    let old = LoadedLibrary::of(&state.entities).library();
+    let at = old.sources.find(&identity);
+    if at.is_some_and(|at| *old.sources.files_of(at) == *files) {
+        return Ok(Changes::default());
     }
-    let files: Vec<_> = sources.iter().flat_map(|(_, files)| files.iter()).collect();
-    let compiled = compile(state.registry, &files)?;
+    // Whatever is out of the ordinary is left to a load of everything, which also finds the words.
+    if at.is_none()
+        && let Ok(added) = compile_after(&old.groundwork, state.registry, &Vec::from_iter(&files))
+        && !added.plans.iter().any(|plan| plan.is_any_in(&old.known))
+    {
+        return Ok(add(state, identity, files.into(), added));
+    }
+    let sources = old.sources.with(at, identity, files.into());
+    let compiled = compile(state.registry, &sources.files())?;
+    Ok(replace(state, sources, compiled))
+}
 
+/// Adds a new source, which changes nothing that is there.
+fn add(state: &mut State, identity: Identity, files: Arc<[File]>, added: Compiled) -> Changes {
+    let Compiled { plans, abstracts, groundwork, is_foreign_new } = added;
+    let Groundwork { bodies, weight, catalog, foreign } = groundwork;
+    let mut changes = Changes { is_edit: true, ..Changes::default() };
+    let library = LoadedLibrary::of_mut(state).library_mut();
+    for plan in plans {
+        enter(&plan, &mut library.known, &mut HashSet::new());
+        changes.added.push(plan.definition);
+        library.plans.insert(plan.key, plan);
+    }
+    library.sources.push(identity, files);
+    library.abstracts.extend(abstracts);
+    let own = &mut library.groundwork;
+    own.bodies.extend(bodies);
+    (own.weight, own.catalog, own.foreign) = (weight, catalog, foreign.clone());
+    changes
+        .scripts
+        .extend(foreign.filter(|_| is_foreign_new).iter().flat_map(|it| it.install(state)));
+    changes
+}
+
+/// Puts `compiled`, which is of all `sources`, in the place of what the world has.
+fn replace(state: &mut State, sources: Sources, compiled: Compiled) -> Changes {
+    let Compiled { plans, abstracts, groundwork, .. } = compiled;
+    let old = LoadedLibrary::of(&state.entities).library().clone();
     let mut changes = Changes { is_edit: true, ..Changes::default() };
     let (mut known, mut edited) = (old.known.clone(), HashSet::new());
-    for plan in &compiled.plans {
+    for plan in &plans {
         enter(plan, &mut known, &mut edited);
         match old.plans.get(&plan.key) {
             None => changes.added.push(plan.definition),
@@ -125,15 +165,15 @@ pub(super) fn load(state: &mut State, source: Source) -> Result<Changes, LoadErr
             Some(_) => {}
         }
     }
-    let plans = compiled.plans.into_iter().map(|plan| (plan.key, plan)).collect();
-    let new = Arc::new(Library { sources, plans, known, abstracts: compiled.abstracts });
+    let plans = plans.into_iter().map(|plan| (plan.key, plan)).collect();
+    let new = Arc::new(Library { sources, groundwork, plans, known, abstracts });
     let gone = old.plans.iter().filter(|(key, _)| !new.plans.contains_key(key));
     changes.removed = gone.map(|(_, plan)| plan.definition).collect();
     order::sort(&mut changes.removed);
 
     LoadedLibrary::of_mut(state).replace(&new);
     clear_on_panic(state, |state| {
-        changes.scripts.extend(compiled.foreign.iter().flat_map(|foreign| foreign.install(state)));
+        changes.scripts.extend(new.groundwork.foreign.iter().flat_map(|it| it.install(state)));
         for entity in made_from(state, &edited) {
             match retune(state, entity, &old.known, &new.known) {
                 Tuned::Untouched => {}
@@ -142,7 +182,7 @@ pub(super) fn load(state: &mut State, source: Source) -> Result<Changes, LoadErr
             }
         }
     });
-    Ok(changes)
+    changes
 }
 
 /// The entities that any of `keys` was spawned as or applied to, by slot.

@@ -18,24 +18,18 @@ enum Origin {
     Embedded(Embedded),
 }
 
-/// What tells that a source has been loaded before.
+/// What tells that a source has been loaded before: any one of these.
 #[derive(Clone)]
-pub(crate) enum Identity {
-    /// Made absolute, and with links followed. Either may stay while the other changes.
-    Path(PathBuf, PathBuf),
+pub(crate) struct Identity(pub(super) Vec<Mark>);
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Mark {
+    /// A path that is made absolute, and one with links followed. Either may stay while the other
+    /// changes.
+    Absolute(PathBuf),
+    Real(PathBuf),
     Name(String),
     Embedded,
-}
-
-impl Identity {
-    pub(crate) fn matches(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Path(a, real_a), Self::Path(b, real_b)) => a == b || real_a == real_b,
-            (Self::Name(a), Self::Name(b)) => a == b,
-            (Self::Embedded, Self::Embedded) => true,
-            _ => false,
-        }
-    }
 }
 
 impl Source {
@@ -61,14 +55,17 @@ impl Source {
                 let files = folder::read(&path, &path.to_string_lossy());
                 let absolute = std::path::absolute(&path).unwrap_or(path);
                 let real = absolute.canonicalize().unwrap_or_else(|_| absolute.clone());
-                (Identity::Path(absolute, real), files.into_iter().map(|found| found.1).collect())
+                (
+                    Identity(vec![Mark::Absolute(absolute), Mark::Real(real)]),
+                    files.into_iter().map(|found| found.1).collect(),
+                )
             }
             Origin::Bytes(name, bytes) => {
-                (Identity::Name(name.clone()), vec![File::decode(name, &bytes)])
+                (Identity(vec![Mark::Name(name.clone())]), vec![File::decode(name, &bytes)])
             }
             Origin::Embedded(files) => {
                 let files = files.iter().map(|&(name, bytes)| File::decode(name.to_owned(), bytes));
-                (Identity::Embedded, files.collect())
+                (Identity(vec![Mark::Embedded]), files.collect())
             }
         }
     }

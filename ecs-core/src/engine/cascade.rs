@@ -1,6 +1,8 @@
 //! Carrying out the waiting requests, depth first and within limits.
 
+use super::last_change::{self, Writes};
 use super::limits::{self, Budget, Limits};
+use super::loops::Loops;
 use super::state::{State, unpoisoned};
 use super::{build, deliver, trace};
 use crate::base::dropped::Refusal;
@@ -18,6 +20,10 @@ pub(crate) struct Chain {
     pub(super) budget: Budget,
     /// The first chain that was cut in this call.
     pub(super) runaway: Option<Box<Runaway>>,
+    /// How many calls have begun, and whether the last is still running.
+    calls: (u64, bool),
+    pub(super) loops: Loops,
+    pub(super) writes: Writes,
     /// Room for the parts of one spawn.
     parts: Vec<u32>,
 }
@@ -27,6 +33,30 @@ impl Chain {
     #[inline(always)]
     pub(super) fn is_at_root(&self) -> bool {
         self.frames.is_empty() && self.limits.depth != 0
+    }
+
+    #[inline]
+    pub(super) fn begin(&mut self) {
+        self.calls = (self.calls.0 + 1, true);
+    }
+
+    /// What tells the running `tick`, `flush` or `run` from the earlier ones.
+    #[inline]
+    pub(crate) fn call(&self) -> Option<u64> {
+        self.calls.1.then_some(self.calls.0)
+    }
+
+    /// Ends a call. Returns the first chain that was cut in it.
+    #[inline]
+    pub(super) fn finish(&mut self) -> Option<Box<Runaway>> {
+        self.calls.1 = false;
+        self.runaway.take().inspect(|_| self.loops.clear())
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, frame: Frame) {
+        self.writes.note_push(self.frames.len());
+        self.frames.push(frame);
     }
 
     /// Leaves the frames that a request with `left` others behind it does not belong to.
@@ -65,6 +95,12 @@ fn cascade(state: &mut State) {
         let queue = state.queue();
         let (Some(&next), left) = (queue.peek(0), queue.len()) else { break };
         state.chain.leave_frames(left - 1);
+        if next.op == Op::new(Action::Despawn, 0)
+            && let Some(target) = next.target
+            && last_change::bring_forward(state, target)
+        {
+            continue;
+        }
         if trace::enabled() {
             trace::request(state.registry, next, &state.chain.frames);
         }
@@ -80,7 +116,7 @@ fn cascade(state: &mut State) {
         }
         if made != 0 {
             state.queue().commit();
-            state.chain.frames.push(Frame { floor: left, header: outcome.header });
+            state.chain.enter(Frame { floor: left, header: outcome.header });
         }
         limits::enforce(state, made, outcome.calls);
     }
@@ -106,7 +142,7 @@ pub(super) fn follow_up(
     }
     // The chain goes on, so `cause` is booked as `cascade` would have. That cuts nothing.
     let floor = queue.len() - queue.fresh();
-    state.chain.frames.push(Frame { floor, header: *cause });
+    state.chain.enter(Frame { floor, header: *cause });
     state.chain.budget = Budget::default();
     limits::enforce(state, 1, 0);
     Some(Outcome { header, calls: 0 })
@@ -238,7 +274,7 @@ fn count_dropped(state: &mut State, header: Header, refusal: Refusal) {
 #[cold]
 pub(crate) fn drop_all_requests(state: &mut State) {
     state.chain.frames.clear();
-    state.chain.runaway = None;
+    state.chain.finish();
     state.timers.forget_cancelled();
     state.entities.clock.dt = 0.0;
     for promised in state.queue().take_requests().iter().filter_map(Request::promise) {

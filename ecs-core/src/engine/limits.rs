@@ -1,6 +1,7 @@
 //! The limits on a chain of requests, and cutting one that passes them.
 
-use super::cascade::discard_first;
+use super::cascade::{Chain, discard_first};
+use super::loops::{Link, link_of};
 use super::state::State;
 use crate::base::dropped::Refusal;
 use crate::base::error::{Runaway, RunawayLink};
@@ -15,6 +16,8 @@ const LINKS_NAMED: usize = 8;
 /// any limit the remaining descendants of that one request are dropped, everything else runs, and
 /// the call returns [`Error::Runaway`](crate::Error::Runaway). The largest fan-out of one event in
 /// the chain is not counted, so one game-level event can reach any number of subscribers.
+///
+/// Once a loop has been cut, the same loop is cut early for the rest of that call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -56,28 +59,53 @@ pub(crate) struct Budget {
     calls: Spent,
 }
 
-/// Charges the current root request for a descendant that `made` requests and ran `calls`.
-#[inline]
-pub(super) fn enforce(state: &mut State, made: usize, calls: u64) {
-    let (limits, budget) = (state.chain.limits, &mut state.chain.budget);
-    if state.chain.frames.len() as u64 > limits.depth {
-        cut(state, "depth", limits.depth);
-    } else if budget.requests.add(made as u64) > limits.requests {
-        cut(state, "requests", limits.requests);
-    } else if budget.calls.add(calls) > limits.calls {
-        cut(state, "calls", limits.calls);
+impl Budget {
+    /// Charges for a request at `depth` that `made` others and ran `calls`. Returns the name and the
+    /// value of the limit that this passes, if any.
+    #[inline]
+    pub(super) fn spend(
+        &mut self,
+        depth: u64,
+        made: usize,
+        calls: u64,
+        limits: Limits,
+    ) -> Option<(&'static str, u64)> {
+        if depth > limits.depth {
+            Some(("depth", limits.depth))
+        } else if self.requests.add(made as u64) > limits.requests {
+            Some(("requests", limits.requests))
+        } else {
+            (self.calls.add(calls) > limits.calls).then_some(("calls", limits.calls))
+        }
     }
 }
 
-/// Drops the remaining descendants of the current root request.
+/// Charges the current root request for a descendant that `made` requests and ran `calls`.
+#[inline]
+pub(super) fn enforce(state: &mut State, made: usize, calls: u64) {
+    let Chain { limits, frames, budget, loops, .. } = &mut state.chain;
+    let passed = budget.spend(frames.len() as u64, made, calls, *limits);
+    if passed.is_some() || loops.any() && loops.charge(frames, made, calls, *limits) {
+        cut(state, passed);
+    }
+}
+
+/// Drops the remaining descendants of the current root request, which has `passed` a limit or else is
+/// in a known loop.
 #[cold]
-fn cut(state: &mut State, limit: &'static str, value: u64) {
+fn cut(state: &mut State, passed: Option<(&'static str, u64)>) {
     let Some(floor) = state.chain.frames.first().map(|root| root.floor) else { return };
     if state.queue().len() == floor {
         return;
     }
-    if state.chain.runaway.is_none() {
-        let links = last_links(state);
+    let (links, repeat) = if passed.is_some() { last_links(state) } else { Default::default() };
+    state.chain.loops.note_cut(&state.chain.frames, if repeat { &links } else { &[] });
+    if let (None, Some((limit, value))) = (&state.chain.runaway, passed) {
+        let link = |&(sender, op): &Link| RunawayLink {
+            sender: state.registry.sender_name(sender),
+            request: state.registry.describe(op),
+        };
+        let links = links.iter().take(LINKS_NAMED).rev().map(link).collect();
         let links =
             state.registry.extensions().fold(links, |links, it| it.name_links(state, links));
         state.chain.runaway = Some(Box::new(Runaway { limit, value, links, count: 0 }));
@@ -89,23 +117,18 @@ fn cut(state: &mut State, limit: &'static str, value: u64) {
     state.chain.frames.clear();
 }
 
-/// The last distinct links of the chain, oldest first. If any repeat, only those that do.
-fn last_links(state: &mut State) -> Vec<RunawayLink> {
+/// The last distinct links of the chain, newest first, and whether any repeat. If so, only those.
+fn last_links(state: &mut State) -> (Vec<Link>, bool) {
     let next = state.queue().peek(0).copied();
-    let chain = next.into_iter().chain(state.chain.frames.iter().rev().map(|frame| frame.header));
-    let chain: Vec<_> =
-        chain.take(LINKS_SEARCHED).map(|header| (header.origin.sender, header.op)).collect();
+    let chain = next.iter().chain(state.chain.frames.iter().rev().map(|frame| &frame.header));
+    let chain: Vec<_> = chain.take(LINKS_SEARCHED).map(link_of).collect();
     let repeats = |link: &_| chain.iter().filter(|&other| other == link).count() > 1;
     let looped = chain.iter().any(repeats);
     let mut links = Vec::new();
     for link in chain.iter().filter(|link| !looped || repeats(link)) {
-        if !links.contains(link) && links.len() < LINKS_NAMED {
+        if !links.contains(link) {
             links.push(*link);
         }
     }
-    let link = |(sender, op)| RunawayLink {
-        sender: state.registry.sender_name(sender),
-        request: state.registry.describe(op),
-    };
-    links.into_iter().rev().map(link).collect()
+    (links, looped)
 }

@@ -10,8 +10,12 @@ pub(crate) mod cascade;
 pub(crate) mod declaration;
 pub(crate) mod deliver;
 pub(crate) mod hooks;
+mod last_change;
 pub(crate) mod limits;
+mod loops;
 pub(crate) mod participant;
+#[cfg(feature = "parallel")]
+mod pool;
 pub(crate) mod registry;
 pub(crate) mod schedule;
 pub(crate) mod schema;

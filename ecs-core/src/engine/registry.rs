@@ -9,7 +9,7 @@ use super::deliver::{Call, Lifecycle, Subscribers};
 use super::hooks::{Extension, PlaceHook, StepHook};
 use super::participant::{Listener, Step};
 use super::schedule::Schedule;
-use super::wiring::{Channel, Handler, Wiring};
+use super::wiring::{Channel, Handler, TypeName, Wiring};
 use super::wording::stable_name;
 use crate::base::facts::Sort;
 use crate::base::hash::{Map, name_key};
@@ -24,6 +24,9 @@ use std::any::{Any, TypeId};
 pub(crate) struct Entry {
     /// The stable name, with generic arguments.
     pub(crate) name: &'static str,
+    /// The same, with as much of the arguments' paths as sets it apart from the world's other types.
+    pub(crate) saved_name: &'static str,
+    pub(super) spelling: TypeName,
     pub(crate) sort: Sort,
     value: &'static ValueType,
     pub(crate) guard: Option<GuardCalls>,
@@ -81,8 +84,11 @@ impl Entry {
             *declaration;
         let action = if sort.is_event() { Some(Action::Event) } else { None };
         let action = action.or(is_watched.then_some(Action::Changed));
+        let stable = stable_name(name);
         Self {
-            name: stable_name(name),
+            name: stable,
+            saved_name: stable,
+            spelling: name,
             sort,
             value,
             guard,
@@ -125,6 +131,7 @@ pub struct Registry {
     pub(crate) any_attached: bool,
     pub(crate) any_detached: bool,
     pub(crate) any_transient: bool,
+    pub(super) any_watched: bool,
     extensions: Vec<Box<dyn Extension>>,
 }
 
@@ -143,8 +150,10 @@ impl Registry {
             any_attached: false,
             any_detached: false,
             any_transient: false,
+            any_watched: types.iter().any(|it| it.is_watched),
             extensions: Vec::new(),
         };
+        registry.set_saved_names_apart();
         (0..).zip(types).for_each(|(index, it)| registry.wire(index, (it.wiring)()));
         registry
     }

@@ -212,9 +212,10 @@ fn advance(state: &mut State, dt: f32, work: impl FnOnce(&mut State)) -> Result 
         return Err(Error::InvalidDt { dt });
     }
     state.entities.clock.dt = dt;
+    state.chain.begin();
     clear_on_panic(state, work);
     state.entities.clock.dt = 0.0;
-    state.chain.runaway.take().map_or(Ok(()), |runaway| Err(Error::Runaway(runaway)))
+    state.chain.finish().map_or(Ok(()), |runaway| Err(Error::Runaway(runaway)))
 }
 
 pub(crate) fn flush(state: &mut State) -> Result {

@@ -5,13 +5,13 @@
 #![allow(unsafe_code)]
 
 use super::access::Env;
+use super::pool::Pool;
 use super::schedule::{ALL, Job};
 use super::state::{State, unpoisoned};
 use crate::logic::outbox::Outbox;
 use crate::storage::mask::PAGE;
-use rayon_core::{Scope, ThreadPool, ThreadPoolBuilder};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 /// More chunks than threads even out the load.
@@ -67,7 +67,7 @@ impl Pace {
         self.long_runs = self.long_runs.wrapping_add(1);
         match self.long_runs {
             1 => false,
-            // The first of these may include starting the threads.
+            // The first of these may find the threads asleep.
             2..=4 => true,
             runs => {
                 let faster = self.shared.is_some_and(|shared| shared < alone * 0.9);
@@ -88,9 +88,9 @@ impl Pace {
 }
 
 pub(super) struct Threads {
-    /// How many threads may work, the caller included, or 0 for as many as rayon's global pool has.
+    /// How many threads may work, the caller included, or 0 to use the shared pool.
     count: usize,
-    pool: Option<Arc<ThreadPool>>,
+    pool: Option<Pool>,
     /// Use threads whatever the clock says.
     forced: bool,
     paces: Vec<Pace>,
@@ -110,8 +110,7 @@ impl Threads {
             return;
         }
         let count = count.min(MOST_THREADS);
-        let start = || ThreadPoolBuilder::new().num_threads(count - 1).build().ok().map(Arc::new);
-        self.pool = if count > 1 { start() } else { None };
+        self.pool = if count > 1 { Pool::start(count) } else { None };
         // If the system refuses to start threads, the world still runs.
         self.count = if count > 1 && self.pool.is_none() { 1 } else { count };
         self.paces.clear();
@@ -125,6 +124,15 @@ impl Threads {
     /// Uses the threads that `other` does.
     pub(crate) fn share_with(&mut self, other: &Self) {
         (self.count, self.pool, self.forced) = (other.count, other.pool.clone(), other.forced);
+    }
+
+    /// Its pool, unless the shared one is due and cannot start. From then on it works alone.
+    fn pool(&mut self) -> Option<Pool> {
+        if self.pool.is_none() {
+            self.pool = Pool::shared();
+            self.count = usize::from(self.pool.is_none());
+        }
+        self.pool.clone()
     }
 
     /// Whether this run of `batch` has to go through [`run_paced`].
@@ -151,19 +159,22 @@ pub(super) unsafe fn run_paced(state: &mut State, job: &Job<'_>, batch: usize, c
         threads.paces.resize(batch + 1, Pace::default());
     }
     let shared = threads.forced || threads.paces[batch].choose(calls);
-    let start = Instant::now();
+    let (pool, start) = (shared.then(|| threads.pool()).flatten(), Instant::now());
     // SAFETY: the caller's promise, and `state` is borrowed exclusively.
-    unsafe { if shared { run_shared(state, job) } else { job.run(&state.env()) } }
+    unsafe {
+        match pool {
+            Some(pool) => run_shared(state, job, &pool),
+            None => job.run(&state.env()),
+        }
+    }
     let nanos = start.elapsed().as_secs_f32() * 1e9;
     state.scheduler.threads.paces[batch].record(shared, calls, nanos);
 }
 
 /// # Safety
 /// As for `run_paced`.
-unsafe fn run_shared(state: &mut State, job: &Job<'_>) {
-    let threads = &mut state.scheduler.threads;
-    let workers =
-        if threads.count == 0 { rayon_core::current_num_threads() } else { threads.count };
+unsafe fn run_shared(state: &mut State, job: &Job<'_>, pool: &Pool) {
+    let (threads, workers) = (&mut state.scheduler.threads, pool.workers());
     let chunks = workers * CHUNKS_PER_THREAD;
     threads.outboxes.resize_with(chunks, || Mutex::new(state.registry.new_outbox()));
 
@@ -193,14 +204,7 @@ unsafe fn run_shared(state: &mut State, job: &Job<'_>) {
             }
         }
     };
-    fn fork<'a>(scope: &Scope<'a>, workers: usize, work: &'a (impl Fn(usize) + Sync)) {
-        (1..workers).for_each(|worker| scope.spawn(move |_| work(worker)));
-        work(0);
-    }
-    match &threads.pool {
-        Some(pool) => pool.in_place_scope(|scope| fork(scope, workers, &work)),
-        None => rayon_core::in_place_scope(|scope| fork(scope, workers, &work)),
-    }
+    pool.run(&work);
 
     let into = unpoisoned(state.outbox.get_mut()).queue.get_mut();
     for from in &mut state.scheduler.threads.outboxes {

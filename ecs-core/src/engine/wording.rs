@@ -1,6 +1,6 @@
 //! Types and requests in words, for errors, traces and the blueprint.
 
-use super::registry::Registry;
+use super::registry::{Entry, Registry};
 use super::wiring::TypeName;
 use crate::base::dropped::{DropReason, Refusal, Unmet};
 use crate::base::facts::Sort;
@@ -43,6 +43,24 @@ impl Registry {
         }
     }
 
+    /// Tells `Stock<farm::Food>` from `Stock<shop::Food>`.
+    pub(super) fn set_saved_names_apart(&mut self) {
+        for at in 0..self.entries.len() {
+            let own = &self.entries[at];
+            let is_twin = |it: &&Entry| it.name == own.name && !std::ptr::eq(*it, own);
+            if own.spelling.full.is_none() {
+                continue;
+            }
+            let twins: Vec<_> = self.entries.iter().filter(is_twin).collect();
+            let is_free =
+                |name: &String| twins.iter().all(|it| it.longer_names().all(|it| it != *name));
+            let longer = own.longer_names().filter(|_| !twins.is_empty()).find(is_free);
+            if let Some(name) = longer {
+                self.entries[at].saved_name = name.leak();
+            }
+        }
+    }
+
     pub(crate) fn explain(&self, refusal: Refusal) -> DropReason {
         match refusal {
             Refusal::Dead => DropReason::Dead,
@@ -57,13 +75,21 @@ impl Registry {
     }
 }
 
-/// A type's name with its generic arguments, and no module paths: `Cooldown<Fire>`.
-pub(super) fn stable_name(TypeName { stem, full }: TypeName) -> &'static str {
-    full.map_or(stem, |full| with_arguments(stem, full()).leak())
+impl Entry {
+    /// Its name with ever more of the paths of its generic arguments, if it has any.
+    pub(crate) fn longer_names(&self) -> impl Iterator<Item = String> {
+        let (stem, full) = (self.spelling.stem, self.spelling.full.map_or("", |full| full()));
+        (1..=full.matches("::").count()).map(move |modules| with_arguments(stem, full, modules))
+    }
 }
 
-/// `name`, followed by the generic arguments that end `full`, without their paths.
-fn with_arguments(name: &str, full: &str) -> String {
+/// A type's name with its generic arguments, and no module paths: `Cooldown<Fire>`.
+pub(super) fn stable_name(TypeName { stem, full }: TypeName) -> &'static str {
+    full.map_or(stem, |full| with_arguments(stem, full(), 0).leak())
+}
+
+/// `name`, followed by the generic arguments that end `full`, each with the last `modules` of its path.
+fn with_arguments(name: &str, full: &str, modules: usize) -> String {
     let mut depth = 0;
     let opening = full.rmatch_indices(['<', '>']).find(|&(at, bracket)| {
         if bracket == "<" {
@@ -73,12 +99,11 @@ fn with_arguments(name: &str, full: &str) -> String {
         }
         depth == 0
     });
+    let is_in_path = |c: char| c.is_alphanumeric() || "_{}:".contains(c);
     let mut short = name.to_owned();
-    let mut pieces = opening.map_or("", |(at, _)| &full[at..]).split("::").peekable();
-    while let Some(piece) = pieces.next() {
-        let in_path =
-            |c: char| pieces.peek().is_some() && (c.is_alphanumeric() || "_{}".contains(c));
-        short.push_str(piece.trim_end_matches(in_path));
+    for piece in opening.map_or("", |(at, _)| &full[at..]).split_inclusive(|c| !is_in_path(c)) {
+        let start = piece.rmatch_indices("::").nth(modules).map_or(0, |(at, _)| at + 2);
+        short.push_str(&piece[start..]);
     }
     short
 }
@@ -95,7 +120,8 @@ mod tests {
             ("game::run<u8>::Pool<game::main::{{closure}}::Fire>", "Pool<Fire>"),
             ("game::Pool<fn(game::Fire) -> u8>", "Pool<fn(Fire) -> u8>"),
         ] {
-            assert_eq!(with_arguments("Pool", full), short);
+            assert_eq!(with_arguments("Pool", full, 0), short);
         }
+        assert_eq!(with_arguments("Pool", "a::Pool<a::b::C, u8, a::D>", 1), "Pool<b::C, u8, a::D>");
     }
 }

@@ -198,6 +198,15 @@ impl RequestQueue {
         &self.headers.committed
     }
 
+    /// Makes the `Changed` at `place` in [`committed`](Self::committed) the first request.
+    pub(crate) fn put_change_first(&mut self, place: usize) {
+        let (ahead, op) = (self.committed().len() - 1 - place, self.committed()[place].op);
+        let types = self.iter().take(ahead).flat_map(|request| request.task.value_types());
+        let above = types.filter(|&index| index == op.subject()).count();
+        self.first_values(op.subject()).lift(op.event_values(), above);
+        self.headers.committed[place..].rotate_left(1);
+    }
+
     /// Takes the first committed request. Its values stay, as the first of their types.
     #[inline]
     pub(crate) fn pop(&mut self) -> Request {

@@ -141,7 +141,7 @@ impl Op {
 }
 
 /// Who made a request.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Origin {
     /// The index of a type, or [`Origin::HOST`]'s.
     pub(crate) sender: u32,

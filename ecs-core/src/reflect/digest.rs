@@ -3,22 +3,31 @@
 //! All NaNs hash alike, and so do the two zeros. The entries of a map may come in any order.
 
 use super::problem::Problem;
+use super::stack::{Floor, note_running_out};
 use crate::base::hash::{combine, name_key};
 use serde::Serialize;
 use serde::ser::{self, Serializer};
 
-/// The hash of `value`. If its `Serialize` fails, that of what it wrote and of its message.
+/// The hash of `value`. If its `Serialize` fails, that of what it wrote and of its message. A deep one
+/// has its proper hash only inside [`with_enough_stack`](super::stack::with_enough_stack).
 pub(crate) fn digest<T: Serialize + ?Sized>(value: &T) -> u64 {
-    Hasher(0).finish(value)
+    Hasher::<true>::new(0).finish(value)
 }
 
 /// The same as the hash of `(slot, value)`.
 #[inline(always)]
 pub(super) fn digest_in_slot<T: Serialize>(slot: u32, value: &T) -> u64 {
-    Hasher(combine(0, slot.into())).finish(value)
+    let start = combine(0, slot.into());
+    // Only what owns memory can be of any depth.
+    if const { std::mem::needs_drop::<T>() } {
+        Hasher::<true>::new(start).finish(value)
+    } else {
+        Hasher::<false>::new(start).finish(value)
+    }
 }
 
-struct Hasher(u64);
+/// It watches the stack if its value may be `DEEP`.
+struct Hasher<const DEEP: bool>(u64, Floor);
 
 /// Words that set the parts of a value apart.
 const NONE: u64 = name_key("none");
@@ -27,9 +36,28 @@ const LIST: u64 = name_key("list");
 const END: u64 = name_key("end");
 const SKIPPED: u64 = name_key("skipped");
 
+const TOO_DEEP: &str = "it is too deep to be hashed";
+
 type Done = Result<(), Problem>;
 
-impl Hasher {
+#[cold]
+fn too_deep() -> Done {
+    note_running_out();
+    Err(Problem::new(TOO_DEEP))
+}
+
+impl<const DEEP: bool> Hasher<DEEP> {
+    #[inline(always)]
+    fn new(start: u64) -> Self {
+        Self(start, if DEEP { Floor::below_here() } else { Floor::NONE })
+    }
+
+    /// Hashes a value that is inside another.
+    #[inline(always)]
+    fn inner<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
+        if DEEP && self.1.is_reached() { too_deep() } else { value.serialize(self) }
+    }
+
     #[inline(always)]
     fn finish<T: Serialize + ?Sized>(mut self, value: &T) -> u64 {
         match value.serialize(&mut self) {
@@ -40,7 +68,9 @@ impl Hasher {
 
     #[cold]
     fn failed(self, problem: Problem) -> u64 {
-        combine(self.0, name_key(&problem.to_string()))
+        // How far it got in a value that is too deep depends on the build.
+        let message = problem.to_string();
+        combine(if message == TOO_DEEP { 0 } else { self.0 }, name_key(&message))
     }
 
     #[inline(always)]
@@ -59,14 +89,14 @@ macro_rules! integers {
     )*};
 }
 
-impl<'a> Serializer for &'a mut Hasher {
+impl<'a, const DEEP: bool> Serializer for &'a mut Hasher<DEEP> {
     type Ok = ();
     type Error = Problem;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
     type SerializeTupleVariant = Self;
-    type SerializeMap = Entries<'a>;
+    type SerializeMap = Entries<'a, DEEP>;
     type SerializeStruct = Self;
     type SerializeStructVariant = Self;
 
@@ -117,7 +147,7 @@ impl<'a> Serializer for &'a mut Hasher {
     #[inline(always)]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         self.word(SOME)?;
-        value.serialize(self)
+        self.inner(value)
     }
 
     #[inline]
@@ -137,7 +167,7 @@ impl<'a> Serializer for &'a mut Hasher {
 
     #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Done {
-        value.serialize(self)
+        self.inner(value)
     }
 
     #[inline(always)]
@@ -149,7 +179,7 @@ impl<'a> Serializer for &'a mut Hasher {
         value: &T,
     ) -> Done {
         self.word(name_key(variant))?;
-        value.serialize(self)
+        self.inner(value)
     }
 
     #[inline]
@@ -179,8 +209,8 @@ impl<'a> Serializer for &'a mut Hasher {
     }
 
     #[inline]
-    fn serialize_map(self, _: Option<usize>) -> Result<Entries<'a>, Problem> {
-        Ok(Entries { outer: self, entry: Hasher(0), sum: 0 })
+    fn serialize_map(self, _: Option<usize>) -> Result<Entries<'a, DEEP>, Problem> {
+        Ok(Entries { entry: Hasher(0, self.1), outer: self, sum: 0 })
     }
 
     #[inline]
@@ -204,13 +234,13 @@ impl<'a> Serializer for &'a mut Hasher {
     }
 }
 
-impl ser::SerializeSeq for &mut Hasher {
+impl<const DEEP: bool> ser::SerializeSeq for &mut Hasher<DEEP> {
     type Ok = ();
     type Error = Problem;
 
     #[inline(always)]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        value.serialize(&mut **self)
+        self.inner(value)
     }
 
     #[inline]
@@ -222,13 +252,13 @@ impl ser::SerializeSeq for &mut Hasher {
 /// Their lengths and the names of their fields follow from the type, so neither is hashed.
 macro_rules! fixed_shapes {
     ($($shape:ident $method:ident $(($key:ty) $skip:ident)?),*) => {$(
-        impl ser::$shape for &mut Hasher {
+        impl<const DEEP: bool> ser::$shape for &mut Hasher<DEEP> {
             type Ok = ();
             type Error = Problem;
 
             #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? value: &T) -> Done {
-                value.serialize(&mut **self)
+                self.inner(value)
             }
 
             $(
@@ -255,23 +285,23 @@ fixed_shapes! {
 }
 
 /// Sums the hashes of a map's entries, since two equal `HashMap`s list them in different orders.
-struct Entries<'a> {
-    outer: &'a mut Hasher,
-    entry: Hasher,
+struct Entries<'a, const DEEP: bool> {
+    outer: &'a mut Hasher<DEEP>,
+    entry: Hasher<DEEP>,
     sum: u64,
 }
 
-impl ser::SerializeMap for Entries<'_> {
+impl<const DEEP: bool> ser::SerializeMap for Entries<'_, DEEP> {
     type Ok = ();
     type Error = Problem;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Done {
-        self.entry = Hasher(0);
-        key.serialize(&mut self.entry)
+        self.entry.0 = 0;
+        self.entry.inner(key)
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        value.serialize(&mut self.entry)?;
+        self.entry.inner(value)?;
         self.sum = self.sum.wrapping_add(self.entry.0);
         Ok(())
     }

@@ -43,13 +43,15 @@ impl Visitor<'_> for EntityVisitor {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Entity, E> {
-        let parse = || {
-            let (slot, version) = text.split_once('v')?;
-            let generation = version.parse::<u32>().ok()?.checked_sub(1)?.checked_mul(2)?;
-            Some(Entity::new(slot.parse().ok()?, generation))
-        };
-        parse().ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+        parse_entity(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
     }
+}
+
+/// The entity that is written as `text`.
+pub(crate) fn parse_entity(text: &str) -> Option<Entity> {
+    let (slot, version) = text.split_once('v')?;
+    let generation = version.parse::<u32>().ok()?.checked_sub(1)?.checked_mul(2)?;
+    Some(Entity::new(slot.parse().ok()?, generation))
 }
 
 /// Written as a pair of numbers.

@@ -8,13 +8,19 @@ pub(crate) mod descriptor;
 #[cfg(feature = "serde")]
 pub(crate) mod digest;
 #[cfg(feature = "serde")]
-mod handles;
+pub(crate) mod guesses;
+#[cfg(feature = "serde")]
+pub(crate) mod handles;
 #[cfg(feature = "serde")]
 pub(crate) mod problem;
 #[cfg(feature = "serde")]
 pub(crate) mod reader;
 #[cfg(feature = "serde")]
 pub(crate) mod serde_calls;
+#[cfg(feature = "serde")]
+pub(crate) mod stack;
+#[cfg(feature = "serde")]
+pub(crate) mod tree;
 
 /// Without the feature no type has either.
 #[cfg(not(feature = "serde"))]

@@ -34,7 +34,17 @@ impl Reading {
         from: D,
         into: &mut Values,
     ) -> Result<(), D::Error> {
-        reader::erase(from, &mut |reader| self.0(reader, into))
+        reader::erase(from, &mut |reader| self.read_from(reader, into))
+    }
+
+    /// As `read`, for a format that has been erased already.
+    #[inline]
+    pub(crate) fn read_from(
+        self,
+        from: Reader<'_, '_>,
+        into: &mut Values,
+    ) -> Result<(), ReadError> {
+        self.0(from, into)
     }
 }
 

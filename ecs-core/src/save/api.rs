@@ -1,11 +1,15 @@
 //! The methods of worlds that derive `Serialize` or `Deserialize`.
 
 use super::compare::{self, Difference};
+use super::encoding::Encoding;
 use super::error::SaveError;
 #[cfg(doc)]
 use super::error::SaveErrorKind;
+use super::ignored::IgnoredField;
 use super::migration::{Migration, Rules, Versioned};
+use super::proof::IsMigrated;
 use super::read::Loader;
+use super::trail::Notes;
 use super::write::{Document, write};
 use super::{compact, file, text};
 use crate::engine::schema::TypedState;
@@ -51,10 +55,12 @@ pub trait Save: Saved {
 
     /// A save in the compact format, which has a version and an integrity check.
     ///
+    /// Like the other ways to save, it reads each value back, and refuses one that would not load.
+    ///
     /// # Errors
     /// [`SaveErrorKind::Unsaveable`].
     fn to_bytes(&self) -> Result<Vec<u8>, SaveError> {
-        to_bytes(&self.__state().state, Self::GAME_VERSION)
+        write(&self.__state().state, Self::GAME_VERSION, &is_migrated::<Self>, Encoding::Compact)
     }
 
     /// A save in RON, to read, compare or edit. It has no integrity check.
@@ -62,7 +68,7 @@ pub trait Save: Saved {
     /// # Errors
     /// [`SaveErrorKind::Unsaveable`].
     fn to_text(&self) -> Result<String, SaveError> {
-        to_text(&self.__state().state, Self::GAME_VERSION)
+        to_text(&self.__state().state, Self::GAME_VERSION, &is_migrated::<Self>)
     }
 
     /// Writes a save to `path`: in RON if its extension is `ron`, otherwise in the compact format.
@@ -72,7 +78,7 @@ pub trait Save: Saved {
     /// # Errors
     /// [`SaveErrorKind::Io`] or [`SaveErrorKind::Unsaveable`].
     fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        save(&self.__state().state, Self::GAME_VERSION, path.as_ref())
+        save(&self.__state().state, Self::GAME_VERSION, &is_migrated::<Self>, path.as_ref())
     }
 }
 
@@ -88,7 +94,7 @@ pub trait Load: Loaded {
     /// # Errors
     /// Any [`SaveErrorKind`] but `Unsaveable`. The world is then as it was.
     fn load(&mut self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-        load_file(path.as_ref(), &mut |bytes| load(self, bytes))
+        load_file(path.as_ref(), &mut |bytes| load(self, bytes)).map(drop)
     }
 
     /// As [`load`](Self::load), from what [`to_bytes`](Save::to_bytes) or
@@ -97,7 +103,7 @@ pub trait Load: Loaded {
     /// # Errors
     /// As for [`load`](Self::load).
     fn load_bytes(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), SaveError> {
-        load(self, bytes.as_ref())
+        load(self, bytes.as_ref()).map(drop)
     }
 }
 
@@ -109,30 +115,32 @@ pub fn serialize<W: Saved, S: Serializer>(world: &W, to: S) -> Result<S::Ok, S::
 
 pub fn deserialize<'de, W: Loaded, D: Deserializer<'de>>(from: D) -> Result<W, D::Error> {
     let loaded = migrated(|migrate| {
-        let mut loader = Loader::new(State::empty(W::__registry()), W::GAME_VERSION, migrate);
+        let mut loader = Loader::new(State::empty(W::__registry()), W::GAME_VERSION, migrate, None);
         let read = reader::erase(from, &mut |from| loader.read(from));
         loader.finish(read.map_err(|error| error.to_string()))
     });
-    loaded.map_err(serde::de::Error::custom)
+    loaded.map(|(world, _)| world).map_err(serde::de::Error::custom)
 }
 
-fn load<W: Loaded>(world: &mut W, bytes: &[u8]) -> Result<(), SaveError> {
+/// A result, with the fields that were ignored on the way to it.
+type Reported<T> = Result<(T, Vec<IgnoredField>), SaveError>;
+
+pub(super) fn load<W: Loaded>(world: &mut W, bytes: &[u8]) -> Result<Vec<IgnoredField>, SaveError> {
     let state = &mut world.__state_mut().state;
-    let mut loaded: W = migrated(|migrate| read(state, W::GAME_VERSION, migrate, bytes))?;
+    let (mut loaded, ignored) =
+        migrated::<W>(|migrate| read(state, W::GAME_VERSION, migrate, bytes))?;
     keep_transient(state, &mut loaded.__state_mut().state);
     *world = loaded;
-    Ok(())
+    Ok(ignored)
 }
 
 /// Gives the rules for a save of some version of the game.
 pub(super) type Migrate<'a> = dyn FnMut(u32) -> Rules + 'a;
 
 /// The world that `read` reads under the rules of its migration, after that migration's hooks.
-fn migrated<W: Loaded>(
-    read: impl FnOnce(&mut Migrate<'_>) -> Result<State, SaveError>,
-) -> Result<W, SaveError> {
+fn migrated<W: Loaded>(read: impl FnOnce(&mut Migrate<'_>) -> Reported<State>) -> Reported<W> {
     let mut hooks = Vec::new();
-    let state = read(&mut |version| {
+    let (state, ignored) = read(&mut |version| {
         let mut migration = Migration::new(version);
         W::MIGRATE(&mut migration);
         hooks = migration.hooks;
@@ -142,54 +150,58 @@ fn migrated<W: Loaded>(
     for hook in hooks {
         hook(&mut world).map_err(SaveError::migration)?;
     }
-    Ok(world)
+    Ok((world, ignored))
+}
+
+/// Whether the world's migration takes over the type `name` even in a save of today's version.
+fn is_migrated<W: Versioned>(name: &str) -> bool {
+    let mut migration = Migration::new(W::GAME_VERSION);
+    W::MIGRATE(&mut migration);
+    migration.rules.successors.contains_key(name)
 }
 
 // What does not depend on the world's type is down here, so that it is compiled once.
 
-fn to_bytes(state: &State, version: u32) -> Result<Vec<u8>, SaveError> {
-    write(state, version, compact::write)
+fn to_text(state: &State, version: u32, is_migrated: IsMigrated<'_>) -> Result<String, SaveError> {
+    let bytes = write(state, version, is_migrated, Encoding::Ron)?;
+    Ok(String::from_utf8(bytes).expect("RON is text"))
 }
 
-fn to_text(state: &State, version: u32) -> Result<String, SaveError> {
-    write(state, version, text::write)
-}
-
-fn save(state: &State, version: u32, path: &Path) -> Result<(), SaveError> {
+fn save(
+    state: &State,
+    version: u32,
+    is_migrated: IsMigrated<'_>,
+    path: &Path,
+) -> Result<(), SaveError> {
     let readable = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"));
-    let bytes = if readable {
-        to_text(state, version).map(String::into_bytes)
-    } else {
-        to_bytes(state, version)
-    };
+    let encoding = if readable { Encoding::Ron } else { Encoding::Compact };
     let replace = |bytes: Vec<u8>| {
         file::replace(path, &bytes).map_err(|error| SaveError::io("written", &error))
     };
-    bytes.and_then(replace).map_err(|error| error.at(path))
+    write(state, version, is_migrated, encoding).and_then(replace).map_err(|error| error.at(path))
 }
 
-fn load_file(
+type LoadBytes<'a> = dyn FnMut(&[u8]) -> Result<Vec<IgnoredField>, SaveError> + 'a;
+
+pub(super) fn load_file(
     path: &Path,
-    load: &mut dyn FnMut(&[u8]) -> Result<(), SaveError>,
-) -> Result<(), SaveError> {
+    load: &mut LoadBytes<'_>,
+) -> Result<Vec<IgnoredField>, SaveError> {
     let bytes = std::fs::read(path).map_err(|error| SaveError::io("read", &error));
     bytes.and_then(|bytes| load(&bytes)).map_err(|error| error.at(path))
 }
 
 /// The world that `bytes` hold, with the content and the threads of `running`.
-fn read(
-    running: &State,
-    version: u32,
-    migrate: &mut Migrate<'_>,
-    bytes: &[u8],
-) -> Result<State, SaveError> {
-    let mut loader = Loader::new(snapshot::like(running), version, migrate);
-    let read = if compact::claims(bytes) {
-        let mut decoder = compact::open(bytes)?;
-        let read = reader::erase(&mut decoder, &mut |from| loader.read(from));
-        read.and_then(|()| decoder.end()).map_err(|problem| problem.to_string())
-    } else {
-        text::read(&text::open(bytes)?, &mut |from| loader.read(from))
+fn read(running: &State, version: u32, migrate: &mut Migrate<'_>, bytes: &[u8]) -> Reported<State> {
+    let encoding = if compact::claims(bytes) { Encoding::Compact } else { Encoding::Ron };
+    let notes = Notes::default();
+    let mut loader =
+        Loader::new(snapshot::like(running), version, migrate, Some((encoding, &notes)));
+    let read = match encoding {
+        Encoding::Compact => {
+            compact::read(compact::open(bytes)?, &notes, &mut |it| loader.read(it))
+        }
+        Encoding::Ron => text::read(&text::open(bytes)?, &notes, &mut |from| loader.read(from)),
     };
     loader.finish(read)
 }

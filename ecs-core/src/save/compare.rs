@@ -8,6 +8,7 @@ use crate::base::entity::Entity;
 use crate::base::hash::{combine, name_key};
 use crate::engine::state::State;
 use crate::reflect::digest::digest;
+use crate::reflect::stack::with_enough_stack;
 use crate::storage::mask::PAGE;
 use serde::Serialize;
 use std::fmt;
@@ -37,6 +38,10 @@ impl fmt::Display for Difference {
 }
 
 pub(super) fn checksum(state: &State) -> u64 {
+    with_enough_stack(&|| hash(state))
+}
+
+fn hash(state: &State) -> u64 {
     let document = Document::of(state, 0);
     let queue = document.outbox.queue.borrow();
     let mut all = digest(&document.ledger());
@@ -73,6 +78,10 @@ fn between<T: Serialize>(
 }
 
 pub(super) fn difference(ours: &State, theirs: &State) -> Option<Difference> {
+    with_enough_stack(&|| compare(ours, theirs))
+}
+
+fn compare(ours: &State, theirs: &State) -> Option<Difference> {
     // Each document holds a lock, so two threads must take them in the same order.
     let documents = match std::ptr::from_ref(ours).cmp(&std::ptr::from_ref(theirs)) {
         std::cmp::Ordering::Equal => return None,
@@ -105,7 +114,8 @@ fn in_section(
 ) -> Option<(usize, Difference)> {
     let queues = documents.each_ref().map(|document| document.outbox.queue.borrow());
     let sides = [0, 1].map(|side| documents[side].values(&queues[side], index, section));
-    let (at, name) = (first(&sides)?, documents[0].state.registry.name(index));
+    let (at, name) =
+        (first(&sides)?, documents[0].state.registry.entry(index).saved_name.to_owned());
     let entity =
         (section == Section::Entities).then(|| documents[0].state.entities.slots.entity(at as u32));
     let found = between(sides.map(|side| side?.get(at)), || match (entity, section) {

@@ -31,7 +31,8 @@ pub enum SaveErrorKind {
     Invalid,
     /// A hook given to [`Migration::then`](crate::Migration::then) failed.
     Migration,
-    /// A value's `Serialize` failed or nests too deeply, or two types have one name.
+    /// A value's `Serialize` failed, a value nests too deeply or would not load as it is, or two
+    /// types have one name.
     Unsaveable,
 }
 

@@ -6,7 +6,7 @@ use crate::base::dropped::{Refusal, Unmet};
 use crate::base::entity::Entity;
 use crate::base::order;
 use crate::engine::limits;
-use crate::engine::registry::Registry;
+use crate::engine::registry::{Entry, Registry};
 use crate::engine::state::State;
 use crate::logic::outbox::Outbox;
 use crate::mail::request::{Action, Request, Task};
@@ -125,17 +125,29 @@ impl Verb {
     }
 }
 
-fn name(registry: &Registry, index: u32) -> Name {
-    Cow::Borrowed(registry.entry(index).name)
-}
+/// Gives the names of a world's types.
+#[derive(Clone, Copy)]
+struct Names(&'static Registry, fn(&Entry) -> &'static str);
 
-fn sender(registry: &Registry, index: u32) -> Option<Name> {
-    registry.entries.get(index as usize).map(|entry| Cow::Borrowed(entry.name))
+impl Names {
+    fn of(self, index: u32) -> Name {
+        Cow::Borrowed(self.1(self.0.entry(index)))
+    }
+
+    fn of_sender(self, index: u32) -> Option<Name> {
+        self.0.entries.get(index as usize).map(|entry| Cow::Borrowed(self.1(entry)))
+    }
 }
 
 impl<'a> Ledger<'a> {
-    /// The ledger of `state`, without the counts of dropped requests.
-    pub(super) fn of(state: &'a State, outbox: &Outbox, running: &[(Timer, f64, Running)]) -> Self {
+    /// The ledger of `state`, without the counts of dropped requests, and with types under their `name`.
+    pub(super) fn of(
+        state: &'a State,
+        outbox: &Outbox,
+        running: &[(Timer, f64, Running)],
+        name: fn(&Entry) -> &'static str,
+    ) -> Self {
+        let names = Names(state.registry, name);
         let (registry, Entities { slots, hierarchy, clock, .. }) =
             (state.registry, &state.entities);
         let clock::Clock { seed, ticks, time, dt: _, passes } = *clock;
@@ -148,13 +160,12 @@ impl<'a> Ledger<'a> {
         });
         let timer = |&(timer, due, Running { header, .. }): &(Timer, f64, Running)| {
             let task = Task::StartTimer { event: header.op.subject(), timer, due };
-            Waiting::of(registry, Request { task, target: header.target, origin: header.origin })
+            Waiting::of(names, Request { task, target: header.target, origin: header.origin })
         };
         let rolls = outbox.rolls.borrow();
         let rolls = rolls.iter().filter(|&(&(index, _), _)| !registry.is_transient(index));
-        let mut rolls: Vec<_> = rolls
-            .map(|(&(index, entity), &count)| (name(registry, index), entity, count))
-            .collect();
+        let mut rolls: Vec<_> =
+            rolls.map(|(&(index, entity), &count)| (names.of(index), entity, count)).collect();
         rolls.sort_unstable();
         let runs =
             registry.schedules.iter().zip(&state.scheduler.repeats).filter(|run| *run.1 != 0);
@@ -167,7 +178,7 @@ impl<'a> Ledger<'a> {
                 .queue
                 .borrow()
                 .iter()
-                .filter_map(|it| Waiting::of(registry, it))
+                .filter_map(|it| Waiting::of(names, it))
                 .collect(),
             timers: running.iter().filter_map(timer).collect(),
             rolls,
@@ -177,20 +188,20 @@ impl<'a> Ledger<'a> {
     }
 
     pub(super) fn add_dropped(&mut self, state: &State) {
-        let registry = state.registry;
+        let names = Names(state.registry, |entry| entry.saved_name);
         self.dropped.extend(state.dropped.iter().map(|(&(from, op, refusal), &count)| {
             let action = Verb::of(op.action());
             let reason = match refusal {
                 Refusal::Dead => Reason::Dead,
                 Refusal::Requires(Unmet { behavior, attribute }) => {
-                    Reason::Requires(name(registry, behavior), name(registry, attribute))
+                    Reason::Requires(names.of(behavior), names.of(attribute))
                 }
                 Refusal::Cycle => Reason::Cycle,
                 Refusal::Cut => Reason::Cut,
                 Refusal::Undefined => Reason::Undefined,
             };
-            let subject = action.has_subject().then(|| name(registry, op.subject()));
-            Dropped { sender: sender(registry, from), action, subject, reason, count }
+            let subject = action.has_subject().then(|| names.of(op.subject()));
+            Dropped { sender: names.of_sender(from), action, subject, reason, count }
         }));
         order::sort(&mut self.dropped);
     }
@@ -198,21 +209,21 @@ impl<'a> Ledger<'a> {
 
 impl Waiting {
     /// `request`, unless it is about a transient type.
-    fn of(registry: &Registry, Request { task, target, origin }: Request) -> Option<Self> {
-        let (op, from) = (task.op(), origin.entity);
-        let (action, sender) = (Verb::of(op.action()), sender(registry, origin.sender));
+    fn of(names: Names, Request { task, target, origin }: Request) -> Option<Self> {
+        let (registry, op, from) = (names.0, task.op(), origin.entity);
+        let (action, sender) = (Verb::of(op.action()), names.of_sender(origin.sender));
         let (types, parent, timer, due) = Default::default();
         let mut waiting = Self { action, types, target, sender, from, parent, timer, due };
         if action.has_subject() {
             if registry.is_transient(op.subject()) {
                 return None;
             }
-            waiting.types.push(name(registry, op.subject()));
+            waiting.types.push(names.of(op.subject()));
         }
         match task {
             Task::Spawn(parts) | Task::Apply(parts) => {
                 let kept = parts.into_iter().filter(|&part| !registry.is_transient(part));
-                waiting.types.extend(kept.map(|part| name(registry, part)));
+                waiting.types.extend(kept.map(|part| names.of(part)));
                 order::sort(&mut waiting.types);
             }
             Task::SetParent(parent) => waiting.parent = parent,

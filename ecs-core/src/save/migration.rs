@@ -1,7 +1,9 @@
 //! Loading the saves of earlier versions of a game.
 
 use crate::base::hash::Map;
+use crate::base::tuples::for_tuples;
 use crate::engine::schema::{Listed, Schema};
+use crate::logic::marked::Marked;
 use crate::reflect::reader::{ReadError, Reader};
 use crate::storage::values::Values;
 use serde::de::DeserializeOwned;
@@ -34,7 +36,7 @@ pub trait Migrate: Schema {
     /// Written into each save. A save with a higher one is refused.
     const VERSION: u32;
 
-    /// Called at the start of every load.
+    /// Called at the start of every load, and by a save that has a value which would not load.
     fn migrate(save: &mut Migration<Self>);
 }
 
@@ -60,21 +62,68 @@ impl<W: Migrate> AskMigrate<W> {
     pub const MIGRATE: fn(&mut Migration<W>) = W::migrate;
 }
 
-/// Reads an old value, and pushes the new one.
-type Convert = dyn Fn(Reader<'_, '_>, &mut Values) -> Result<(), ReadError>;
+/// What [`Migration::convert`] can turn an old value into: a type that the world lists, or a tuple of
+/// such types.
+#[diagnostic::on_unimplemented(
+    message = "a saved value cannot be converted to `{Self}`",
+    label = "expected a type that the world `{W}` lists, or a tuple of these"
+)]
+pub trait Converted<W: Schema> {
+    #[doc(hidden)]
+    fn list(indices: &mut Vec<u32>);
+    /// `values` has a list for each type of the world.
+    #[doc(hidden)]
+    fn push(self, values: &mut [Values]);
+}
+
+impl<W: Schema, T: Marked + Listed<W>> Converted<W> for T {
+    fn list(indices: &mut Vec<u32>) {
+        indices.push(T::INDEX);
+    }
+
+    fn push(self, values: &mut [Values]) {
+        values[T::INDEX as usize].push(self);
+    }
+}
+
+macro_rules! tuple_converted {
+    ($($ty:ident $name:ident $at:tt),*) => {
+        impl<W: Schema, $($ty: Converted<W>),*> Converted<W> for ($($ty,)*) {
+            fn list(indices: &mut Vec<u32>) {
+                $($ty::list(indices);)*
+            }
+
+            fn push(self, values: &mut [Values]) {
+                $(self.$at.push(values);)*
+            }
+        }
+    };
+}
+for_tuples!(tuple_converted);
+
+/// What an old type has become.
+pub(super) struct Conversion {
+    /// Its place among the rules.
+    pub(super) number: usize,
+    pub(super) types: Vec<u32>,
+    pub(super) read: Box<Convert>,
+}
+
+/// Reads an old value, and pushes each new one on the list of its type.
+type Convert = dyn Fn(Reader<'_, '_>, &mut [Values]) -> Result<(), ReadError>;
 /// Pushes a new value.
 type Supply = dyn FnMut(&mut Values);
 
 /// What a [`Migration`] says about types, which it knows by their indices.
 #[derive(Default)]
 pub(super) struct Rules {
-    /// For a name, the type that it has become and how to read it, or `None` to drop it.
-    pub(super) successors: Map<String, Option<(u32, Box<Convert>)>>,
+    /// For a name, what it has become, or `None` to drop it.
+    pub(super) successors: Map<String, Option<Conversion>>,
     pub(super) supplies: Map<u32, Box<Supply>>,
 }
 
 impl Rules {
-    fn succeed(&mut self, name: &str, successor: Option<(u32, Box<Convert>)>) {
+    fn succeed(&mut self, name: &str, successor: Option<Conversion>) {
         self.successors.entry(name.to_owned()).or_insert(successor);
     }
 
@@ -112,15 +161,20 @@ impl<W: Schema> Migration<W> {
 
     /// Reads each value that the save has under `name` as `Old`, and turns it into a `T`: those on
     /// entities, and those in waiting requests, timers and outputs.
-    pub fn convert<Old: DeserializeOwned, T: Listed<W>>(
+    ///
+    /// If `T` is a tuple, the old type is split. Each entity that had it gets every part, and a
+    /// waiting request about it is about them all. An event cannot be split.
+    pub fn convert<Old: DeserializeOwned, T: Converted<W>>(
         &mut self,
         name: &str,
         convert: impl Fn(Old) -> T + 'static,
     ) {
         let read: Box<Convert> = Box::new(move |from, values| {
-            Old::deserialize(from).map(|old| values.push(convert(old)))
+            Old::deserialize(from).map(|old| convert(old).push(values))
         });
-        self.rules.succeed(name, Some((T::INDEX, read)));
+        let (number, mut types) = (self.rules.successors.len(), Vec::new());
+        T::list(&mut types);
+        self.rules.succeed(name, Some(Conversion { number, types, read }));
     }
 
     /// Leaves out what the save has under `name`, with the requests and timers for it.

@@ -8,20 +8,30 @@
 pub(crate) mod api;
 mod compact;
 pub(crate) mod compare;
+mod encoding;
 pub(crate) mod error;
 mod file;
+pub(crate) mod ignored;
 mod ledger;
 pub(crate) mod migration;
+mod plain;
+mod proof;
 mod read;
 mod restore;
 mod text;
+mod trail;
 mod write;
+
+use crate::base::facts::Sort;
 
 /// The version of the format that is written. Every earlier one can be read.
 const FORMAT: u32 = 1;
 
 /// The fields of the document, in the order in which they must come.
 const FIELDS: [&str; 4] = ["format", "game_version", "state", "types"];
+
+/// The key that says, before the sections of a type, that its values are in the [`plain`] style.
+const PLAIN: &str = "plain";
 
 /// The places where a type can have values.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +49,16 @@ enum Section {
 
 impl Section {
     const ALL: [Self; 5] = [Self::Value, Self::Entities, Self::Queued, Self::Timed, Self::Outputs];
+
+    /// Whether a type of `sort` can have it.
+    fn suits(self, sort: Sort) -> bool {
+        match self {
+            Self::Value => sort.is_single(),
+            Self::Entities => sort.is_component(),
+            Self::Queued => !sort.is_single(),
+            Self::Timed | Self::Outputs => sort.is_event(),
+        }
+    }
 
     fn name(self) -> &'static str {
         match self {

@@ -3,17 +3,22 @@
 //! Values go straight into a new world, which replaces the running one only once it is whole.
 
 use super::api::Migrate;
+use super::encoding::Encoding;
 use super::error::{SaveError, SaveErrorKind};
-use super::restore::{Builder, Destination};
+use super::ignored::IgnoredField;
+use super::restore::{Builder, Destination, Successors};
+use super::trail::Notes;
 use super::write::check_names;
-use super::{FIELDS, FORMAT, Section};
+use super::{FIELDS, FORMAT, PLAIN, Section};
 use crate::base::entity::Entity;
 use crate::engine::state::State;
 use crate::reflect::descriptor::{Descriptor, descriptors};
-use crate::reflect::reader::{self, ReadError, Reader};
-use serde::de::{self, DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess};
-use serde::{Deserialize, Deserializer};
-use std::fmt;
+use crate::reflect::reader::{Compound, Entries, Hint, ReadError, Reader};
+use serde::Deserialize;
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess};
+use std::collections::BTreeMap;
+
+type Read = Result<(), ReadError>;
 
 /// One load.
 pub(super) struct Loader<'m> {
@@ -21,35 +26,82 @@ pub(super) struct Loader<'m> {
     descriptors: &'static [&'static Descriptor],
     version: u32,
     migrate: &'m mut Migrate<'m>,
+    /// `None` for a format of the game's own choice.
+    own_format: Option<(Encoding, &'m Notes)>,
     /// The error that stopped it, which the format's own error type could carry only as text.
     failure: Option<SaveError>,
-    /// The type that is being read, as the save calls it, and its index.
+    /// The type that is being read, as the save calls it, and what it has become.
     name: String,
-    index: u32,
+    successors: Successors,
+    is_plain: bool,
     entity: Option<Entity>,
+    /// Counts by type and field.
+    ignored: BTreeMap<(String, String), u64>,
+}
+
+/// A key of the document. In RON it is not a string.
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "snake_case")]
+enum Key {
+    Format,
+    GameVersion,
+    State,
+    Types,
 }
 
 impl<'m> Loader<'m> {
     /// `state` is empty, and `version` is that of the game.
-    pub(super) fn new(state: State, version: u32, migrate: &'m mut Migrate<'_>) -> Self {
+    pub(super) fn new(
+        state: State,
+        version: u32,
+        migrate: &'m mut Migrate<'_>,
+        own_format: Option<(Encoding, &'m Notes)>,
+    ) -> Self {
         Self {
             descriptors: descriptors(state.registry),
             builder: Builder::new(state),
             version,
             migrate,
+            own_format,
             failure: None,
             name: String::new(),
-            index: 0,
+            successors: Successors::default(),
+            is_plain: false,
             entity: None,
+            ignored: BTreeMap::new(),
         }
     }
 
-    pub(super) fn read(&mut self, from: Reader<'_, '_>) -> Result<(), ReadError> {
-        from.deserialize_struct("Save", &FIELDS, Document(self))
+    pub(super) fn read(&mut self, from: Reader<'_, '_>) -> Read {
+        from.compound(Hint::Struct("Save", &FIELDS), "a save", &mut |mut fields| {
+            for (at, name) in FIELDS.into_iter().enumerate() {
+                match &mut fields {
+                    Compound::Items(items) => {
+                        if !items.read_next(&mut |from| self.field(at, from))? {
+                            return Err(Error::missing_field(name));
+                        }
+                    }
+                    Compound::Entries(entries) => {
+                        if entries.next_key::<Key>()?.is_none_or(|key| key as usize != at) {
+                            let message = format_args!("the field `{name}` must come here");
+                            return Err(Error::custom(message));
+                        }
+                        entries.read_value(&mut |from| self.field(at, from))?;
+                    }
+                }
+            }
+            let Compound::Entries(mut entries) = fields else { return Ok(()) };
+            let extra = entries.next_key::<Key>()?;
+            extra.map_or(Ok(()), |key| Err(Error::duplicate_field(FIELDS[key as usize])))
+        })
     }
 
-    /// The world, given what came of [`read`](Self::read). It must not run before this.
-    pub(super) fn finish(mut self, read: Result<(), String>) -> Result<State, SaveError> {
+    /// The world and what was ignored, given what came of [`read`](Self::read). The world must not
+    /// run before this.
+    pub(super) fn finish(
+        mut self,
+        read: Result<(), String>,
+    ) -> Result<(State, Vec<IgnoredField>), SaveError> {
         if let Err(error) = read {
             let Self { failure, name, entity, .. } = self;
             return Err(failure.unwrap_or_else(|| {
@@ -62,14 +114,15 @@ impl<'m> Loader<'m> {
             }));
         }
         self.builder.finish()?;
-        Ok(self.builder.state)
+        let report = |((name, field), count)| IgnoredField { name, field, count };
+        Ok((self.builder.state, self.ignored.into_iter().map(report).collect()))
     }
 
-    fn check<T, E: Error>(&mut self, result: Result<T, SaveError>) -> Result<T, E> {
-        result.map_err(|error| E::custom(self.failure.insert(error)))
+    fn check<T>(&mut self, result: Result<T, SaveError>) -> Result<T, ReadError> {
+        result.map_err(|error| Error::custom(self.failure.insert(error)))
     }
 
-    fn field<'de, D: Deserializer<'de>>(&mut self, at: usize, from: D) -> Result<(), D::Error> {
+    fn field(&mut self, at: usize, from: Reader<'_, '_>) -> Read {
         let result = match at {
             0 => match u32::deserialize(from)? {
                 0 => Err(SaveError::invalid("the save is in format 0, which does not exist")),
@@ -78,7 +131,10 @@ impl<'m> Loader<'m> {
             },
             1 => self.migrate(u32::deserialize(from)?),
             2 => self.builder.restore(Deserialize::deserialize(from)?),
-            _ => return from.deserialize_map(Types(self)),
+            _ => {
+                let expected = "a map from the names of types to their values";
+                return from.entries(expected, &mut |types| self.types(types));
+            }
         };
         self.check(result)
     }
@@ -94,188 +150,123 @@ impl<'m> Loader<'m> {
         self.builder.rules = (self.migrate)(version);
         Ok(())
     }
-}
 
-/// Implements `Visitor` for a struct with a loader in it.
-macro_rules! visitor {
-    ($name:ident, $expected:literal, $($methods:tt)*) => {
-        impl<'de> de::Visitor<'de> for $name<'_, '_> {
-            type Value = ();
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str($expected)
-            }
-
-            $($methods)*
-        }
-    };
-}
-
-/// Implements `DeserializeSeed` for a struct with a loader in it.
-macro_rules! seed {
-    ($name:ident, |$own:ident, $from:ident| $body:expr) => {
-        impl<'de> DeserializeSeed<'de> for $name<'_, '_> {
-            type Value = ();
-
-            fn deserialize<D: Deserializer<'de>>($own, $from: D) -> Result<(), D::Error> {
-                $body
-            }
-        }
-    };
-}
-
-/// A key of the document. In RON it is not a string.
-#[derive(Deserialize)]
-#[serde(field_identifier, rename_all = "snake_case")]
-enum Key {
-    Format,
-    GameVersion,
-    State,
-    Types,
-}
-
-struct Document<'a, 'm>(&'a mut Loader<'m>);
-
-visitor! { Document, "a save",
-    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        for (at, name) in FIELDS.into_iter().enumerate() {
-            fields.next_element_seed(Field(self.0, at))?.ok_or_else(|| Error::missing_field(name))?;
-        }
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
-        for (at, name) in FIELDS.into_iter().enumerate() {
-            if fields.next_key::<Key>()?.is_none_or(|key| key as usize != at) {
-                return Err(Error::custom(format_args!("the field `{name}` must come here")));
-            }
-            fields.next_value_seed(Field(self.0, at))?;
-        }
-        match fields.next_key::<Key>()? {
-            Some(key) => Err(Error::duplicate_field(FIELDS[key as usize])),
-            None => Ok(()),
-        }
-    }
-}
-
-struct Field<'a, 'm>(&'a mut Loader<'m>, usize);
-seed!(Field, |self, from| self.0.field(self.1, from));
-
-struct Types<'a, 'm>(&'a mut Loader<'m>);
-
-visitor! { Types, "a map from the names of types to their values",
-    fn visit_map<A: MapAccess<'de>>(self, mut types: A) -> Result<(), A::Error> {
-        let (mut seen, loader) = (vec![None; self.0.descriptors.len()], self.0);
+    fn types(&mut self, mut types: Entries<'_, '_>) -> Read {
+        let mut seen = vec![None; self.descriptors.len()];
         while let Some(name) = types.next_key::<String>()? {
-            let resolved = loader.builder.resolve(&name);
-            loader.name.clone_from(&name);
-            match loader.check(resolved)? {
-                Some(index) => {
-                    if let Some(other) = seen[index as usize].replace(name) {
-                        let message = format_args!("it stands for the same type as `{other}`");
-                        return Err(Error::custom(message));
-                    }
-                    loader.index = index;
-                    types.next_value_seed(Sections(loader))?;
-                }
-                None => drop(types.next_value::<IgnoredAny>()?),
+            let resolved = self.builder.resolve(&name);
+            (self.name, self.is_plain) = (name, false);
+            self.successors = self.check(resolved)?;
+            // Only a part that is split off may join the values that its type has under another name.
+            if let [index] = *self.successors.kept
+                && self.successors.split.is_none()
+                && let Some(other) = seen[index as usize].replace(self.name.clone())
+            {
+                return Err(Error::custom(format_args!(
+                    "it stands for the same type as `{other}`"
+                )));
             }
-            loader.name.clear();
+            if self.successors.kept.is_empty() {
+                types.next_value::<IgnoredAny>()?;
+                self.own_format.inspect(|(_, notes)| notes.ignored.borrow_mut().clear());
+            } else {
+                let expected = "a map from places to values";
+                types
+                    .read_value(&mut |from| from.entries(expected, &mut |it| self.sections(it)))?;
+            }
+            self.name.clear();
         }
         Ok(())
     }
-}
 
-struct Sections<'a, 'm>(&'a mut Loader<'m>);
-seed!(Sections, |self, from| from.deserialize_map(self));
-
-visitor! { Sections, "a map from places to values",
-    fn visit_map<A: MapAccess<'de>>(self, mut sections: A) -> Result<(), A::Error> {
-        let sort = self.0.builder.state.registry.entry(self.0.index).sort;
+    fn sections(&mut self, mut sections: Entries<'_, '_>) -> Read {
         while let Some(name) = sections.next_key::<String>()? {
-            let suits = |section: &Section| match section {
-                Section::Value => sort.is_single(),
-                Section::Entities => sort.is_component(),
-                Section::Queued => !sort.is_single(),
-                Section::Timed | Section::Outputs => sort.is_event(),
-            };
-            let found = Section::ALL.into_iter().filter(suits).find(|section| section.name() == name);
-            let Some(section) = found else {
-                let message = format_args!("a type of its sort ({sort:?}) has no `{name}`");
-                return Err(Error::custom(message));
-            };
-            sections.next_value_seed(Values(self.0, section))?;
+            if name == PLAIN {
+                self.is_plain = sections.next_value()?;
+                continue;
+            }
+            let section = Section::ALL.into_iter().find(|section| section.name() == name);
+            for &index in &self.successors.kept {
+                let sort = self.builder.state.registry.entry(index).sort;
+                if section.is_none_or(|section| !section.suits(sort)) {
+                    let message = format_args!("a type of its sort ({sort:?}) has no `{name}`");
+                    return Err(Error::custom(message));
+                }
+            }
+            let section = section.expect("there is a successor, which it suits");
+            sections.read_value(&mut |from| self.section(section, from))?;
         }
         Ok(())
     }
-}
 
-struct Values<'a, 'm>(&'a mut Loader<'m>, Section);
-seed!(Values, |self, from| match self.1 {
-    Section::Value => Value(self.0, Destination::Slot(0)).deserialize(from),
-    Section::Entities => {
-        let readable = from.is_human_readable();
-        from.deserialize_map(Column(self.0, readable))
-    }
-    _ => from.deserialize_seq(self),
-});
-
-visitor! { Values, "a list of values",
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let destination = match self.1 {
-            Section::Queued => Destination::Queued,
-            Section::Timed => Destination::Timed,
-            _ => {
-                while list.next_element_seed(Output(self.0))?.is_some() {}
-                return Ok(());
+    fn section(&mut self, section: Section, from: Reader<'_, '_>) -> Read {
+        match section {
+            Section::Value => self.value(Destination::Slot(0), from),
+            Section::Entities => {
+                let is_readable = serde::Deserializer::is_human_readable(&from);
+                let expected = "a map from entities to values";
+                from.entries(expected, &mut |values| self.column(values, is_readable))
             }
-        };
-        while list.next_element_seed(Value(self.0, destination))?.is_some() {}
-        Ok(())
+            _ => from.items(Hint::Seq, "a list of values", &mut |mut list| {
+                let mut read = |from: Reader<'_, '_>| match section {
+                    Section::Queued => self.value(Destination::Queued, from),
+                    Section::Timed => self.value(Destination::Timed, from),
+                    _ => self.output(from),
+                };
+                while list.read_next(&mut read)? {}
+                Ok(())
+            }),
+        }
     }
-}
 
-/// Its keys are entities if it is readable, and otherwise counts of the slots that are skipped.
-struct Column<'a, 'm>(&'a mut Loader<'m>, bool);
-
-visitor! { Column, "a map from entities to values",
-    fn visit_map<A: MapAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
-        let (Self(loader, readable), mut next) = (self, 0_u32);
+    /// Its keys are entities if it is readable, and otherwise counts of the slots that are skipped.
+    fn column(&mut self, mut values: Entries<'_, '_>, is_readable: bool) -> Read {
+        let mut next = 0_u32;
         loop {
-            let slots = &loader.builder.state.entities.slots;
-            loader.entity = match readable {
+            let slots = &self.builder.state.entities.slots;
+            self.entity = match is_readable {
                 true => values.next_key()?,
                 false => values.next_key()?.map(|gap| slots.entity(next.saturating_add(gap))),
             };
-            let Some(entity) = loader.entity else { return Ok(()) };
+            let Some(entity) = self.entity else { return Ok(()) };
             if !slots.contains(entity) {
                 return Err(Error::custom("the entity is not alive"));
             }
-            values.next_value_seed(Value(loader, Destination::Slot(entity.slot())))?;
-            (next, loader.entity) = (entity.slot() + 1, None);
+            values.read_value(&mut |from| self.value(Destination::Slot(entity.slot()), from))?;
+            (next, self.entity) = (entity.slot() + 1, None);
         }
     }
-}
 
-struct Output<'a, 'm>(&'a mut Loader<'m>);
-seed!(Output, |self, from| from.deserialize_tuple(2, self));
+    fn output(&mut self, from: Reader<'_, '_>) -> Read {
+        const EXPECTED: &str = "a target and an event";
+        from.items(Hint::Tuple(2), EXPECTED, &mut |mut pair| {
+            let target = pair.next_element()?.ok_or_else(|| Error::invalid_length(0, &EXPECTED))?;
+            let found =
+                pair.read_next(&mut |from| self.value(Destination::Output(target), from))?;
+            if found { Ok(()) } else { Err(Error::invalid_length(1, &EXPECTED)) }
+        })
+    }
 
-visitor! { Output, "a target and an event",
-    fn visit_seq<A: SeqAccess<'de>>(self, mut pair: A) -> Result<(), A::Error> {
-        let target = pair.next_element()?.ok_or_else(|| Error::invalid_length(0, &self))?;
-        let event = pair.next_element_seed(Value(self.0, Destination::Output(target)))?;
-        event.ok_or_else(|| Error::invalid_length(1, &self))
+    fn value(&mut self, to: Destination, from: Reader<'_, '_>) -> Read {
+        let Self { builder: Builder { rules, read, .. }, descriptors, name, successors, .. } = self;
+        let (rule, index) = (rules.successors.get(name), successors.kept[0] as usize);
+        let mut read = |from: Reader<'_, '_>| match (rule, descriptors[index].reading) {
+            (Some(Some(conversion)), _) => (conversion.read)(from, read),
+            (_, Some(reading)) => reading.read_from(from, &mut read[index]),
+            _ => Err(Error::custom("it does not implement `Deserialize`")),
+        };
+        let Some((encoding, notes)) = self.own_format else {
+            read(from)?;
+            return self.builder.put_all(&self.successors, to).map_err(Error::custom);
+        };
+        notes.is_plain.set(self.is_plain);
+        encoding.attempt(from, &mut read)?;
+        notes.is_plain.set(false);
+        for path in notes.ignored.borrow_mut().drain(..) {
+            // Each path starts at the field `types`.
+            let field = path.split_once('.').map_or("", |(_, field)| field).to_owned();
+            *self.ignored.entry((self.name.clone(), field)).or_default() += 1;
+        }
+        self.builder.put_all(&self.successors, to).map_err(Error::custom)
     }
 }
-
-struct Value<'a, 'm>(&'a mut Loader<'m>, Destination);
-seed!(Value, |self, from| {
-    let Loader { builder, descriptors, name, index, .. } = self.0;
-    let value = &mut builder.read[*index as usize];
-    match (builder.rules.successors.get(name), descriptors[*index as usize].reading) {
-        (Some(Some((_, convert))), _) => reader::erase(from, &mut |from| convert(from, value))?,
-        (_, Some(reading)) => reading.read(from, value)?,
-        _ => return Err(Error::custom("it does not implement `Deserialize`")),
-    }
-    builder.put(*index, self.1).map_err(Error::custom)
-});

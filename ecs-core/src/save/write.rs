@@ -1,9 +1,13 @@
 //! From a world to the document.
 
+use super::encoding::Encoding;
 use super::error::{SaveError, SaveErrorKind};
 use super::ledger::Ledger;
-use super::{FIELDS, FORMAT, Section};
+use super::plain::Plain;
+use super::proof::{IsMigrated, plain_types};
+use super::{FIELDS, FORMAT, PLAIN, Section, compact, text};
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::engine::registry::Registry;
 use crate::engine::state::State;
 use crate::logic::outbox::Outbox;
@@ -15,21 +19,23 @@ use crate::storage::column::UntypedColumn;
 use erased_serde::Serialize as Erased;
 use serde::ser::{Error, SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
-use std::cell::Cell;
-use std::fmt::Display;
 use std::sync::MutexGuard;
 
 /// A value of any type.
-pub(super) enum Item<'a> {
-    Plain(&'a dyn Erased),
-    Sent(Option<Entity>, &'a dyn Erased),
+#[derive(Clone, Copy)]
+pub(super) struct Item<'a> {
+    pub(super) value: &'a dyn Erased,
+    /// For an output, its target.
+    sent_to: Option<Option<Entity>>,
+    is_plain: bool,
 }
 
 impl Serialize for Item<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Plain(value) => value.serialize(serializer),
-            Self::Sent(target, value) => (target, value).serialize(serializer),
+        let value = if self.is_plain { &Plain(self.value) } else { self.value };
+        match self.sent_to {
+            None => value.serialize(serializer),
+            Some(target) => (target, value).serialize(serializer),
         }
     }
 }
@@ -43,8 +49,8 @@ pub(super) struct Document<'a> {
     running: Vec<(Timer, f64, Running)>,
     /// The same, by the type of their events.
     by_type: Vec<Running>,
-    /// The type whose value could not be written.
-    failed: Cell<Option<&'static str>>,
+    /// The types that are written in the plain style.
+    plain: Vec<u32>,
 }
 
 /// The indices of the types that are kept, in the order of their names.
@@ -57,7 +63,9 @@ pub(super) fn by_name(registry: &Registry) -> Vec<u32> {
 
 /// Checks that a save can tell the types of a world apart.
 pub(super) fn check_names(registry: &Registry) -> Result<(), String> {
-    let names: Vec<_> = by_name(registry).iter().map(|&at| registry.entry(at).name).collect();
+    let mut names: Vec<_> =
+        by_name(registry).iter().map(|&it| registry.entry(it).saved_name).collect();
+    order::sort(&mut names);
     names.array_windows().find(|[a, b]| a == b).map_or(Ok(()), |[name, _]| {
         Err(format!("two types are both known as `{name}`; give one another `name = \"...\"`"))
     })
@@ -70,14 +78,7 @@ impl<'a> Document<'a> {
         running.retain(|(.., timer)| !state.registry.is_transient(timer.header.op.subject()));
         let mut by_type: Vec<_> = running.iter().map(|&(.., timer)| timer).collect();
         by_type.sort_by_key(|timer| timer.header.op.subject());
-        Self {
-            state,
-            version,
-            outbox: state.lock_outbox(),
-            running,
-            by_type,
-            failed: Cell::new(None),
-        }
+        Self { state, version, outbox: state.lock_outbox(), running, by_type, plain: Vec::new() }
     }
 
     /// The document, with its code compiled once for all formats.
@@ -86,8 +87,9 @@ impl<'a> Document<'a> {
         self
     }
 
+    /// The ledger that is hashed and compared.
     pub(super) fn ledger(&self) -> Ledger<'a> {
-        Ledger::of(self.state, &self.outbox, &self.running)
+        Ledger::of(self.state, &self.outbox, &self.running, |entry| entry.name)
     }
 
     /// The section `section` of the type `index`, unless it is empty. `queue` is the outbox's.
@@ -115,9 +117,9 @@ impl<'a> Document<'a> {
         if len == 0 {
             return None;
         }
-        let (state, failed) = (self.state, &self.failed);
+        let (state, is_plain) = (self.state, self.plain.contains(&index));
         let writing = descriptors(registry)[index as usize].writing?;
-        Some(SectionValues { state, queue, failed, writing, index, section, column, timers, len })
+        Some(SectionValues { state, queue, is_plain, writing, index, section, column, timers, len })
     }
 }
 
@@ -125,7 +127,7 @@ impl<'a> Document<'a> {
 pub(super) struct SectionValues<'a> {
     state: &'a State,
     queue: &'a RequestQueue,
-    failed: &'a Cell<Option<&'static str>>,
+    is_plain: bool,
     pub(super) writing: Writing,
     index: u32,
     section: Section,
@@ -137,6 +139,11 @@ pub(super) struct SectionValues<'a> {
 impl<'a> SectionValues<'a> {
     /// The value at the slot `at`, or the `at`th of a list.
     pub(super) fn get(&self, at: usize) -> Option<Item<'a>> {
+        let item = |value, sent_to| Item {
+            value: (self.writing.view)(value),
+            sent_to,
+            is_plain: self.is_plain,
+        };
         let value = match self.section {
             Section::Entities => self.column.get(at as u32),
             _ if at >= self.len => None,
@@ -145,10 +152,10 @@ impl<'a> SectionValues<'a> {
             Section::Timed => self.state.timers.event(&self.timers[at]),
             Section::Outputs => {
                 let (target, event) = self.state.outputs[self.index as usize].get(at)?;
-                return Some(Item::Sent(target, (self.writing.view)(event)));
+                return Some(item(event, Some(target)));
             }
         };
-        value.map(self.writing.view).map(Item::Plain)
+        value.map(|value| item(value, None))
     }
 
     /// Every value, each with its slot or place.
@@ -159,7 +166,19 @@ impl<'a> SectionValues<'a> {
         slots.map(|slot| slot as usize).chain(places).filter_map(|at| Some((at, self.get(at)?)))
     }
 
-    fn write<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    /// The start of a message about the value at `at`.
+    pub(super) fn place(&self, at: usize) -> String {
+        match self.section {
+            Section::Entities => {
+                format!("on entity {}, ", self.state.entities.slots.entity(at as u32))
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+impl Serialize for SectionValues<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match (self.section, self.get(0)) {
             (Section::Value, Some(value)) => value.serialize(serializer),
             (Section::Entities, _) => {
@@ -186,10 +205,19 @@ impl<'a> SectionValues<'a> {
     }
 }
 
-impl Serialize for SectionValues<'_> {
+/// The sections of one type that are not empty.
+struct Sections<'a>(Vec<SectionValues<'a>>);
+
+impl Serialize for Sections<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let name = self.state.registry.entry(self.index).name;
-        self.write(serializer).inspect_err(|_| self.failed.set(Some(name)))
+        // A readable format reads both styles alike.
+        let is_marked = self.0[0].is_plain && !serializer.is_human_readable();
+        let mut map = serializer.serialize_map(Some(self.0.len() + usize::from(is_marked)))?;
+        if is_marked {
+            map.serialize_entry(PLAIN, &true)?;
+        }
+        self.0.iter().try_for_each(|values| map.serialize_entry(values.section.name(), values))?;
+        map.end()
     }
 }
 
@@ -206,13 +234,12 @@ impl Serialize for Document<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (registry, queue) = (self.state.registry, self.outbox.queue.borrow());
         check_names(registry).map_err(Error::custom)?;
-        let mut ledger = self.ledger();
+        let mut ledger = Ledger::of(self.state, &self.outbox, &self.running, |it| it.saved_name);
         ledger.add_dropped(self.state);
         let types = by_name(registry).into_iter().filter_map(|index| {
-            let section =
-                |section: Section| Some((section.name(), self.values(&queue, index, section)?));
+            let section = |section| self.values(&queue, index, section);
             let sections: Vec<_> = Section::ALL.into_iter().filter_map(section).collect();
-            (!sections.is_empty()).then(|| (registry.entry(index).name, Pairs(sections)))
+            (!sections.is_empty()).then(|| (registry.entry(index).saved_name, Sections(sections)))
         });
         let types = Pairs(types.collect());
         let mut document = serializer.serialize_struct("Save", FIELDS.len())?;
@@ -224,18 +251,20 @@ impl Serialize for Document<'_> {
     }
 }
 
-/// What `format` makes of a world, or an error that names the type at fault.
-pub(super) fn write<T, E: Display>(
+/// A save of a world, which is known to load. `version` is that of the game.
+pub(super) fn write(
     state: &State,
     version: u32,
-    format: impl FnOnce(&dyn Erased) -> Result<T, E>,
-) -> Result<T, SaveError> {
-    let document = Document::of(state, version);
-    format(document.erased()).map_err(|error| {
-        let error = SaveError::new(SaveErrorKind::Unsaveable, error);
-        match document.failed.get() {
-            Some(name) => error.within(format_args!("`{name}` cannot be saved")),
-            None => error,
+    is_migrated: IsMigrated<'_>,
+    encoding: Encoding,
+) -> Result<Vec<u8>, SaveError> {
+    let mut document = Document::of(state, version);
+    document.plain = plain_types(&document, encoding, is_migrated)?;
+    let written = match encoding {
+        Encoding::Compact => compact::write(document.erased()).map_err(|it| it.to_string()),
+        Encoding::Ron => {
+            text::write(document.erased()).map(String::into_bytes).map_err(|it| it.to_string())
         }
-    })
+    };
+    written.map_err(|error| SaveError::new(SaveErrorKind::Unsaveable, error))
 }

@@ -1,7 +1,9 @@
 //! One call of a script's function: lend it copies, run it, check all that it did, and only then
 //! let any of it reach the world.
 
-use super::engine::{Cancelled, ENGINE, explain};
+use super::engine::meter::{self, Limit};
+use super::engine::program::Session;
+use super::engine::{Cancelled, explain};
 use super::exposed::{Effect, Exposed};
 use super::fault::Fault;
 use super::library::{Function, Library, Member, Script, TypeRef, Use};
@@ -9,8 +11,8 @@ use super::log::Failure;
 use super::parts::{parts_in, parts_mut};
 use super::run::ScriptEvent;
 use super::stored::ScriptPart;
-use super::to_script::Wide;
 use super::value::{self, Fields, Value};
+use super::wide::Wide;
 use super::{Runtime, guard, host, limits};
 use crate::base::entity::Entity;
 use crate::base::random::Random;
@@ -18,28 +20,36 @@ use crate::engine::build;
 use crate::engine::hooks::Heard;
 use crate::engine::state::State;
 use crate::storage::values::Values;
-use rhai::{CallFnOptions, Dynamic, EvalAltResult, Map, Scope};
+use rhai::{Dynamic, Map};
 
-/// Runs `function` with `this`, and with `argument` if it takes one.
+/// Runs `function` with `this`, and with `argument` if it takes one. The meter is running.
 #[inline]
-pub(super) fn invoke(
+fn invoke(
     script: &Script,
     function: &Function,
-    scope: &mut Scope,
+    session: &mut Session,
+    this: &mut Dynamic,
+    mut argument: Dynamic,
+) -> Result<Dynamic, Failure> {
+    let outcome = session.call(&function.name, &mut [this, &mut argument][..=function.arity]);
+    let passed = meter::passed();
+    outcome.and_then(|value| passed.map_or(Ok(value), |it| Err(meter::stop(it)))).map_err(|error| {
+        let (at, message) = explain(&error, passed);
+        Failure::new(script, function, at, message, passed.is_some_and(Limit::is_stall))
+    })
+}
+
+/// As `invoke`, for a guard. If a call is running, it is held to the limits of that.
+pub(super) fn invoke_alone(
+    script: &Script,
+    function: &Function,
     this: &mut Dynamic,
     argument: Dynamic,
 ) -> Result<Dynamic, Failure> {
-    let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(this);
-    let (ast, name) = (&script.ast, &function.name);
-    let outcome = match function.arity {
-        0 => ENGINE.call_fn_with_options(options, scope, ast, name, ()),
-        _ => ENGINE.call_fn_with_options(options, scope, ast, name, (argument,)),
-    };
-    outcome.map_err(|error| {
-        let (at, message) = explain(&error);
-        let stalled = matches!(error.unwrap_inner(), EvalAltResult::ErrorTooManyOperations(_));
-        Failure::new(script, function, at, message, stalled)
-    })
+    let mut session = script.program.open();
+    let (outcome, _) = meter::metered(|| invoke(script, function, &mut session, this, argument));
+    script.program.close(session);
+    outcome
 }
 
 /// What a function is called about.
@@ -70,9 +80,6 @@ pub(super) struct Caller<'a> {
     pub(super) promised: Vec<Entity>,
     /// The effects of earlier calls that wait for the last, so that all peek at the same values.
     postponed: Vec<Effect>,
-    scope: Scope<'static>,
-    /// How many calls in a row have run out of operations, and the last of them.
-    stalls: (u32, Option<Failure>),
 }
 
 impl<'a> Caller<'a> {
@@ -91,8 +98,6 @@ impl<'a> Caller<'a> {
             requests: Vec::new(),
             promised: Vec::new(),
             postponed: Vec::new(),
-            scope: Scope::new(),
-            stalls: (0, None),
         }
     }
 
@@ -111,38 +116,47 @@ impl<'a> Caller<'a> {
         entities: &[Entity],
         mut about: Occasion,
     ) -> Heard {
-        let (mut heard, mut this) = (Heard::default(), None);
+        let (script, call) = (self.script, self.state.chain.call());
+        let runtime = Runtime::of_mut(self.state);
+        let (mut account, mut this) =
+            (runtime.budgets.take(call, script.key), runtime.take_buffer(script));
+        let (mut heard, mut session) = (Heard::default(), script.program.open());
         for &entity in entities {
-            if self.part(entity, self.script).is_none() {
+            if self.part(entity, script).is_none() {
                 continue;
             }
             heard.calls += 1;
-            if let (limits::STALLS, Some(failure)) = &self.stalls {
+            if account.is_spent() {
+                account.barred.get_or_insert_with(|| over_budget(script, function));
+            }
+            if let Some(failure) = &account.barred {
                 Runtime::of_mut(self.state).log.note(failure, entity);
                 continue;
             }
             self.entity = entity;
-            let buffer =
-                this.get_or_insert_with(|| Runtime::of_mut(self.state).take_buffer(self.script));
-            match self.call(function, buffer, &mut about) {
+            let (outcome, mut usage) =
+                meter::metered(|| self.call(function, &mut session, &mut this, &mut about));
+            usage.spent += self.wide.shown / 2;
+            match &outcome {
                 Ok(cancelled) => {
-                    (heard.cancelled, self.stalls.0) = (cancelled, 0);
+                    heard.cancelled = *cancelled;
                     self.commit();
                 }
                 Err(failure) => {
-                    this = None;
-                    self.discard(&failure);
-                    self.stalls =
-                        (if failure.stalled() { self.stalls.0 + 1 } else { 0 }, Some(failure));
+                    self.discard(failure);
+                    this = Runtime::of_mut(self.state).take_buffer(script);
                 }
             }
+            account.book(usage, matches!(about, Occasion::Update(_)), outcome.err());
             if heard.cancelled {
                 break;
             }
         }
+        script.program.close(session);
         self.postponed.into_iter().for_each(|effect| effect(self.state));
-        this.into_iter()
-            .for_each(|this| Runtime::of_mut(self.state).keep_buffer(self.script, this));
+        let runtime = Runtime::of_mut(self.state);
+        runtime.keep_buffer(script, this);
+        runtime.budgets.keep(script.key, account);
         heard
     }
 
@@ -172,14 +186,14 @@ impl<'a> Caller<'a> {
     fn call(
         &mut self,
         function: &Function,
+        session: &mut Session,
         this: &mut Dynamic,
         about: &mut Occasion,
     ) -> Result<bool, Failure> {
         let script = self.script;
         let fail = |message| Failure::new(script, function, function.at, message, false);
         (self.random, self.rolls) = (None, None);
-        self.wide.floats.clear();
-        self.wide.integers.clear();
+        self.wide.clear();
         self.fill(this).map_err(fail)?;
         let mut argument = Dynamic::UNIT;
         match about {
@@ -195,10 +209,7 @@ impl<'a> Caller<'a> {
             Occasion::Event(_) => {}
         }
 
-        let mut scope = std::mem::take(&mut self.scope);
-        let returned = host::enter(self, || invoke(script, function, &mut scope, this, argument));
-        self.scope = scope;
-        let returned = returned?;
+        let returned = host::enter(self, || invoke(script, function, session, this, argument))?;
 
         let mut private = Private { fields: Vec::new(), resources: Vec::new() };
         self.collect(this, &mut private, &fail)?;
@@ -332,8 +343,14 @@ impl<'a> Caller<'a> {
             let made = match entry.ty {
                 TypeRef::Compiled(at) if entry.writes => {
                     let datum = &self.exposed.data[at];
-                    let made = datum.maker.expect("checked at load").make(slot, &mut self.wide);
-                    Some(made.map(|value| (datum.index, value)))
+                    let column = &self.state.columns[datum.index as usize];
+                    column.get(if entry.single { 0 } else { entity.slot() }).map(|original| {
+                        let (maker, mut value) =
+                            (datum.maker.expect("checked at load"), Values::new(column.ty()));
+                        maker
+                            .remake(original, slot, &mut self.wide, &mut value)
+                            .map(|()| (datum.index, value))
+                    })
                 }
                 _ => None,
             };
@@ -425,6 +442,15 @@ struct Private {
     fields: Vec<(usize, Value)>,
     /// Each with the index of its type.
     resources: Vec<(u32, Values)>,
+}
+
+#[cold]
+fn over_budget(script: &Script, function: &Function) -> Failure {
+    let message = format!(
+        "it was skipped, since the script passed the limit of {} operations in one tick",
+        limits::PER_TICK
+    );
+    Failure::new(script, function, function.at, message, true)
 }
 
 #[cold]

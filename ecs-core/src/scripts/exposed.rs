@@ -4,11 +4,12 @@ use super::exposure::{Entry, Exposure, Offered, Show};
 use super::extension::Compiler;
 use super::fault::Fault;
 use super::from_script::from_script_with;
+use super::lent::Lent;
 use super::library::TypeRef;
 use super::parts;
 use super::run::{self, ScriptEvent};
 use super::stored::{Carrier, ScriptGameEvent, ScriptRequest};
-use super::to_script::Wide;
+use super::wide::Wide;
 use crate::base::entity::Entity;
 use crate::base::facts::Sort;
 use crate::definitions::foreign::Installed;
@@ -18,9 +19,10 @@ use crate::engine::registry::Registry;
 use crate::engine::state::State;
 use crate::mail::request::{Action, Op, Origin, Request, Task};
 use crate::mail::timers::Timer;
-use crate::reflect::descriptor::descriptors;
-use crate::reflect::serde_calls::Reading;
-use crate::storage::value::ValueType;
+use crate::reflect::descriptor::{Descriptor, descriptors};
+use crate::reflect::serde_calls::{Reading, Writing};
+use crate::reflect::tree::Tree;
+use crate::storage::value::{ValueRef, ValueType};
 use crate::storage::values::Values;
 use rhai::Dynamic;
 use std::any::TypeId;
@@ -73,18 +75,34 @@ pub(super) struct Vocabulary<'a> {
 
 /// How to make a compiled type from a script's value.
 #[derive(Clone, Copy)]
-pub(super) struct Maker(&'static ValueType, Reading);
+pub(super) struct Maker(&'static ValueType, Reading, Option<Writing>);
 
 impl Maker {
     /// `#[scripts]` has demanded that the type `index` be `Deserialize`.
     fn of(registry: &Registry, index: u32) -> Self {
-        let reading = descriptors(registry)[index as usize].reading;
-        Self(registry.entry(index).value_type(), reading.expect("it is `Deserialize`"))
+        let Descriptor { reading, writing, .. } = descriptors(registry)[index as usize];
+        Self(registry.entry(index).value_type(), reading.expect("it is `Deserialize`"), *writing)
     }
 
     pub(super) fn make(self, value: &Dynamic, wide: &mut Wide) -> Result<Values, Fault> {
         let mut made = Values::new(self.0);
-        from_script_with(self.1, value, wide, &mut made).map(|()| made)
+        from_script_with(self.1, value, None, wide, &mut made).map(|()| made)
+    }
+
+    /// Pushes on `into` what a script has made of `original`, in which all that it has left alone
+    /// is exactly as it was.
+    #[inline]
+    pub(super) fn remake(
+        self,
+        original: ValueRef<'_>,
+        value: &Dynamic,
+        wide: &mut Wide,
+        into: &mut Values,
+    ) -> Result<(), Fault> {
+        let writing = self.2.filter(|_| wide.is_lossy);
+        let tree =
+            writing.map(|it| Tree::of((it.view)(original))).transpose().map_err(Fault::new)?;
+        from_script_with(self.1, value, tree.as_ref().map(Lent), wide, into)
     }
 }
 
@@ -264,7 +282,8 @@ impl ScriptEvent for CompiledEvent {
         if let Some(maker) = self.maker
             && self.show(state, &mut value.clone(), &mut Wide::default())?
         {
-            let mut amended = maker.make(value, wide)?;
+            let mut amended = Values::new(maker.0);
+            maker.remake(state.queue().first_event(self.op), value, wide, &mut amended)?;
             state.queue().first_values(self.op.subject()).last_mut().swap(amended.last_mut());
         }
         Ok(())

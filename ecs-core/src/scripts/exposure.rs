@@ -2,7 +2,8 @@
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
 use super::fault::Fault;
-use super::to_script::{Wide, to_script};
+use super::to_script::to_script;
+use super::wide::Wide;
 use crate::engine::schema::Schema;
 use crate::engine::wiring::{Channel, Queueable};
 use crate::logic::builtin::Changed;

@@ -16,6 +16,7 @@ use crate::engine::state::State;
 use crate::storage::type_map::TypeMap;
 use ecs_format::file::File;
 use ecs_format::problem::Problems;
+use std::sync::Arc;
 
 impl Extension for Exposed {
     fn start(&self, data: &mut TypeMap) {
@@ -73,10 +74,11 @@ impl ScriptCompiler for Compiler {
     fn compile(
         &self,
         registry: &Registry,
+        earlier: Option<&dyn Foreign>,
         files: &[(u32, &File)],
         problems: &mut Problems,
-    ) -> Box<dyn Foreign> {
-        files::compile(registry, files, problems)
+    ) -> Arc<dyn Foreign> {
+        files::compile(registry, earlier, files, problems)
     }
 
     fn check_plan(

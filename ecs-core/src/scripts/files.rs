@@ -7,7 +7,7 @@ use super::host::Answer;
 use super::library::{Library, Script, TypeRef, Use};
 use super::manifest::Sheet;
 use super::stored::{Carrier, ScriptPart, boxed};
-use super::value::{Fields, Value};
+use super::value::{Fields, Text, Value};
 use super::{Runtime, guard, limits, link, requests, value};
 use crate::base::entity::Entity;
 use crate::base::order;
@@ -26,6 +26,7 @@ use ecs_format::file::File;
 use ecs_format::node::{self, Node, normal};
 use ecs_format::problem::{Place, Problems};
 use rhai::Map;
+use std::any::Any;
 use std::sync::Arc;
 
 /// One load's scripts.
@@ -33,36 +34,41 @@ struct Loaded {
     /// The index of the type that holds script parts.
     carrier: u32,
     library: Arc<Library>,
-    /// The number of each script's file, by its path.
-    files: Vec<(String, u32)>,
+    /// The scripts that this load has added, each with the number of its file.
+    added: Vec<(Text, u32)>,
 }
 
 pub(super) fn compile(
     registry: &Registry,
+    earlier: Option<&dyn Foreign>,
     files: &[(u32, &File)],
     problems: &mut Problems,
-) -> Box<dyn Foreign> {
+) -> Arc<dyn Foreign> {
     let names: Vec<_> = files.iter().map(|(_, file)| normal(file.stem())).collect();
     let mut sheets = Vec::new();
     for ((_, file), name) in files.iter().zip(&names) {
         sheets.push(Sheet { path: &file.name, name, text: &file.text, problems: Vec::new() });
     }
     let exposed = Exposed::of(registry);
-    let library = link::link(&mut sheets, &exposed.vocabulary(registry));
+    let earlier = earlier.and_then(|it| (it as &dyn Any).downcast_ref::<Loaded>());
+    let earlier = earlier.map(|it| it.library.clone()).unwrap_or_default();
+    let library = link::link(&earlier, &mut sheets, &exposed.vocabulary(registry));
     for (sheet, &(file, _)) in sheets.into_iter().zip(files) {
         sheet
             .problems
             .into_iter()
             .for_each(|(at, message)| problems.at(Place::new(file, at), message));
     }
-    let files = files.iter().map(|&(number, file)| (file.name.clone(), number)).collect();
-    Box::new(Loaded { carrier: exposed.index, library: Arc::new(library), files })
+    let is_from =
+        |name: &str, file: &File| library.script(name).is_some_and(|it| it.path == file.name);
+    let added = files.iter().zip(&names).filter(|((_, file), name)| is_from(name, file));
+    let added = added.map(|(&(number, _), name)| ((**name).into(), number)).collect();
+    Arc::new(Loaded { carrier: exposed.index, library: Arc::new(library), added })
 }
 
 impl Loaded {
-    fn place(&self, script: &Script, at: usize) -> Place {
-        let file = self.files.iter().find(|(path, _)| *path == script.path);
-        Place::new(file.expect("each script has a file").1, at)
+    fn added(&self) -> impl Iterator<Item = (&Script, u32)> {
+        self.added.iter().filter_map(|(name, file)| Some((self.library.script(name)?, *file)))
     }
 }
 
@@ -72,14 +78,14 @@ impl Foreign for Loaded {
             entries.into_iter().map(|entry| entry.name.to_string()).collect()
         }
 
-        let outline = |script: &Script| {
+        let outline = |(script, file): (&Script, u32)| {
             let mut on = names(script.on.iter().map(|(event, _)| event));
             on.extend(script.attached.as_ref().map(|_| "Attached".to_owned()));
             on.extend(script.detached.as_ref().map(|_| "Detached".to_owned()));
             TypeOutline {
                 name: script.name.to_string(),
                 role: if script.is_behavior { Role::Behavior } else { Role::Attribute },
-                place: Some(self.place(script, 0)),
+                place: Some(Place::new(file, 0)),
                 requires: names(script.requires()),
                 uses: [
                     names(script.access.iter().filter(|entry| !entry.writes)),
@@ -93,12 +99,12 @@ impl Foreign for Loaded {
                 ],
             }
         };
-        self.library.scripts().map(outline).collect()
+        self.added().map(outline).collect()
     }
 
-    fn build(&self, inputs: &[(usize, Input<'_>)]) -> Vec<PlannedPart> {
-        let part = |(outline, input): &(usize, Input)| {
-            let script = self.library.scripts().nth(*outline).expect("it is one of `catalog`");
+    fn build(&self, inputs: &[(&str, Input<'_>)]) -> Vec<PlannedPart> {
+        let part = |(name, input): &(&str, Input)| {
+            let script = self.library.script(name).expect("a catalog has listed it");
             let mut fields = Fields::new();
             for (at, given) in input.fields(&script.shape.names().collect::<Vec<_>>()) {
                 let (name, default) = &script.shape.0[at];
@@ -119,9 +125,9 @@ impl Foreign for Loaded {
 
     fn mentions(&self) -> Vec<(Place, String)> {
         let mut mentions = Vec::new();
-        for script in &self.library.behaviors {
+        for (script, file) in self.added() {
             mentions.extend(
-                script.spawns.iter().map(|(name, at)| (self.place(script, *at), name.clone())),
+                script.spawns.iter().map(|(name, at)| (Place::new(file, *at), name.clone())),
             );
         }
         mentions
@@ -133,7 +139,7 @@ impl Foreign for Loaded {
         let is_edited =
             |new: &&Script| old.script(&new.name).is_none_or(|old| old.text_key != new.text_key);
         let mut edited: Vec<_> =
-            self.library.scripts().filter(is_edited).map(|it| it.name.to_string()).collect();
+            self.added().map(|it| it.0).filter(is_edited).map(|it| it.name.to_string()).collect();
         order::sort(&mut edited);
         edited
     }

@@ -1,9 +1,10 @@
 //! From a script's value to a Rust one, through serde.
 
 use super::fault::Fault;
+use super::lent::{Lent, Pairing};
 use super::limits;
-use super::to_script::Wide;
 use super::value::{canonical, is_whole, not_data, too_deep};
+use super::wide::Wide;
 use crate::base::entity::Entity;
 use crate::mail::timers::Timer;
 use crate::reflect::serde_calls::Reading;
@@ -18,32 +19,54 @@ pub(super) fn from_script<T: DeserializeOwned>(
     value: &Dynamic,
     wide: &mut Wide,
 ) -> Result<T, Fault> {
-    T::deserialize(FromScript { value, wide, depth: 0 })
+    T::deserialize(FromScript { value, lent: None, wide, depth: 0 })
 }
 
-/// As `from_script`, for the type of `into`, on which the value is pushed.
+/// As `from_script`, for the type of `into`, on which the value is pushed. `lent` is what the script
+/// made it from.
 pub(super) fn from_script_with(
     reading: Reading,
     value: &Dynamic,
+    lent: Option<Lent<'_>>,
     wide: &mut Wide,
     into: &mut Values,
 ) -> Result<(), Fault> {
-    reading.read(FromScript { value, wide, depth: 0 }, into)
+    reading.read(FromScript { value, lent, wide, depth: 0 }, into)
 }
 
 struct FromScript<'a> {
     value: &'a Dynamic,
+    /// What was in its place.
+    lent: Option<Lent<'a>>,
     wide: &'a mut Wide,
     depth: usize,
 }
 
-impl FromScript<'_> {
+impl<'a> FromScript<'a> {
+    /// Gives `seed` a value that is inside this one, or what was `lent` there if that looks the same.
     #[inline(always)]
-    fn inner<'a>(&'a mut self, value: &'a Dynamic) -> Result<FromScript<'a>, Fault> {
-        if self.depth >= limits::VALUE_DEPTH {
-            return Err(too_deep());
+    fn feed<'de, S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+        value: &Dynamic,
+        lent: Option<Lent<'_>>,
+    ) -> Result<S::Value, Fault> {
+        match lent {
+            Some(lent) if lent.looks_like(value) => seed.deserialize(lent),
+            _ if self.depth >= limits::VALUE_DEPTH => Err(too_deep()),
+            _ => {
+                seed.deserialize(FromScript { value, lent, wide: self.wide, depth: self.depth + 1 })
+            }
         }
-        Ok(FromScript { value, wide: self.wide, depth: self.depth + 1 })
+    }
+
+    /// Those of `map`, which is its value, in the order in which they were lent.
+    fn entries<'m>(self, map: &'m Map) -> Entries<'a, 'm> {
+        let rest = match self.lent {
+            Some(lent) => Rest::Paired(lent.pair_entries(map).into_iter()),
+            None => Rest::All(map.iter()),
+        };
+        Entries { from: self, map, rest, next: None }
     }
 }
 
@@ -78,14 +101,15 @@ impl<'de> de::Deserializer<'de> for FromScript<'_> {
         } else if let Ok(text) = value.as_immutable_string_ref() {
             visitor.visit_str(&text)
         } else if let Ok(items) = value.as_array_ref() {
-            let mut access = Items { from: self, items: &items, at: 0 };
+            let lent = self.lent.map_or_else(Vec::new, |lent| lent.pair_items(&items));
+            let mut access = Items { from: self, items: &items, lent, at: 0 };
             let made = visitor.visit_seq(&mut access)?;
             match access.at {
                 at if at == items.len() => Ok(made),
                 at => Err(Fault::invalid_length(items.len(), &&*format!("{at} items"))),
             }
         } else if let Ok(map) = value.as_map_ref() {
-            visitor.visit_map(Entries { from: self, rest: map.iter(), next: None })
+            visitor.visit_map(self.entries(&map))
         } else if let Some(entity) = value.read_lock::<Entity>() {
             visitor.visit_str(&entity.to_string())
         } else if let Some(timer) = value.read_lock::<Timer>() {
@@ -102,7 +126,7 @@ impl<'de> de::Deserializer<'de> for FromScript<'_> {
 
     fn deserialize_u64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.value.as_int().map(i64::cast_unsigned) {
-            Ok(number) if self.wide.integers.contains(&number) => visitor.visit_u64(number),
+            Ok(number) if self.wide.has_integer(number) => visitor.visit_u64(number),
             _ => self.deserialize_i64(visitor),
         }
     }
@@ -116,10 +140,8 @@ impl<'de> de::Deserializer<'de> for FromScript<'_> {
     }
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let number = self.value.as_float();
-        match self.wide.floats.iter().position(|&full| number == Ok(full as f32)) {
-            // Each is handed back once, so that two which look alike to a script keep their order.
-            Some(at) => visitor.visit_f64(self.wide.floats.remove(at)),
+        match self.value.as_float().ok().and_then(|number| self.wide.take_float(number)) {
+            Some(full) => visitor.visit_f64(full),
             None => self.deserialize_any(visitor),
         }
     }
@@ -156,20 +178,21 @@ impl<'de> de::Deserializer<'de> for FromScript<'_> {
     ) -> Result<V::Value, Fault> {
         let value = self.value;
         if value.is_unit() {
-            let empty = Map::new();
-            return visitor.visit_map(Entries { from: self, rest: empty.iter(), next: None });
+            return visitor.visit_map(self.entries(&Map::new()));
         }
         let Ok(map) = value.as_map_ref() else { return self.deserialize_any(visitor) };
         // serde would pass over a misspelt field in silence.
         if let Some(key) = map.keys().find(|key| !fields.contains(&key.as_str())) {
             return Err(Fault::unknown_field(key, fields));
         }
-        if self.wide.floats.is_empty() {
-            return visitor.visit_map(Entries { from: self, rest: map.iter(), next: None });
+        if self.lent.is_some() || !self.wide.is_lossy {
+            return visitor.visit_map(self.entries(&map));
         }
-        // In the order in which they were lent.
-        let rest = fields.iter().filter_map(|&field| map.get_key_value(field));
-        visitor.visit_map(Entries { from: self, rest, next: None })
+        // Its numbers may have been shown in another value of the type, and then in this order.
+        let given = fields.iter().filter(|&&field| map.contains_key(field));
+        let rest =
+            Rest::Paired(Vec::from_iter(given.map(|&it| (it.to_owned(), None, None))).into_iter());
+        visitor.visit_map(Entries { from: self, map: &map, rest, next: None })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -184,8 +207,7 @@ impl<'de> de::Deserializer<'de> for FromScript<'_> {
         }
         match value.as_map_ref() {
             Ok(map) if map.len() == 1 => {
-                let entries = Entries { from: self, rest: map.iter(), next: None };
-                visitor.visit_enum(de::value::MapAccessDeserializer::new(entries))
+                visitor.visit_enum(de::value::MapAccessDeserializer::new(self.entries(&map)))
             }
             _ => self.deserialize_any(visitor),
         }
@@ -200,6 +222,8 @@ impl<'de> de::Deserializer<'de> for FromScript<'_> {
 struct Items<'a> {
     from: FromScript<'a>,
     items: &'a [Dynamic],
+    /// What each item was, if anything was lent.
+    lent: Vec<Option<Lent<'a>>>,
     at: usize,
 }
 
@@ -214,20 +238,24 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
         let at = self.at;
         let Some(item) = self.items.get(at) else { return Ok(None) };
         self.at += 1;
-        seed.deserialize(self.from.inner(item)?).map(Some).map_err(|fault| fault.at(at))
+        let lent = self.lent.get(at).copied().flatten();
+        self.from.feed(seed, item, lent).map(Some).map_err(|fault| fault.at(at))
     }
 }
 
-struct Entries<'a, 'm, I> {
+struct Entries<'a, 'm> {
     from: FromScript<'a>,
-    rest: I,
-    next: Option<(&'m Identifier, &'m Dynamic)>,
+    map: &'m Map,
+    rest: Rest<'a, 'm>,
+    next: Option<(&'m Identifier, &'m Dynamic, Option<Lent<'a>>)>,
 }
 
-impl<'de, 'm, I> de::MapAccess<'de> for Entries<'_, 'm, I>
-where
-    I: Iterator<Item = (&'m Identifier, &'m Dynamic)>,
-{
+enum Rest<'a, 'm> {
+    All(std::collections::btree_map::Iter<'m, Identifier, Dynamic>),
+    Paired(std::vec::IntoIter<Pairing<'a>>),
+}
+
+impl<'de> de::MapAccess<'de> for Entries<'_, '_> {
     type Error = Fault;
 
     #[inline]
@@ -235,15 +263,25 @@ where
     where
         S: DeserializeSeed<'de>,
     {
-        self.next = self.rest.next();
-        self.next.map(|(key, _)| seed.deserialize(Key(key))).transpose()
+        let next = match &mut self.rest {
+            Rest::All(rest) => rest.next().map(|entry| (entry, None, None)),
+            Rest::Paired(rest) => {
+                rest.find_map(|it| Some((self.map.get_key_value(&*it.0)?, it.1, it.2)))
+            }
+        };
+        let Some(((key, value), lent_key, lent)) = next else { return Ok(None) };
+        self.next = Some((key, value, lent));
+        match lent_key {
+            Some(key) => seed.deserialize(key).map(Some),
+            None => seed.deserialize(Key(key)).map(Some),
+        }
     }
 
     #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
-        let (key, value) =
+        let (key, value, lent) =
             self.next.ok_or_else(|| Fault::new("a value was asked for before its key"))?;
-        seed.deserialize(self.from.inner(value)?).map_err(|fault| fault.under(key))
+        self.from.feed(seed, value, lent).map_err(|fault| fault.under(key))
     }
 }
 

@@ -1,19 +1,17 @@
 //! The guard of a script Attribute.
 
-use super::call::{Caller, invoke};
+use super::call::{Caller, invoke_alone};
 use super::host;
 use super::library::Script;
 use super::log::Failure;
 use super::value::Fields;
-use rhai::{Dynamic, Scope};
+use rhai::Dynamic;
 
 /// `fields`, after the `constrain` of `attribute`. That sees nothing but the value.
 pub(super) fn constrain(attribute: &Script, fields: Fields) -> Result<Fields, Failure> {
     let Some(function) = &attribute.constrain else { return Ok(fields) };
     let mut this = attribute.shape.open(&fields);
-    drop(host::without(|| {
-        invoke(attribute, function, &mut Scope::new(), &mut this, Dynamic::UNIT)
-    })?);
+    drop(host::without(|| invoke_alone(attribute, function, &mut this, Dynamic::UNIT))?);
     let closed = attribute.shape.close(&this, &fields);
     closed
         .map_err(|fault| Failure::new(attribute, function, function.at, fault.about("this"), false))
@@ -32,8 +30,7 @@ pub(super) fn notify<'a>(
     };
     let (before, mut this) = (attribute.shape.open(&part.fields), attribute.shape.open(after));
     let writer = std::mem::replace(&mut caller.script, attribute);
-    let outcome =
-        host::enter(caller, || invoke(attribute, function, &mut Scope::new(), &mut this, before));
+    let outcome = host::enter(caller, || invoke_alone(attribute, function, &mut this, before));
     caller.script = writer;
     drop(outcome?);
     if !attribute.shape.matches(&this, after) {

@@ -8,7 +8,7 @@ use crate::base::entity::Entity;
 use crate::base::random::Random;
 use crate::mail::timers::Timer;
 use crate::storage::entities::Entities;
-use rhai::{Dynamic, Map};
+use rhai::{Array, Dynamic, Map};
 use std::cell::Cell;
 use std::ptr::NonNull;
 
@@ -23,7 +23,8 @@ pub(super) trait Host {
     fn in_behavior(&self) -> Answer;
     fn random(&mut self) -> &mut Random;
     fn peek(&mut self, entity: Entity, name: &str) -> Answer<Dynamic>;
-    fn others(&mut self, names: &[&str]) -> Answer<Dynamic>;
+    /// It stops one row past the limit.
+    fn others(&mut self, names: &[&str]) -> Answer<Array>;
     /// Posts, or with a target sends.
     fn post(&mut self, to: Option<Entity>, name: &str, event: &Dynamic) -> Answer;
     fn post_after(

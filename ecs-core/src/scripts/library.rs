@@ -1,10 +1,15 @@
 //! A set of scripts that has been checked against a world. It never changes, and worlds share it.
 
+use super::engine::program::Program;
 use super::fault::hint;
 use super::host::Answer;
+use super::stored::ScriptPart;
 use super::value::{Shape, Text};
 use crate::base::hash::Map;
-use rhai::{AST, Position};
+use rhai::Position;
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// An Attribute, resource or event.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -54,8 +59,10 @@ pub(super) struct Script {
     pub(super) path: String,
     /// The hash of its text.
     pub(super) text_key: u64,
-    pub(super) ast: AST,
+    pub(super) program: Program,
     pub(super) is_behavior: bool,
+    /// Behaviors run by this, and then by name.
+    pub(super) order: i64,
     /// A Behavior's state, or an Attribute's fields.
     pub(super) shape: Shape,
     /// Its `reads` and `writes`.
@@ -85,6 +92,12 @@ impl Script {
     /// The Attributes that it cannot be attached without.
     pub(super) fn requires(&self) -> impl Iterator<Item = &Use> {
         self.access.iter().filter(|entry| !entry.optional && !entry.single)
+    }
+
+    /// Its handler, or its interceptor, for the event `ty`.
+    pub(super) fn listener(&self, ty: TypeRef, intercepts: bool) -> Option<&Function> {
+        let list = if intercepts { &self.intercepts } else { &self.on };
+        list.iter().find(|(event, _)| event.ty == ty).map(|(_, function)| function)
     }
 
     /// The entry `name` under `key`, which is `peeks`, `posts` or `inserts`.
@@ -133,39 +146,58 @@ impl Script {
 
 /// An event that a script declares.
 pub(super) struct Message {
-    pub(super) name: Text,
     pub(super) shape: Shape,
     pub(super) game: bool,
 }
 
-/// One function that hears an event.
-pub(super) struct Listener {
-    /// A place in `behaviors`.
-    pub(super) script: usize,
-    pub(super) function: Function,
+/// Where a library has what a name stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Home {
+    Behavior(usize),
+    Attribute(usize),
+    Event(usize),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Library {
     /// In running order.
-    pub(super) behaviors: Vec<Script>,
-    /// These two are in the order of their names.
-    pub(super) attributes: Vec<Script>,
-    pub(super) events: Vec<Message>,
-    /// By event, and whether they intercept it. Each list is in running order.
-    pub(super) listeners: Map<(TypeRef, bool), Vec<Listener>>,
+    pub(super) behaviors: Vec<Arc<Script>>,
+    /// These two only ever grow at their ends, since scripts refer to them by place.
+    pub(super) attributes: Vec<Arc<Script>>,
+    pub(super) events: Vec<Arc<Message>>,
+    pub(super) homes: Map<Text, Home>,
+    /// The events that any script hears, each with whether it intercepts it.
+    pub(super) heard: FxHashSet<(TypeRef, bool)>,
 }
 
 impl Library {
-    pub(super) fn scripts(&self) -> impl Iterator<Item = &Script> {
-        self.attributes.iter().chain(&self.behaviors)
-    }
-
     pub(super) fn script(&self, name: &str) -> Option<&Script> {
-        self.scripts().find(|script| *script.name == *name)
+        match *self.homes.get(name)? {
+            Home::Behavior(at) => Some(&self.behaviors[at]),
+            Home::Attribute(at) => Some(&self.attributes[at]),
+            Home::Event(_) => None,
+        }
     }
 
-    pub(super) fn event(&self, name: &Text) -> Option<usize> {
-        self.events.binary_search_by(|event| event.name.cmp(name)).ok()
+    pub(super) fn attribute(&self, name: &str) -> Option<&Script> {
+        self.script(name).filter(|script| !script.is_behavior)
+    }
+
+    /// The place of the Behavior `name` in the running order.
+    #[inline]
+    pub(super) fn rank(&self, name: &str) -> Option<usize> {
+        if let Home::Behavior(at) = *self.homes.get(name)? { Some(at) } else { None }
+    }
+
+    /// The Behaviors among `parts`, in running order.
+    pub(super) fn behaviors_of(&self, parts: &[ScriptPart]) -> SmallVec<[&Script; 4]> {
+        let mut ranks: SmallVec<[_; 4]> =
+            parts.iter().filter_map(|it| self.rank(&it.name)).collect();
+        ranks.sort_unstable();
+        ranks.into_iter().map(|rank| &*self.behaviors[rank]).collect()
+    }
+
+    pub(super) fn event(&self, name: &str) -> Option<usize> {
+        if let Home::Event(at) = *self.homes.get(name)? { Some(at) } else { None }
     }
 }

@@ -2,13 +2,14 @@
 
 use super::exposed::{Offer, Vocabulary};
 use super::fault::hint;
-use super::library::{Function, Library, Listener, Member, Message, Script, TypeRef, Use};
+use super::library::{Function, Home, Library, Member, Message, Script, TypeRef, Use};
 use super::manifest::{self, Code, Form, Manifest, Mention, Sheet};
 use crate::base::facts::Sort;
 use crate::base::hash::name_key;
 use crate::base::order;
 use rhai::AST;
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 /// What a name stands for.
 #[derive(Clone, Copy)]
@@ -21,16 +22,19 @@ struct Meaning<'a> {
 
 struct Names<'a> {
     meanings: BTreeMap<String, Meaning<'a>>,
+    /// The scripts of earlier loads, whose names are not among `meanings`.
+    earlier: &'a Library,
     /// The name of the world's `#[scripts]`.
     owner: &'a str,
     /// The scripts that did not compile, whose names should cause no further errors.
     broken: Vec<String>,
 }
 
-/// Compiles and checks `sheets`. The library is of use only if none of them has a problem afterwards.
-pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
-    let mut names =
-        Names { meanings: BTreeMap::new(), owner: vocabulary.owner, broken: Vec::new() };
+/// Compiles and checks `sheets`, and adds them to `earlier`. The library is of use only if none of
+/// them has a problem afterwards.
+pub(super) fn link(earlier: &Library, sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
+    let (meanings, owner) = (BTreeMap::new(), vocabulary.owner);
+    let mut names = Names { meanings, earlier, owner, broken: Vec::new() };
     for &(name, sort) in &vocabulary.listed {
         names.meanings.insert(name.to_owned(), Meaning { sort, ty: None, offer: None });
     }
@@ -57,12 +61,12 @@ pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
     }
     order::sort_by(&mut manifests, |(_, a), (_, b)| (a.order, &a.name).cmp(&(b.order, &b.name)));
 
-    let mut library = Library::default();
-    let (mut attributes, mut homes) = (0, HashMap::new());
+    let mut library = earlier.clone();
+    let (mut attributes, mut paths) = (library.attributes.len(), HashMap::new());
     manifests.retain(|(file, manifest)| {
         let name = &manifest.name;
-        if names.meanings.contains_key(name) {
-            let other = homes
+        if names.meaning(name).is_some() {
+            let other = paths
                 .get(name)
                 .map_or("a compiled type".to_owned(), |path| format!("something in {path}"));
             sheets[*file].report(
@@ -71,7 +75,7 @@ pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
             );
             return false;
         }
-        homes.insert(name.clone(), sheets[*file].path);
+        paths.insert(name.clone(), sheets[*file].path);
         let (sort, place) = match manifest.form {
             Form::Behavior => (Sort::Behavior, None),
             Form::Attribute => {
@@ -80,11 +84,8 @@ pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
             }
             Form::Event => {
                 let game = manifest.flags.contains(&"game");
-                library.events.push(Message {
-                    name: (**name).into(),
-                    shape: manifest.shape.clone(),
-                    game,
-                });
+                library.homes.insert((**name).into(), Home::Event(library.events.len()));
+                library.events.push(Arc::new(Message { shape: manifest.shape.clone(), game }));
                 (
                     if game { Sort::GameEvent } else { Sort::LocalEvent },
                     Some(library.events.len() - 1),
@@ -99,16 +100,22 @@ pub(super) fn link(sheets: &mut [Sheet], vocabulary: &Vocabulary) -> Library {
 
     for (file, manifest) in manifests.into_iter().filter(|(_, it)| it.form != Form::Event) {
         let script = names.script(&mut sheets[file], manifest, std::mem::take(&mut asts[file]));
-        if script.is_behavior { &mut library.behaviors } else { &mut library.attributes }
-            .push(script);
-    }
-    for (at, script) in library.behaviors.iter().enumerate() {
-        for (list, intercepts) in [(&script.on, false), (&script.intercepts, true)] {
-            for (event, function) in list {
-                let listener = Listener { script: at, function: function.clone() };
-                library.listeners.entry((event.ty, intercepts)).or_default().push(listener);
-            }
+        let heard = [(&script.on, false), (&script.intercepts, true)];
+        library
+            .heard
+            .extend(heard.iter().flat_map(|(list, it)| list.iter().map(|on| (on.0.ty, *it))));
+        if script.is_behavior {
+            let is_before = |it: &Arc<Script>| (it.order, &it.name) < (script.order, &script.name);
+            library
+                .behaviors
+                .insert(library.behaviors.partition_point(is_before), Arc::new(script));
+        } else {
+            library.homes.insert(script.name.clone(), Home::Attribute(library.attributes.len()));
+            library.attributes.push(Arc::new(script));
         }
+    }
+    for (rank, script) in library.behaviors.iter().enumerate() {
+        library.homes.insert(script.name.clone(), Home::Behavior(rank));
     }
     library
 }
@@ -133,6 +140,19 @@ pub(super) fn snake_case(name: &str) -> String {
 }
 
 impl Names<'_> {
+    fn meaning(&self, name: &str) -> Option<Meaning<'_>> {
+        let earlier = || {
+            let (sort, place) = match *self.earlier.homes.get(name)? {
+                Home::Behavior(_) => (Sort::Behavior, None),
+                Home::Attribute(at) => (Sort::Attribute, Some(at)),
+                Home::Event(at) if self.earlier.events[at].game => (Sort::GameEvent, Some(at)),
+                Home::Event(at) => (Sort::LocalEvent, Some(at)),
+            };
+            Some(Meaning { sort, ty: place.map(TypeRef::Script), offer: None })
+        };
+        self.meanings.get(name).copied().or_else(earlier)
+    }
+
     fn script(&self, sheet: &mut Sheet, manifest: Manifest, code: Code) -> Script {
         let flag = |key| manifest.flags.contains(&key);
         let mut script = Script {
@@ -145,13 +165,16 @@ impl Names<'_> {
             despawns: flag("despawns"),
             parents: flag("parents"),
             shape: manifest.shape,
-            ast: code.written,
+            order: manifest.order,
+            program: code.running,
             ..Script::default()
         };
         let mut complete = sheet.problems.is_empty();
         let mut wanted = Vec::new();
         for mention in &manifest.mentions {
-            if let Err(problem) = self.enter(&mut script, mention, &mut wanted, sheet) {
+            if let Err(problem) =
+                self.enter(&mut script, mention, &mut wanted, sheet, &code.written)
+            {
                 complete = false;
                 problem.into_iter().for_each(|message| sheet.report(mention.at, message));
             }
@@ -170,16 +193,16 @@ impl Names<'_> {
         script.shadowed = script.access.iter().any(|entry| entry.writes && is_peeked(entry));
 
         if script.is_behavior {
-            script.update = function(sheet, &script.ast, "update", &["()", "(dt)"]);
+            script.update = function(sheet, &code.written, "update", &["()", "(dt)"]);
             wanted.push("update".to_owned());
         } else {
-            script.constrain = function(sheet, &script.ast, "constrain", &["()"]);
-            script.notify = function(sheet, &script.ast, "notify", &["()", "(before)"]);
+            script.constrain = function(sheet, &code.written, "constrain", &["()"]);
+            script.notify = function(sheet, &code.written, "notify", &["()", "(before)"]);
             wanted.extend(["constrain", "notify"].map(String::from));
         }
         // After a mistake in the declaration, these would only repeat it.
         if complete {
-            super::lint::check(sheet, &script, &wanted);
+            super::lint::check(sheet, &script, &code.written, &wanted);
             if script.is_behavior
                 && script.update.is_none()
                 && wanted.len() == 1
@@ -188,7 +211,7 @@ impl Names<'_> {
                 sheet.report(manifest.at, format!("`{}` would never run; give it `fn update(dt)`, or an event under `on` or `intercepts`", script.name));
             }
         }
-        Script { ast: code.running, ..script }
+        script
     }
 
     /// Adds one entry to `script`, and the name of its handler to `wanted`. The error is `None` if it
@@ -199,6 +222,7 @@ impl Names<'_> {
         &Mention { key, ref text, at }: &Mention,
         wanted: &mut Vec<String>,
         sheet: &mut Sheet,
+        ast: &AST,
     ) -> Result<(), Option<String>> {
         if key == "spawns" {
             script.spawns.push((text.clone(), at));
@@ -243,7 +267,7 @@ impl Names<'_> {
             }
             let forms: &[_] = if key == "on" { &["()", "(event)"] } else { &["(event)"] };
             let problems_before = sheet.problems.len();
-            let function = function(sheet, &script.ast, &handler, forms);
+            let function = function(sheet, ast, &handler, forms);
             let missing =
                 format!("`{owner}` has `{name}` under `{key}` but has no `fn {handler}(event)`");
             let function =
@@ -293,7 +317,7 @@ impl Names<'_> {
         name: &str,
     ) -> Result<Meaning<'_>, Option<String>> {
         let owner = &script.name;
-        let Some(&meaning) = self.meanings.get(name) else {
+        let Some(meaning) = self.meaning(name) else {
             // A broken file of events could have declared any name.
             let is_event = matches!(key, "on" | "intercepts" | "posts");
             if self.broken.iter().any(|broken| is_event || broken == name) {

@@ -7,7 +7,7 @@ use super::fault::hint;
 use super::library::{Member, Script};
 use super::manifest::Sheet;
 use crate::base::order;
-use rhai::{ASTNode, Expr, FnCallExpr, Position, ScriptFuncDef, Stmt};
+use rhai::{AST, ASTNode, Expr, FnCallExpr, Position, ScriptFuncDef, Stmt};
 use std::collections::HashSet;
 
 /// Where the name of `function` is.
@@ -18,20 +18,20 @@ pub(super) fn start(sheet: &Sheet, function: &ScriptFuncDef) -> usize {
 }
 
 /// `entries` are the names of the functions that the world calls.
-pub(super) fn check(sheet: &mut Sheet, script: &Script, entries: &[String]) {
-    let mut functions: Vec<_> = script.ast.iter_fn_def().collect();
+pub(super) fn check(sheet: &mut Sheet, script: &Script, ast: &AST, entries: &[String]) {
+    let mut functions: Vec<_> = ast.iter_fn_def().collect();
     order::sort_by_key(&mut functions, |function| function.body.start_position());
-    let mut lint = Lint { sheet, script, own: entries.to_vec() };
+    let mut lint = Lint { sheet, script, ast, own: entries.to_vec() };
 
     // In any other function, `this` is whatever it was called on.
     let mut done = 0;
     while let Some(name) = lint.own.get(done).cloned() {
         done += 1;
-        walk(script, &name, |node| lint.this(node));
+        walk(ast, &name, |node| lint.this(node));
     }
     let mut called = HashSet::new();
     for function in &functions {
-        walk(script, &function.name, |node| {
+        walk(ast, &function.name, |node| {
             called.extend(as_call(node).map(|(call, ..)| call.name.clone()));
             lint.call(node);
         });
@@ -56,9 +56,9 @@ pub(super) fn check(sheet: &mut Sheet, script: &Script, entries: &[String]) {
 }
 
 /// Visits each node of the functions called `name`.
-fn walk(script: &Script, name: &str, mut visit: impl FnMut(&ASTNode)) {
+fn walk(ast: &AST, name: &str, mut visit: impl FnMut(&ASTNode)) {
     // `clone_functions_only_filtered` keeps them all.
-    script.ast.clone().retain_functions(|_, _, other, _| other == name).walk(&mut |path| {
+    ast.clone().retain_functions(|_, _, other, _| other == name).walk(&mut |path| {
         path.last().into_iter().for_each(&mut visit);
         true
     });
@@ -92,6 +92,8 @@ fn after_this(chain: &Expr) -> Option<&Expr> {
 struct Lint<'a, 's> {
     sheet: &'a mut Sheet<'s>,
     script: &'a Script,
+    /// Its functions, as they are written.
+    ast: &'a AST,
     /// The functions whose `this` is the script's own.
     own: Vec<String>,
 }
@@ -118,7 +120,7 @@ impl Lint<'_, '_> {
             Some(Expr::StringConstant(key, at)) => (key.as_str(), *at),
             Some(Expr::MethodCall(call, _))
                 if !self.own.iter().any(|own| call.name == *own)
-                    && script.ast.iter_fn_def().any(|function| function.name == call.name) =>
+                    && self.ast.iter_fn_def().any(|function| function.name == call.name) =>
             {
                 return self.own.push(call.name.to_string());
             }
@@ -142,7 +144,8 @@ impl Lint<'_, '_> {
             return;
         };
         let (script, name) = (self.script, call.name.as_str());
-        let defined = || script.ast.iter_fn_def().map(|function| function.name.as_str());
+        let ast = self.ast;
+        let defined = || ast.iter_fn_def().map(|function| function.name.as_str());
         if call.op_token.is_some() || defined().any(|own| own == name) {
             return;
         }

@@ -19,8 +19,9 @@ pub(super) fn admit(state: &mut State, carrier: u32) -> Result<(), String> {
             return Err(refuse("each name must stand once, in ascending order".into()));
         }
         for part in parts {
-            let found = library.attributes.iter().find(|script| script.name == part.name);
-            let Some(script) = found.filter(|script| script.constrain.is_some()) else {
+            let Some(script) =
+                library.attribute(&part.name).filter(|script| script.constrain.is_some())
+            else {
                 continue;
             };
             let fields = guard::constrain(script, part.fields.clone())

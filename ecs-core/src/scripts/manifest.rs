@@ -1,10 +1,14 @@
 //! Compiling one file, and running its top level to get its declarations.
 
-use super::engine::{ENGINE, Outcome, explain, gauge};
+use super::engine::instrument::instrument;
+use super::engine::program::Program;
+use super::engine::{ENGINE, Outcome, PARSER, explain, meter, simplified};
 use super::fault::hint;
 use super::limits;
 use super::value::{Shape, Value};
-use rhai::{AST, Dynamic, Engine, Map, NativeCallContext, ParseErrorType, Position};
+use rhai::{
+    AST, ASTNode, Dynamic, Engine, Expr, Map, NativeCallContext, ParseErrorType, Position, Scope,
+};
 use std::cell::RefCell;
 
 /// A script's text, and the mistakes found in it so far, each with its byte offset.
@@ -131,13 +135,20 @@ pub(super) fn register(engine: &mut Engine) {
 /// A file's functions.
 #[derive(Default)]
 pub(super) struct Code {
-    /// As they are written, for the checks.
+    /// Without instruments, for the checks.
     pub(super) written: AST,
-    pub(super) running: AST,
+    pub(super) running: Program,
 }
 
-fn parse(sheet: &mut Sheet, text: &str) -> Option<AST> {
-    let error = match ENGINE.compile(text) {
+fn unknown_variable(name: &str) -> String {
+    format!(
+        "there is no variable `{name}` here; a function sees only its parameters, its own \
+         variables and `this`"
+    )
+}
+
+fn parse(sheet: &mut Sheet, engine: &Engine, text: &str, scope: &Scope) -> Option<AST> {
+    let error = match engine.compile_with_scope(scope, text) {
         Ok(ast) => return Some(ast),
         Err(error) => error,
     };
@@ -148,34 +159,61 @@ fn parse(sheet: &mut Sheet, text: &str) -> Option<AST> {
         ParseErrorType::TooManyFunctions => {
             format!("a file has a limit of {} functions", limits::FUNCTIONS)
         }
-        ParseErrorType::VariableUndefined(name) => format!(
-            "there is no variable `{name}` here; a function sees only its parameters, its own \
-             variables and `this`"
-        ),
+        ParseErrorType::VariableUndefined(name) => unknown_variable(name),
         other => other.to_string(),
     };
     sheet.report(sheet.offset(error.position()), message);
     None
 }
 
-/// The functions of `sheet` and its declarations, or `None` if it does not get that far.
-pub(super) fn compile(sheet: &mut Sheet) -> Option<(Code, Vec<Manifest>)> {
-    let mut written = parse(sheet, sheet.text)?;
-    let mut ast = match gauge::instrument(sheet, &written) {
-        Some(text) => parse(sheet, &text)?,
-        None => written.clone(),
-    };
-    ast.set_source(sheet.path);
+/// Each word of `text` that follows a `const`, which the parser is to take on trust.
+fn likely_constants(text: &str) -> Scope<'static> {
+    let words =
+        text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|it| !it.is_empty());
+    let names = words.clone().zip(words.skip(1)).filter(|pair| pair.0 == "const");
+    names.map(|(_, name)| (name.to_owned(), Dynamic::UNIT)).collect()
+}
+
+/// Reports each variable in the functions of `ast` that was taken on trust and is not among `constants`.
+fn check_constants(sheet: &mut Sheet, ast: &AST, constants: &Map) {
+    ast.walk(&mut |path| {
+        if let Some(ASTNode::Expr(Expr::Variable(it, None, at))) = path.last()
+            && it.0.is_none()
+            && !constants.contains_key(it.1.as_str())
+            && ast.iter_fn_def().all(|function| function.name != it.1)
+        {
+            sheet.report(sheet.offset(*at), unknown_variable(&it.1));
+        }
+        sheet.problems.len() < ecs_format::limit::PROBLEMS
+    });
+}
+
+/// Runs the top level of `ast`, and returns its declarations and its constants.
+fn run_top(sheet: &mut Sheet, ast: &AST) -> Option<(Vec<Call>, Map)> {
+    let mut scope = Scope::new();
     CALLS.set(Some(Vec::new()));
-    let outcome = ENGINE.run_ast(&ast);
+    let ((outcome, passed), _) =
+        meter::metered(|| (ENGINE.run_ast_with_scope(&mut scope, ast), meter::passed()));
     let calls = CALLS.take().unwrap_or_default();
-    if let Err(error) = outcome {
-        let (at, message) = explain(&error);
+    if let Some(error) = outcome.err().or_else(|| passed.map(meter::stop)) {
+        let (at, message) = explain(&error, passed);
         sheet.report(sheet.offset(at), message);
         return None;
     }
+    let constants = scope.into_iter().filter(|(_, value, _)| value.is_read_only());
+    Some((calls, constants.map(|(name, value, _)| (name.into(), value)).collect()))
+}
+
+/// The functions of `sheet` and its declarations, or `None` if it does not get that far.
+pub(super) fn compile(sheet: &mut Sheet) -> Option<(Code, Vec<Manifest>)> {
+    let parsed = parse(sheet, &PARSER, sheet.text, &likely_constants(sheet.text))?;
+    let mut ast = parse(sheet, &ENGINE, &instrument(sheet.text, &parsed), &Scope::new())?;
+    let mut written = simplified(&PARSER, parsed);
+    ast.set_source(sheet.path);
+    let (calls, constants) = run_top(sheet, &ast)?;
     ast.clear_statements();
     written.clear_statements();
+    check_constants(sheet, &written, &constants);
 
     let mut manifests: Vec<Manifest> = Vec::new();
     for call in calls {
@@ -201,7 +239,7 @@ pub(super) fn compile(sheet: &mut Sheet) -> Option<(Code, Vec<Manifest>)> {
     if manifests.is_empty() {
         sheet.report(0, "this script declares nothing; start it with `behavior(#{ ... });`, `attribute(#{ ... });` or `event(\"Name\");`");
     }
-    Some((Code { written, running: ast }, manifests))
+    Some((Code { written, running: Program::new(ast, constants) }, manifests))
 }
 
 fn read(sheet: &mut Sheet, (form, name, keys, at): Call) -> Manifest {

@@ -4,6 +4,7 @@
 //! `exposed`, and the result is a `library`; `files` joins that to definition files. At run time
 //! `run` and `parts` find whom to `call`, and values cross by `to_script` and `from_script`.
 
+mod budget;
 mod call;
 mod carrier;
 mod engine;
@@ -15,6 +16,7 @@ mod files;
 mod from_script;
 mod guard;
 mod host;
+mod lent;
 mod library;
 mod limits;
 mod link;
@@ -28,6 +30,7 @@ mod run;
 pub(crate) mod stored;
 mod to_script;
 mod value;
+mod wide;
 
 pub use log::ScriptError;
 
@@ -126,13 +129,17 @@ struct Runtime {
     log: log::Log,
     /// The `this` of each script's last call, by the script's key, for its memory.
     buffers: crate::base::hash::Map<u64, Dynamic>,
+    budgets: budget::Budgets,
+    /// While the scripts' step runs, the entities that have gained parts since it last looked.
+    gainers: Option<Vec<Entity>>,
 }
 
 const NOT_INSTALLED: &str = "only a world with `#[scripts]` runs scripts";
 
 impl Runtime {
     fn new(index: u32) -> Self {
-        Self { index, library: None, log: Default::default(), buffers: Default::default() }
+        let (log, buffers, budgets) = Default::default();
+        Self { index, library: None, log, buffers, budgets, gainers: None }
     }
 
     #[inline]
@@ -159,10 +166,13 @@ impl Runtime {
 
     /// A map with the keys of the `this` of `script`.
     fn take_buffer(&mut self, script: &Script) -> Dynamic {
-        self.buffers.remove(&script.key).unwrap_or_else(|| {
-            let keys = script.members.iter().map(|(field, _)| ((**field).into(), Dynamic::UNIT));
-            keys.collect::<Map>().into()
-        })
+        self.buffers.get_mut(&script.key).map(Dynamic::take).filter(Dynamic::is_map).unwrap_or_else(
+            || {
+                let keys =
+                    script.members.iter().map(|(field, _)| ((**field).into(), Dynamic::UNIT));
+                keys.collect::<Map>().into()
+            },
+        )
     }
 
     fn keep_buffer(&mut self, script: &Script, this: Dynamic) {

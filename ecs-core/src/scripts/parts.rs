@@ -67,6 +67,7 @@ fn tell_detached(
 pub(super) fn merge(state: &mut State, entity: Entity, mut arriving: Vec<ScriptPart>) {
     let exposed = Exposed::of(state.registry);
     arriving.iter_mut().for_each(|part| part.fresh = true);
+    Runtime::of_mut(state).gainers.iter_mut().for_each(|gainers| gainers.push(entity));
     if !state.has(exposed.index, entity) {
         let (index, slot, slots) = (exposed.index, entity.slot(), &mut state.entities.slots);
         let column = state.columns[index as usize].typed_mut();
@@ -74,12 +75,11 @@ pub(super) fn merge(state: &mut State, entity: Entity, mut arriving: Vec<ScriptP
         return;
     }
     let library = Runtime::of(state).library.clone().unwrap_or_default();
-    let arrives = |script: &&Script| arriving.iter().any(|part| part.name == script.name);
-    for script in library.behaviors.iter().filter(arrives) {
+    for script in library.behaviors_of(&arriving) {
         tell_detached(state, &library, script, entity, DetachReason::Replaced);
     }
     for mut part in arriving {
-        if let Some(attribute) = library.attributes.iter().find(|script| script.name == part.name) {
+        if let Some(attribute) = library.attribute(&part.name) {
             let mut caller = Caller::new(state, &library, attribute);
             caller.entity = entity;
             match guard::notify(&mut caller, attribute, &part.fields) {
@@ -107,7 +107,7 @@ pub(super) fn attached(state: &mut State, entity: Entity) {
         return;
     }
     if let Some(library) = Runtime::of(state).library.clone() {
-        for script in library.behaviors.iter().filter(|script| script.attached.is_some()) {
+        for script in library.behaviors_of(parts(state, entity)) {
             if parts(state, entity).iter().any(|part| part.fresh && part.name == script.name) {
                 tell(state, &library, (script, &script.attached), entity, Fields::new);
             }
@@ -122,7 +122,7 @@ pub(super) fn detached(state: &mut State, reason: DetachReason, entity: Entity) 
         && !parts(state, entity).is_empty()
         && let Some(library) = Runtime::of(state).library.clone()
     {
-        for script in &library.behaviors {
+        for script in library.behaviors_of(parts(state, entity)) {
             tell_detached(state, &library, script, entity, reason);
         }
     }
@@ -177,7 +177,7 @@ fn requiring(
     is_it: impl Fn(&Library, TypeRef) -> bool,
 ) -> Option<String> {
     let library = Runtime::of(state).library.as_ref()?;
-    let mut present = library.behaviors.iter().filter(|script| has(state, entity, &script.name));
+    let mut present = library.behaviors_of(parts(state, entity)).into_iter();
     let script = present.find(|script| script.requires().any(|entry| is_it(library, entry.ty)))?;
     Some(script.name.to_string())
 }

@@ -2,6 +2,7 @@
 //! mistake has its line, and waits for the call to succeed.
 
 use super::call::Caller;
+use super::engine::meter::{self, Limit};
 use super::exposed::{Address, Effect};
 use super::fault::Fault;
 use super::host::{Answer, Host};
@@ -39,10 +40,8 @@ impl Caller<'_> {
 
     pub(super) fn request(&mut self, effect: Effect) -> Answer {
         if self.requests.len() >= limits::REQUESTS {
-            return Err(format!(
-                "it passed the limit of {} requests in one call",
-                limits::REQUESTS
-            ));
+            drop(meter::stop(Limit::Requests));
+            return Err(Limit::Requests.explain());
         }
         self.requests.push(effect);
         Ok(())
@@ -151,7 +150,7 @@ impl Host for Caller<'_> {
         Ok(self.look(entry, entity)?.unwrap_or_default())
     }
 
-    fn others(&mut self, names: &[&str]) -> Answer<Dynamic> {
+    fn others(&mut self, names: &[&str]) -> Answer<Array> {
         let script = self.script;
         let entries =
             names.iter().map(|name| script.declared("peeks", name)).collect::<Answer<Vec<_>>>()?;
@@ -161,9 +160,16 @@ impl Host for Caller<'_> {
         });
         let narrowest = columns.min_by_key(|&index| self.state.presence(index).len());
         let narrowest = narrowest.ok_or("`others` needs the name of at least one Attribute")?;
-        let mut rows = Array::new();
-        'rows: for entity in self.state.holders(narrowest) {
-            if entity == self.entity {
+        let (mut rows, holders) = (Array::new(), self.state.holders(narrowest));
+        meter::charge(holders.len() as u64).map_err(|_| Limit::Work.explain())?;
+        let shown_before = self.wide.shown;
+        'rows: for entity in holders {
+            if rows.len() > limits::ROWS {
+                break;
+            } else if self.wide.shown - shown_before > limits::WORK {
+                drop(meter::stop(Limit::Work));
+                return Err(Limit::Work.explain());
+            } else if entity == self.entity {
                 continue;
             }
             let mut row = Map::from([("entity".into(), Dynamic::from(entity))]);
@@ -171,12 +177,9 @@ impl Host for Caller<'_> {
                 let Some(value) = self.look(entry, entity)? else { continue 'rows };
                 row.insert((*entry.field).into(), value);
             }
-            if rows.len() == limits::ITEMS {
-                return Err(format!("a value passed the limit of {} items", limits::ITEMS));
-            }
             rows.push(row.into());
         }
-        Ok(rows.into())
+        Ok(rows)
     }
 
     fn post(&mut self, to: Option<Entity>, name: &str, event: &Dynamic) -> Answer {

@@ -2,12 +2,13 @@
 
 use super::Runtime;
 use super::call::{Caller, Occasion};
-use super::exposed::Exposed;
 use super::fault::Fault;
-use super::library::TypeRef;
-use super::to_script::Wide;
+use super::library::{Library, Script, TypeRef};
+use super::parts::parts_in;
 use super::value::{Fields, Shape, Text};
+use super::wide::Wide;
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::engine::cascade::drain;
 use crate::engine::hooks::Heard;
 use crate::engine::state::State;
@@ -45,17 +46,55 @@ impl ScriptEvent for Record<'_> {
     }
 }
 
+/// For each Behavior in running order, the entities that have it.
+struct Rosters(Vec<Vec<Entity>>);
+
+impl Rosters {
+    fn of(state: &State, library: &Library) -> Self {
+        let mut rosters = Self(vec![Vec::new(); library.behaviors.len()]);
+        rosters.add(state, library, state.holders(Runtime::of(state).index));
+        rosters
+    }
+
+    /// Enters `entities` for the scripts that they have, whether or not they are there already.
+    fn add(&mut self, state: &State, library: &Library, entities: Vec<Entity>) {
+        let index = Runtime::of(state).index;
+        for entity in entities.into_iter().filter(|&entity| state.contains(entity)) {
+            for rank in
+                parts_in(state, index, entity).iter().filter_map(|it| library.rank(&it.name))
+            {
+                self.0[rank].push(entity);
+            }
+        }
+    }
+
+    /// The living entities of the Behavior `rank`, by slot. Some may have lost it.
+    fn take(&mut self, state: &State, rank: usize) -> Vec<Entity> {
+        let mut entities = std::mem::take(&mut self.0[rank]);
+        entities.retain(|&entity| state.contains(entity));
+        if !entities.is_sorted_by(|a, b| a.slot() < b.slot()) {
+            order::sort_by_key(&mut entities, |entity| entity.slot());
+            entities.dedup();
+        }
+        entities
+    }
+}
+
 /// Runs each script's `update` as a step of its own.
 pub(super) fn step(state: &mut State, salt: u64) {
     let Some(library) = Runtime::of(state).library.clone() else { return };
-    let index = Exposed::of(state.registry).index;
-    let mut entities = state.holders(index);
-    for script in &library.behaviors {
+    let mut rosters = Rosters::of(state, &library);
+    for (rank, script) in library.behaviors.iter().enumerate() {
         let Some(update) = &script.update else { continue };
-        Caller::new(state, &library, script).each(update, &entities, Occasion::Update(salt));
+        let entities = rosters.take(state, rank);
+        if !entities.is_empty() {
+            Caller::new(state, &library, script).each(update, &entities, Occasion::Update(salt));
+        }
         if !state.queue().is_empty() {
+            Runtime::of_mut(state).gainers = Some(Vec::new());
             drain(state);
-            entities = state.holders(index);
+            let gainers = Runtime::of_mut(state).gainers.take().unwrap_or_default();
+            rosters.add(state, &library, gainers);
         }
     }
 }
@@ -67,21 +106,28 @@ pub(super) fn deliver(
     event: &mut dyn ScriptEvent,
     target: Option<Entity>,
 ) -> Heard {
-    let (mut heard, key) = (Heard::default(), (ty, event.is_intercepted()));
-    let index = Exposed::of(state.registry).index;
-    let library = Runtime::of(state).library.as_ref().filter(|library| {
-        target.is_none_or(|target| state.has(index, target)) && library.listeners.contains_key(&key)
+    let (mut heard, intercepts) = (Heard::default(), event.is_intercepted());
+    let Runtime { index, library, .. } = Runtime::of(state);
+    let library = library.as_ref().filter(|library| {
+        target.is_none_or(|it| state.has(*index, it)) && library.heard.contains(&(ty, intercepts))
     });
-    let Some(library) = library.cloned() else { return heard };
-    let everyone = if target.is_none() { state.holders(index) } else { Vec::new() };
-    let entities = if target.is_none() { &everyone } else { target.as_slice() };
-    for listener in &library.listeners[&key] {
-        let caller = Caller::new(state, &library, &library.behaviors[listener.script]);
-        let Heard { calls, cancelled } =
-            caller.each(&listener.function, entities, Occasion::Event(event));
-        heard = Heard { calls: heard.calls + calls, cancelled };
-        if cancelled {
-            break;
+    let (index, Some(library)) = (*index, library.cloned()) else { return heard };
+    let mut tell = |state: &mut State, script: &Script, entities: &[Entity]| {
+        let function = script.listener(ty, intercepts);
+        if let Some(function) = function.filter(|_| !heard.cancelled && !entities.is_empty()) {
+            let caller = Caller::new(state, &library, script);
+            let Heard { calls, cancelled } =
+                caller.each(function, entities, Occasion::Event(event));
+            heard = Heard { calls: heard.calls + calls, cancelled };
+        }
+    };
+    if let Some(entity) = target {
+        for script in library.behaviors_of(parts_in(state, index, entity)) {
+            tell(state, script, &[entity]);
+        }
+    } else {
+        for (script, entities) in library.behaviors.iter().zip(Rosters::of(state, &library).0) {
+            tell(state, script, &entities);
         }
     }
     heard

@@ -4,19 +4,12 @@
 //! one shape. Writing it once more after the call shows whether the script changed it.
 
 use super::fault::Fault;
+use super::wide::Wide;
 use crate::base::entity::Entity;
 use crate::mail::timers::Timer;
 use rhai::{Array, Dynamic, Map};
 use serde::ser::{self, Serialize};
 use smallvec::SmallVec;
-
-/// The numbers of this call that a script's types cannot hold exactly. One that comes back as it
-/// went out gets its full value again.
-#[derive(Default)]
-pub struct Wide {
-    pub(super) floats: Vec<f64>,
-    pub(super) integers: Vec<u64>,
-}
 
 /// Writes `value` over `slot`, and returns whether that changed it.
 #[inline]
@@ -131,6 +124,7 @@ impl<'a> ToScript<'a> {
     #[inline]
     fn entry<T: Serialize + ?Sized>(mut self, key: &str, value: &T) -> Result<(), Fault> {
         let mut map = self.slot.as_map_mut().expect("a record is a map");
+        self.notes.wide.shown += 1;
         let slot = match map.get_mut(key) {
             Some(slot) => slot,
             None => {
@@ -192,7 +186,7 @@ impl<'a> ser::Serializer for ToScript<'a> {
     #[inline]
     fn serialize_u64(self, number: u64) -> Result<(), Fault> {
         if number.cast_signed() < 0 {
-            self.notes.wide.integers.push(number);
+            self.notes.wide.note_integer(number);
         }
         self.serialize_i64(number.cast_signed())
     }
@@ -200,12 +194,13 @@ impl<'a> ser::Serializer for ToScript<'a> {
     #[inline]
     fn serialize_f32(self, number: f32) -> Result<(), Fault> {
         let same = self.slot.as_float().map(f32::to_bits) == Ok(number.to_bits());
+        self.notes.wide.is_lossy |= number.is_nan();
         self.scalar(same, number.into())
     }
 
     #[inline]
     fn serialize_f64(self, number: f64) -> Result<(), Fault> {
-        self.notes.wide.floats.push(number);
+        self.notes.wide.note_float(number);
         self.serialize_f32(number as f32)
     }
 
@@ -231,8 +226,10 @@ impl<'a> ser::Serializer for ToScript<'a> {
     }
 
     #[inline]
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Fault> {
-        self.put(value)
+    fn serialize_some<T: Serialize + ?Sized>(mut self, value: &T) -> Result<(), Fault> {
+        self.notes.on(self.slot).put(value)?;
+        self.notes.wide.is_lossy |= self.slot.is_unit();
+        Ok(())
     }
 
     #[inline]
@@ -300,6 +297,7 @@ impl<'a> ser::Serializer for ToScript<'a> {
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<Table<'a>, Fault> {
+        self.notes.wide.is_lossy = true;
         Ok(Table { into: self.record().into, keys: Vec::new() })
     }
 
@@ -336,6 +334,7 @@ macro_rules! lists {
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
                 let at = self.len;
                 self.len += 1;
+                self.into.notes.wide.shown += 1;
                 self.into.inside(self.variant, |ToScript { slot, mut notes }| {
                     let mut items = slot.as_array_mut().expect("a list is an array");
                     if at == items.len() {

@@ -174,6 +174,14 @@ impl Values {
         self.drop_top(self.len);
     }
 
+    /// Moves the `count` values that have `above` after them to the end.
+    pub(crate) fn lift(&mut self, count: usize, above: usize) {
+        let (start, size) = (self.top(count + above).cast(), self.ty.layout.size());
+        // SAFETY: `top` has checked that the values are there, and each of them moves whole.
+        let bytes = unsafe { slice::from_raw_parts_mut(start, (count + above) * size) };
+        <[MaybeUninit<u8>]>::rotate_left(bytes, count * size);
+    }
+
     /// The places of the values, from the last, `group` at a time: one or two.
     #[inline(always)]
     pub(crate) fn descent(&self, group: usize) -> Descent {

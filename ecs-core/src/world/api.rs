@@ -350,7 +350,7 @@ pub trait World: Schema {
     }
 
     /// Sets how many threads a step may use, the calling one included, up to 256. The default, 0,
-    /// shares rayon's global pool. Results are the same for any count.
+    /// shares one pool, with a thread for each core, among all worlds. Results are the same for any count.
     ///
     /// It does nothing without the `parallel` feature, or on WebAssembly.
     fn set_threads(&mut self, count: usize) {

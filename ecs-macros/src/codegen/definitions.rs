@@ -104,7 +104,9 @@ impl Checker<'_> {
         let mut problems = Problems::default();
         let outline = Outline::read(self.files, &mut problems);
         outline.bodies.values().for_each(|body| body.visit(&mut |body| self.body(body)));
-        for entity in resolve(&outline, &mut problems).iter().filter(|entity| !entity.is_abstract) {
+        for entity in
+            resolve(&outline, &mut 0, &mut problems).iter().filter(|entity| !entity.is_abstract)
+        {
             self.whole(entity);
         }
         let errors = problems.finish(self.files).into_iter();

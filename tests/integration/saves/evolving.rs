@@ -236,16 +236,15 @@ fn transient_types_are_left_out_and_their_resources_stay() {
 #[test]
 fn what_cannot_be_saved_is_named() {
     mod other {
-        #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        pub struct Fire;
+        #[ecs_core::attribute]
+        #[derive(serde::Serialize)]
+        pub struct Pool<T>(pub T);
     }
-    #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    struct Fire;
     saved! {
         #[attribute] struct Pool<T>(T);
         #[attribute] enum Socket { #[serde(skip)] Open }
     }
-    #[world(attributes = (Pool<Fire>, Pool<other::Fire>))]
+    #[world(attributes = (Pool<u8>, other::Pool<u8>))]
     #[derive(Serialize)]
     struct Clash;
     #[world(attributes = Socket)]
@@ -255,7 +254,7 @@ fn what_cannot_be_saved_is_named() {
     let mut wired = Wired::new();
     wired.spawn(Socket::Open);
     for (error, words) in [
-        (Clash::new().to_bytes().unwrap_err(), "two types are both known as `Pool<Fire>`"),
+        (Clash::new().to_bytes().unwrap_err(), "two types are both known as `Pool<u8>`"),
         (wired.to_bytes().unwrap_err(), "`Socket` cannot be saved: "),
         (wired.to_text().unwrap_err(), "`Socket` cannot be saved: "),
     ] {

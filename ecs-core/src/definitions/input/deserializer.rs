@@ -102,16 +102,29 @@ impl<'de> Deserializer<'de> for Input<'_> {
             },
             &Value::Huge(number) => visitor.visit_u128(number),
             &Value::Float(number, _) => visitor.visit_f64(number),
-            Value::Named(name, None) if name == "None" => visitor.visit_none(),
+            Value::Named(name, None) if name == "None" && self.guess(2) == 0 => {
+                visitor.visit_none()
+            }
             Value::Text(text) | Value::Named(text, None) => visitor.visit_str(text),
-            Value::Named(name, Some(inner)) if name == "Some" => {
+            Value::Named(name, Some(inner)) if name == "Some" && self.guess(2) == 0 => {
                 visitor.visit_some(self.inner([unwrapped(inner)]))
             }
-            Value::Named(name, Some(inner)) => {
-                visit_entries(vec![(Key::Field(name), Some(self.inner([&**inner])))], visitor)
+            // The name is that of a variant, or else that of a struct.
+            Value::Named(_, Some(inner)) if self.guess(2) == 1 => {
+                self.inner([&**inner]).deserialize_any(visitor)
             }
-            Value::Tuple(items) if items.is_empty() => visitor.visit_unit(),
-            Value::Tuple(items) if items.len() == 1 => self.inner(items).deserialize_any(visitor),
+            Value::Named(name, Some(inner)) => {
+                let data = self.inner([unwrapped(inner)]);
+                visit_entries(vec![(Key::Field(name), Some(data))], visitor)
+            }
+            Value::Tuple(items) if items.is_empty() => match self.guess(3) {
+                0 => visitor.visit_unit(),
+                1 => visit_entries(Vec::new(), visitor),
+                _ => self.visit_items(items, visitor),
+            },
+            Value::Tuple(items) if items.len() == 1 && self.guess(2) == 0 => {
+                self.inner(items).deserialize_any(visitor)
+            }
             Value::List(items) | Value::Tuple(items) => self.visit_items(items, visitor),
             Value::Table(_) => self.inner([top]).deserialize_map(visitor),
             Value::Removed => Err(Fault::wrong("this cannot be removed on its own".to_owned())),

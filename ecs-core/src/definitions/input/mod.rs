@@ -7,6 +7,7 @@ mod access;
 mod deserializer;
 pub(crate) mod stand_in;
 
+use crate::reflect::guesses::Guesses;
 use ecs_format::node::{Node, Value};
 use ecs_format::problem::{Place, closest, did_you_mean, listed};
 use serde::de::{self, DeserializeOwned, DeserializeSeed};
@@ -38,6 +39,7 @@ pub(crate) struct Reading {
     patches: Cell<usize>,
     /// What gets a stand-in: a value, by its address, or a field that it lacks.
     excused: RefCell<Vec<(usize, Option<&'static str>)>>,
+    guesses: RefCell<Guesses>,
 }
 
 impl Reading {
@@ -47,6 +49,7 @@ impl Reading {
             mistakes: RefCell::default(),
             patches: Cell::new(0),
             excused: RefCell::default(),
+            guesses: RefCell::default(),
         }
     }
 
@@ -96,7 +99,7 @@ impl<'a> Input<'a> {
         let Reading { mode, excused, patches, .. } = self.reading;
         let before = patches.get();
         let value = loop {
-            let fault = match self.clone().feed(seed) {
+            let fault = match self.feed_guessing(seed) {
                 Ok(value) => break Some(value).filter(|_| patches.get() == before),
                 Err(fault) => fault,
             };
@@ -114,6 +117,30 @@ impl<'a> Input<'a> {
         };
         excused.borrow_mut().clear();
         value
+    }
+
+    /// As `feed`, with other guesses at ambiguous RON until it succeeds. The fault is that of the
+    /// likeliest reading.
+    fn feed_guessing<'de, S: DeserializeSeed<'de> + Copy>(
+        &self,
+        seed: S,
+    ) -> Result<S::Value, Fault> {
+        let guesses = &self.reading.guesses;
+        guesses.borrow_mut().clear();
+        self.clone().feed(seed).or_else(|first| {
+            while guesses.borrow_mut().next() {
+                if let Ok(value) = self.clone().feed(seed) {
+                    return Ok(value);
+                }
+            }
+            Err(first)
+        })
+    }
+
+    /// Which of its `meanings` this value has, where no type tells.
+    fn guess(&self, meanings: u8) -> u8 {
+        let place = ptr::from_ref(self.top()).addr() as u64;
+        self.reading.guesses.borrow_mut().pick(place, meanings)
     }
 
     /// The value as a struct with the fields `names`: each field that is given, by its place in
@@ -266,7 +293,7 @@ fn unwrapped(node: &Node) -> &Node {
     }
 }
 
-/// What stops the reading or the writing of a value.
+/// What stops the reading of a value.
 #[derive(Debug)]
 pub(crate) struct Fault {
     place: Option<Place>,
@@ -327,12 +354,6 @@ impl de::Error for Fault {
 
     fn unknown_field(typed: &str, known: &'static [&'static str]) -> Self {
         Self::wrong(format!("unknown field `{typed}`{}", choices(typed, known)))
-    }
-}
-
-impl serde::ser::Error for Fault {
-    fn custom<T: fmt::Display>(message: T) -> Self {
-        de::Error::custom(message)
     }
 }
 

@@ -51,8 +51,7 @@ impl<T, E: de::Error> Once<T, E> {
     }
 }
 
-/// A deserializer, and whether it is human-readable.
-struct Format<D>(D, bool);
+struct Format<D>(D);
 struct List<A>(A);
 struct Map<A>(A);
 
@@ -64,7 +63,7 @@ enum Choice<A, V> {
 
 impl<'de, D: Deserializer<'de>> AnyDeserializer<'de> for Once<Format<D>, D::Error> {
     fn read(&mut self, hint: Hint, visitor: &mut dyn Visit<'de>) -> Result {
-        let (Format(from, _), it) = (self.take()?, Visiting(visitor));
+        let (Format(from), it) = (self.take()?, Visiting(visitor));
         let result = match hint {
             Hint::Any => from.deserialize_any(it),
             Hint::Bool => from.deserialize_bool(it),
@@ -102,7 +101,7 @@ impl<'de, D: Deserializer<'de>> AnyDeserializer<'de> for Once<Format<D>, D::Erro
     }
 
     fn is_human_readable(&self) -> bool {
-        self.part.as_ref().is_some_and(|format| format.1)
+        self.part.as_ref().is_some_and(|format| format.0.is_human_readable())
     }
 }
 
@@ -182,8 +181,7 @@ impl<'de> DeserializeSeed<'de> for Sowing<'_, 'de> {
     // Each format calls this from many places, and one copy will do.
     #[inline(never)]
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> std::result::Result<(), D::Error> {
-        let readable = from.is_human_readable();
-        Once::run(Format(from, readable), |format| self.0.sow(Reader(format)))
+        Once::run(Format(from), |format| self.0.sow(Reader(format)))
     }
 }
 

@@ -6,10 +6,12 @@
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
 mod adapter;
+mod direct;
 mod error;
 mod typed;
 
 pub(crate) use adapter::{Read, erase};
+pub(crate) use direct::Compound;
 pub use error::ReadError;
 
 use serde::de::Expected;
@@ -20,7 +22,7 @@ type Name = &'static str;
 
 /// Which method of a deserializer is called.
 #[derive(Clone, Copy)]
-enum Hint {
+pub(crate) enum Hint {
     Any,
     Bool,
     I8,
@@ -127,8 +129,8 @@ trait AnyVariant<'de> {
 }
 
 pub struct Reader<'a, 'de>(&'a mut dyn AnyDeserializer<'de>);
-struct Items<'a, 'de>(&'a mut dyn AnyItems<'de>);
-struct Entries<'a, 'de>(&'a mut dyn AnyEntries<'de>);
+pub(crate) struct Items<'a, 'de>(&'a mut dyn AnyItems<'de>);
+pub(crate) struct Entries<'a, 'de>(&'a mut dyn AnyEntries<'de>);
 struct Variant<'a, 'de>(&'a mut dyn AnyVariant<'de>);
 
 impl<'a, 'de: 'a> Found<'a, 'de> {

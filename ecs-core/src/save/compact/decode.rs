@@ -1,17 +1,23 @@
 //! Reading values in the compact encoding, from bytes that may be anything.
 
-use super::{MAX_DEPTH, MAX_NAME, tag};
+use super::{MAX_NAME, tag};
+use crate::reflect::handles::parse_entity;
 use crate::reflect::problem::Problem;
-use serde::de::value::{MapDeserializer, SeqDeserializer};
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
-use std::iter::empty;
+use crate::save::trail::{NoFields, Notes, Trail, Trailed, no_fields, no_items};
+use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
 type Result<T> = std::result::Result<T, Problem>;
 
-pub(in crate::save) struct Decoder<'de> {
+pub(super) struct Decoder<'de> {
     rest: &'de [u8],
     names: Vec<&'de str>,
-    depth: u32,
+    trail: Trail<'de>,
+}
+
+impl<'de> Trailed<'de> for Decoder<'de> {
+    fn trail(&mut self) -> &mut Trail<'de> {
+        &mut self.trail
+    }
 }
 
 #[cold]
@@ -20,12 +26,12 @@ fn ended() -> Problem {
 }
 
 impl<'de> Decoder<'de> {
-    pub(super) fn new(rest: &'de [u8]) -> Self {
-        Self { rest, names: Vec::new(), depth: 0 }
+    pub(super) fn new(rest: &'de [u8], notes: &'de Notes) -> Self {
+        Self { rest, names: Vec::new(), trail: Trail::new(notes) }
     }
 
     /// Checks that nothing is left.
-    pub(in crate::save) fn end(&self) -> Result<()> {
+    pub(super) fn end(&self) -> Result<()> {
         if self.rest.is_empty() { Ok(()) } else { Err(Problem::new("there is data after the end")) }
     }
 
@@ -84,14 +90,15 @@ impl<'de> Decoder<'de> {
         name.copied().ok_or_else(|| Problem::new("a name is used before it is spelt"))
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth == MAX_DEPTH {
-            return Err(Problem::new(format_args!("it nests more than {MAX_DEPTH} deep")));
+    /// The next value, if it is a string or a name.
+    fn text(&mut self) -> Result<Option<&'de str>> {
+        match self.rest.first() {
+            Some(&(tag::STRING | tag::NEW_NAME..)) => match self.array()? {
+                [tag::STRING] => self.string().map(Some),
+                [first] => self.name(first).map(Some),
+            },
+            _ => Ok(None),
         }
-        self.depth += 1;
-        let value = read(self);
-        self.depth -= 1;
-        value
     }
 
     /// Reads the inside of a list or map, and its end.
@@ -110,20 +117,9 @@ impl<'de> Decoder<'de> {
             seed.deserialize(self).map(Some)
         }
     }
-}
 
-fn no_fields<'de, V: Visitor<'de>>(visitor: V) -> Result<V::Value> {
-    visitor.visit_map(MapDeserializer::new(empty::<((), ())>()))
-}
-
-fn no_items<'de, V: Visitor<'de>>(visitor: V) -> Result<V::Value> {
-    visitor.visit_seq(SeqDeserializer::new(empty::<()>()))
-}
-
-impl<'de> Deserializer<'de> for &mut Decoder<'de> {
-    type Error = Problem;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+    /// Whatever comes next.
+    fn value<V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value> {
         let [first] = self.array()?;
         match first {
             ..tag::UNIT => visitor.visit_u64(first.into()),
@@ -156,12 +152,55 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             tag::NEW_NAME.. => visitor.visit_borrowed_str(self.name(first)?),
         }
     }
+}
+
+macro_rules! by_tag {
+    ($($method:ident($($ty:ty),*))*) => {$(
+        fn $method<V: Visitor<'de>>(self, $(_: $ty,)* visitor: V) -> Result<V::Value> {
+            self.value(visitor)
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for &mut Decoder<'de> {
+    type Error = Problem;
+
+    by_tag! {
+        deserialize_bool() deserialize_char() deserialize_str() deserialize_string()
+        deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
+        deserialize_f32() deserialize_f64() deserialize_bytes() deserialize_byte_buf()
+        deserialize_unit() deserialize_seq() deserialize_map() deserialize_tuple(usize)
+        deserialize_tuple_struct(&'static str, usize)
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let text = self.text()?;
+        // An `Entity` reads itself this way, and is in no doubt.
+        if text.and_then(parse_entity).is_none() {
+            self.trail.notes.was_untyped.set(true);
+        }
+        match text {
+            Some(text) => visitor.visit_borrowed_str(text),
+            None => self.value(visitor),
+        }
+    }
+
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let Some(name) = self.text()? else { return self.value(visitor) };
+        self.trail.name(name);
+        visitor.visit_borrowed_str(name)
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.ignoring(|decoder| decoder.value(visitor))
+    }
 
     /// A field that has become optional reads its old value as `Some`.
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
         match self.rest.first() {
-            Some(&(tag::NONE | tag::SOME)) => self.deserialize_any(visitor),
-            _ => self.nested(|decoder| visitor.visit_some(decoder)),
+            Some(&(tag::NONE | tag::SOME)) => self.value(visitor),
+            _ => self.implied(|decoder| visitor.visit_some(decoder)),
         }
     }
 
@@ -171,10 +210,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         _: &'static str,
         visitor: V,
     ) -> Result<V::Value> {
-        if self.rest.first() != Some(&tag::MAP) {
-            return self.deserialize_any(visitor);
-        }
-        IgnoredAny::deserialize(self)?;
+        self.value(NoFields)?;
         visitor.visit_unit()
     }
 
@@ -193,7 +229,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        if self.takes(tag::UNIT) { no_fields(visitor) } else { self.deserialize_any(visitor) }
+        if self.takes(tag::UNIT) { no_fields(visitor) } else { self.value(visitor) }
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -210,12 +246,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     fn is_human_readable(&self) -> bool {
-        false
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit seq
-        tuple tuple_struct map identifier ignored_any
+        self.trail.notes.is_plain.get()
     }
 }
 
@@ -235,13 +266,19 @@ impl<'de> de::MapAccess<'de> for Decoder<'de> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        seed.deserialize(self)
+        self.under_key(|decoder| seed.deserialize(decoder))
     }
 }
 
 struct Variant<'a, 'de> {
     decoder: &'a mut Decoder<'de>,
     has_data: bool,
+}
+
+impl<'de> Variant<'_, 'de> {
+    fn data<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.decoder.under_key(|decoder| decoder.value(visitor))
+    }
 }
 
 impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
@@ -253,7 +290,11 @@ impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
         if !matches!(self.decoder.rest.first(), Some(&(tag::STRING | tag::NEW_NAME..))) {
             return Err(Problem::new("expected the name of a variant"));
         }
-        Ok((seed.deserialize(&mut *self.decoder)?, self))
+        let variant = seed.deserialize(&mut *self.decoder)?;
+        if !self.has_data {
+            self.decoder.trail.forget_name();
+        }
+        Ok((variant, self))
     }
 }
 
@@ -261,18 +302,18 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
     type Error = Problem;
 
     fn unit_variant(self) -> Result<()> {
-        if self.has_data { Err(Problem::new("a variant has data, and takes none")) } else { Ok(()) }
+        self.struct_variant(&[], NoFields)
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value> {
         match self.has_data {
-            true => seed.deserialize(self.decoder),
+            true => self.decoder.under_key(|decoder| seed.deserialize(decoder)),
             false => Err(Problem::new("a variant lacks its data")),
         }
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        if self.has_data { self.decoder.deserialize_any(visitor) } else { no_items(visitor) }
+        if self.has_data { self.data(visitor) } else { no_items(visitor) }
     }
 
     fn struct_variant<V: Visitor<'de>>(
@@ -280,6 +321,6 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        if self.has_data { self.decoder.deserialize_any(visitor) } else { no_fields(visitor) }
+        if self.has_data { self.data(visitor) } else { no_fields(visitor) }
     }
 }

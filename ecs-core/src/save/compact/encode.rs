@@ -1,8 +1,9 @@
 //! Writing values in the compact encoding.
 
-use super::{MAX_DEPTH, MAX_NAME, tag};
+use super::{MAX_NAME, tag};
 use crate::base::hash::Map;
 use crate::reflect::problem::Problem;
+use crate::save::trail::{MAX_DEPTH, too_deep};
 use serde::Serialize;
 use serde::ser::{self, Serializer};
 
@@ -13,12 +14,13 @@ pub(super) struct Encoder {
     numbers: Map<&'static str, usize>,
     /// The same by address and length, which are quicker to hash.
     seen: Map<(usize, usize), usize>,
-    depth: u32,
+    depth: usize,
 }
 
 impl Encoder {
-    pub(super) fn after(bytes: Vec<u8>) -> Self {
-        Self { bytes, numbers: Map::default(), seen: Map::default(), depth: 0 }
+    /// Writes on after `bytes`, inside `depth` levels.
+    pub(super) fn after(bytes: Vec<u8>, depth: usize) -> Self {
+        Self { bytes, numbers: Map::default(), seen: Map::default(), depth }
     }
 
     pub(super) fn finish(self) -> Vec<u8> {
@@ -69,7 +71,7 @@ impl Encoder {
     fn open(&mut self, tag: u8) -> Result<&mut Self, Problem> {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(Problem::new(format_args!("it nests more than {MAX_DEPTH} deep")));
+            return Err(too_deep());
         }
         self.byte(tag).map(|()| self)
     }

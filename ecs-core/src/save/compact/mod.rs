@@ -7,11 +7,12 @@
 mod decode;
 mod encode;
 
-pub(super) use decode::Decoder;
-
 use super::FORMAT;
 use super::error::{SaveError, SaveErrorKind};
+use super::trail::{DOCUMENT_DEPTH, Notes};
 use crate::reflect::problem::Problem;
+use crate::reflect::reader::{self, Read};
+use decode::Decoder;
 
 /// No text starts like this, and a transfer that rewrites line ends spoils it.
 const MAGIC: [u8; 8] = *b"\x89ECS\r\n\x1a\n";
@@ -20,8 +21,6 @@ const HEAD: usize = 8 + 4 + 8;
 /// The CRC-32 of all before it.
 const TAIL: usize = 4;
 
-/// How deep lists, maps and options may nest.
-const MAX_DEPTH: u32 = 128;
 /// The longest name that can be referred to, in bytes.
 const MAX_NAME: usize = 255;
 
@@ -48,7 +47,8 @@ mod tag {
 }
 
 pub(super) fn write(document: &dyn erased_serde::Serialize) -> Result<Vec<u8>, Problem> {
-    let mut encoder = encode::Encoder::after([&MAGIC[..], &FORMAT.to_le_bytes(), &[0; 8]].concat());
+    let mut encoder =
+        encode::Encoder::after([&MAGIC[..], &FORMAT.to_le_bytes(), &[0; 8]].concat(), 0);
     erased_serde::serialize(document, &mut encoder)?;
     let mut bytes = encoder.finish();
     let length = (bytes.len() - HEAD) as u64;
@@ -57,14 +57,31 @@ pub(super) fn write(document: &dyn erased_serde::Serialize) -> Result<Vec<u8>, P
     Ok(bytes)
 }
 
+/// A list of values, which takes the place of a section, without an envelope.
+pub(super) fn write_value(value: &dyn erased_serde::Serialize) -> Result<Vec<u8>, Problem> {
+    let mut encoder = encode::Encoder::after(Vec::new(), DOCUMENT_DEPTH - 1);
+    erased_serde::serialize(value, &mut encoder).map(|()| encoder.finish())
+}
+
+/// Runs `read` on the one value in `body`.
+pub(super) fn read<'de>(
+    body: &'de [u8],
+    notes: &'de Notes,
+    read: &mut Read<'_, 'de>,
+) -> Result<(), String> {
+    let mut decoder = Decoder::new(body, notes);
+    let done = reader::erase(&mut decoder, read).and_then(|()| decoder.end());
+    done.map_err(|problem| problem.to_string())
+}
+
 /// Whether `bytes` are meant to be in this format, though they may be cut or have a byte changed.
 pub(super) fn claims(bytes: &[u8]) -> bool {
     let wrong = bytes.iter().zip(MAGIC).filter(|&(&byte, magic)| byte != magic).count();
     wrong <= usize::from(bytes.len() >= MAGIC.len()) || bytes.starts_with(&MAGIC[..4])
 }
 
-/// Checks the envelope, which is the same in every version of the format.
-pub(super) fn open(bytes: &[u8]) -> Result<Decoder<'_>, SaveError> {
+/// Checks the envelope, which is the same in every version of the format, and returns the body.
+pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
     let damaged = |what: &str| {
         Err(SaveError::new(SaveErrorKind::Damaged, format_args!("the save is damaged: {what}")))
     };
@@ -85,7 +102,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Decoder<'_>, SaveError> {
         }
         Some((false, ..)) => damaged("it fails its integrity check"),
         Some((_, format, ..)) if format > FORMAT => Err(SaveError::newer_format(format)),
-        Some((.., body)) => Ok(Decoder::new(body)),
+        Some((.., body)) => Ok(body),
     }
 }
 
@@ -99,7 +116,8 @@ mod tests {
 
     fn through<B: DeserializeOwned>(value: &impl Serialize) -> Result<B, String> {
         let bytes = write(value).map_err(|problem| problem.to_string())?;
-        let mut decoder = open(&bytes).unwrap();
+        let notes = Notes::default();
+        let mut decoder = Decoder::new(open(&bytes).unwrap(), &notes);
         let value = B::deserialize(&mut decoder).and_then(|value| decoder.end().map(|()| value));
         value.map_err(|problem| problem.to_string())
     }
@@ -164,10 +182,11 @@ mod tests {
     #[test]
     fn what_nests_too_deeply_is_neither_written_nor_read() {
         let wrap = |inner, _| Shape::Named { name: String::new(), inner: Some(Box::new(inner)) };
-        assert!(through::<Shape>(&(0..42).fold(Shape::Dot, wrap)).is_ok());
-        assert!(write(&(0..43).fold(Shape::Dot, wrap)).unwrap_err().to_string().contains("nests"));
+        assert!(through::<Shape>(&(0..45).fold(Shape::Dot, wrap)).is_ok());
+        assert!(write(&(0..46).fold(Shape::Dot, wrap)).unwrap_err().to_string().contains("nests"));
         for tag in [tag::LIST, tag::MAP, tag::SOME] {
-            let problem = IgnoredAny::deserialize(&mut Decoder::new(&[tag; 100_000])).unwrap_err();
+            let (bytes, notes) = ([tag; 100_000], Notes::default());
+            let problem = IgnoredAny::deserialize(&mut Decoder::new(&bytes, &notes)).unwrap_err();
             assert!(problem.to_string().contains("nests"));
         }
     }

@@ -1,32 +1,45 @@
 //! Building a world from a ledger, and checking everything that the rest of the crate relies on.
 
+/// Returns the error for a save that describes what cannot be.
+macro_rules! refuse {
+    ($($message:tt)*) => { return Err(SaveError::invalid(format_args!($($message)*))) };
+}
+
+mod waiting;
+
 use super::error::{SaveError, SaveErrorKind};
-use super::ledger::{self, Ledger, Reason, Stretch, Verb, Waiting};
+use super::ledger::{self, Ledger, Reason, Stretch};
 use super::migration::Rules;
 use crate::base::dropped::{Refusal, Unmet};
 use crate::base::entity::Entity;
-use crate::base::facts::Sort;
 use crate::base::order;
 use crate::engine::build;
 use crate::engine::limits::Limits;
 use crate::engine::state::State;
-use crate::mail::request::{Action, Header, Op, Origin, Parts, Request, Task};
-use crate::mail::timers::Timer;
+use crate::mail::request::{Op, Origin};
 use crate::storage::allocator::MAX_PAGES;
 use crate::storage::clock::Clock;
 use crate::storage::mask::{Mask, PAGE, slot_at};
 use crate::storage::slots::RETIRED;
 use crate::storage::values::Values;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use waiting::Pending;
 
 type Result<T = ()> = std::result::Result<T, SaveError>;
 
 /// Counters past this could overflow. None gets there by counting.
 const MAX_COUNT: u64 = 1 << 62;
 
-macro_rules! refuse {
-    ($($message:tt)*) => { return Err(SaveError::invalid(format_args!($($message)*))) };
+/// What a type of the save has become.
+#[derive(Default)]
+pub(super) struct Successors {
+    /// The types that keep its values. There is none if it is left out.
+    pub(super) kept: Vec<u32>,
+    /// The transient ones beside those.
+    left_out: Vec<u32>,
+    /// If it is split, a number that no other name of the save has.
+    pub(super) split: Option<usize>,
 }
 
 /// Where a value goes.
@@ -43,18 +56,10 @@ pub(super) enum Destination {
 pub(super) struct Builder {
     pub(super) state: State,
     pub(super) rules: Rules,
-    indices: HashMap<&'static str, u32>,
+    indices: HashMap<String, u32>,
     /// For each type, the value that has just been read.
     pub(super) read: Vec<Values>,
-    /// For each type, how many values the requests need, and how many the timers do.
-    due: Vec<[usize; 2]>,
-    /// The timers, in their order. They start once their events have been read.
-    timers: Vec<(Timer, f64, Header)>,
-    /// For each type, those events.
-    timed: Vec<Values>,
-    /// The slots that waiting spawns have reserved.
-    promised: HashSet<u32>,
-    handles: HashSet<Timer>,
+    pending: Pending,
 }
 
 impl Builder {
@@ -64,23 +69,35 @@ impl Builder {
         // Of two types with one name, one at most is kept, and the name is that one's.
         let mut all: Vec<_> = (0..registry.entries.len() as u32).collect();
         order::sort_by_key(&mut all, |&index| !registry.is_transient(index));
+        // The world that saved may have had a type to set this one apart from.
+        let mut indices = HashMap::new();
+        for &index in &all {
+            indices.extend(registry.entry(index).longer_names().map(|name| (name, index)));
+        }
+        indices.extend(all.iter().map(|&it| (registry.entry(it).saved_name.to_owned(), it)));
         Self {
             state,
             rules: Rules::default(),
-            indices: all.into_iter().map(|at| (registry.entry(at).name, at)).collect(),
+            indices,
             read: registry.value_types().map(Values::new).collect(),
-            due: vec![[0; 2]; registry.entries.len()],
-            timers: Vec::new(),
-            timed: registry.value_types().map(Values::new).collect(),
-            promised: HashSet::new(),
-            handles: HashSet::new(),
+            pending: Pending::default(),
         }
     }
 
-    /// Moves the value of the type `index` that has just been read to its place.
-    pub(super) fn put(
+    /// Moves what has just been read for `successors` to its place.
+    pub(super) fn put_all(
+        &mut self,
+        successors: &Successors,
+        to: Destination,
+    ) -> std::result::Result<(), &'static str> {
+        successors.left_out.iter().for_each(|&index| self.read[index as usize].drop_last());
+        successors.kept.iter().try_for_each(|&index| self.put(index, successors.split, to))
+    }
+
+    fn put(
         &mut self,
         index: u32,
+        split: Option<usize>,
         to: Destination,
     ) -> std::result::Result<(), &'static str> {
         let (entry, value) = (self.state.registry.entry(index), &mut self.read[index as usize]);
@@ -95,8 +112,8 @@ impl Builder {
                     return Err("it is there twice");
                 }
             }
-            Destination::Queued => self.state.queue().new_values(index).take_last(value),
-            Destination::Timed => self.timed[index as usize].take_last(value),
+            Destination::Queued => self.pending.queued.add((index, split), entry, value),
+            Destination::Timed => self.pending.timed.add((index, split), entry, value),
             Destination::Output(target) if entry.is_output() => {
                 self.state.outputs[index as usize].keep(target, value);
             }
@@ -106,27 +123,38 @@ impl Builder {
         Ok(())
     }
 
-    /// The type that the save's `name` stands for, if any does.
+    /// The type that the save's `name` stands for, if any does, or the first that it is split into.
     fn find(&self, name: &str) -> Option<u32> {
         match self.rules.successors.get(name) {
-            Some(rule) => rule.as_ref().map(|&(index, _)| index),
+            Some(rule) => rule.as_ref()?.types.first().copied(),
             None => self.indices.get(name).copied(),
         }
     }
 
-    /// The type that gets the values under `name`, or `None` if they are to be left out.
-    pub(super) fn resolve(&self, name: &str) -> Result<Option<u32>> {
-        match self.find(name) {
-            None if !self.rules.successors.contains_key(name) => Err(SaveError::new(
-                SaveErrorKind::UnknownType,
-                format_args!(
+    /// What gets the values under `name`.
+    pub(super) fn resolve(&self, name: &str) -> Result<Successors> {
+        let registry = self.state.registry;
+        let (types, split) = match (self.rules.successors.get(name), self.indices.get(name)) {
+            (Some(None), _) => (&[][..], None),
+            (Some(Some(rule)), _) => {
+                (&rule.types[..], (rule.types.len() > 1).then_some(rule.number))
+            }
+            (None, Some(index)) => (std::slice::from_ref(index), None),
+            (None, None) => {
+                let message = format_args!(
                     "the save holds `{name}`, which the world `{}` does not list; \
                      `rename`, `convert` or `drop` it in the world's `impl Migrate`",
-                    self.state.registry.name
-                ),
-            )),
-            found => Ok(found.filter(|&index| !self.state.registry.is_transient(index))),
+                    registry.name
+                );
+                return Err(SaveError::new(SaveErrorKind::UnknownType, message));
+            }
+        };
+        if split.is_some() && types.iter().any(|&index| registry.entry(index).sort.is_event()) {
+            let message = format!("`{name}` is split, and an event cannot be one of the parts");
+            return Err(SaveError::migration(message.into()));
         }
+        let (left_out, kept) = types.iter().partition(|&&index| registry.is_transient(index));
+        Ok(Successors { kept, left_out, split })
     }
 
     pub(super) fn restore(&mut self, ledger: Ledger<'_>) -> Result {
@@ -204,7 +232,7 @@ impl Builder {
             let mut free = Mask::EMPTY;
             for (place, &generation) in self.state.entities.slots.page(page).iter().enumerate() {
                 let taken = generation % 2 == 1 || generation == RETIRED;
-                if !taken && !self.promised.contains(&slot_at(page, place)) {
+                if !taken && !self.pending.promised.contains(&slot_at(page, place)) {
                     free.0[place / 64] |= 1 << (place % 64);
                 }
             }
@@ -224,135 +252,6 @@ impl Builder {
             refuse!("the save makes entity {child} its own ancestor");
         }
         Ok(())
-    }
-
-    fn origin(&self, waiting: &Waiting) -> Origin {
-        let sender = waiting.sender.as_ref().and_then(|name| self.find(name));
-        Origin { sender: sender.unwrap_or(Origin::HOST.sender), entity: waiting.from }
-    }
-
-    /// The types of a request that are kept, each checked to suit it, or `None` if its subject is not.
-    fn types(&self, waiting: &Waiting) -> Result<Option<Parts>> {
-        let Waiting { action, target, ref types, .. } = *waiting;
-        let has_parts = matches!(action, Verb::Spawn | Verb::Apply);
-        if !has_parts && types.len() != usize::from(action.has_subject()) {
-            refuse!("`{action:?}` cannot have {} types", types.len());
-        }
-        let mut kept = Parts::new();
-        let mut aimed = action != Verb::CancelTimer;
-        for name in types {
-            let Some(index) = self.resolve(name)? else { continue };
-            let entry = self.state.registry.entry(index);
-            let suits = match action {
-                Verb::Event | Verb::StartTimer => entry.sort.is_event(),
-                Verb::Changed => entry.is_watched(),
-                Verb::Insert => entry.sort == Sort::Attribute,
-                _ => entry.sort.is_component(),
-            };
-            if !suits {
-                refuse!("`{action:?}` cannot be about `{name}`");
-            }
-            if kept.contains(&index) {
-                refuse!("it has `{name}` twice");
-            }
-            aimed = entry.sort != Sort::GameEvent;
-            kept.push(index);
-        }
-        if action.has_subject() && kept.is_empty() {
-            return Ok(None);
-        }
-        if aimed != target.is_some() {
-            refuse!("it {} a target", if aimed { "lacks" } else { "cannot have" });
-        }
-        Ok(Some(kept))
-    }
-
-    /// The handle and the end of a timer that is to start.
-    fn timer(&mut self, waiting: &Waiting) -> Result<(Timer, f64)> {
-        let (Some(timer @ Timer([pass, count])), Some(due)) = (waiting.timer, waiting.due) else {
-            refuse!("it lacks its `timer` or `due`");
-        };
-        if due.is_nan() || due.is_sign_negative() {
-            refuse!("it is due at {due}, which is not a time");
-        }
-        let unissued = match pass {
-            0 => count > self.state.outbox().timers_set.get(),
-            _ => pass > self.state.entities.clock.passes,
-        };
-        if unissued || !self.handles.insert(timer) {
-            refuse!("its handle is another timer's");
-        }
-        Ok((timer, due))
-    }
-
-    fn promise(&mut self, entity: Entity) -> Result {
-        let generations = self.state.entities.slots.generations.as_flattened();
-        let is_next = generations.get(entity.slot() as usize).is_some_and(|&generation| {
-            generation != RETIRED && generation + 1 == entity.generation()
-        });
-        if !is_next || !self.promised.insert(entity.slot()) {
-            refuse!("it spawns entity {entity}, whose slot is not free for it");
-        }
-        Ok(())
-    }
-
-    fn enqueue(&mut self, waiting: &Waiting) -> Result {
-        let Some(types) = self.types(waiting)? else { return Ok(()) };
-        let (subject, mut target) = (types.first().copied().unwrap_or(0), waiting.target);
-        let task = match waiting.action {
-            Verb::Event => Task::Event(subject),
-            Verb::Changed => Task::Changed(subject),
-            Verb::Insert => Task::Insert(subject),
-            Verb::Remove => Task::Remove(subject),
-            Verb::Spawn => Task::Spawn(types),
-            Verb::Apply if types.is_empty() && target == Some(Entity::DEAD) => {
-                target = None;
-                Task::Undefined
-            }
-            Verb::Apply => Task::Apply(types),
-            Verb::Despawn => Task::Despawn,
-            Verb::SetParent => Task::SetParent(waiting.parent),
-            Verb::StartTimer => {
-                let (timer, due) = self.timer(waiting)?;
-                Task::StartTimer { event: subject, timer, due }
-            }
-            Verb::CancelTimer => match waiting.timer {
-                Some(timer) => Task::CancelTimer(timer),
-                None => refuse!("it lacks its `timer`"),
-            },
-        };
-        let request = Request { task, target, origin: self.origin(waiting) };
-        request.promise().map_or(Ok(()), |entity| self.promise(entity))?;
-        request.task.value_types().into_iter().for_each(|index| self.due[index as usize][0] += 1);
-        self.state.queue().push(&request);
-        Ok(())
-    }
-
-    fn resume(&mut self, waiting: &Waiting) -> Result {
-        if waiting.action != Verb::StartTimer {
-            refuse!("its action is not `StartTimer`");
-        }
-        let Some(&[event]) = self.types(waiting)?.as_deref() else { return Ok(()) };
-        let (timer, due) = self.timer(waiting)?;
-        let (op, origin) = (Op::new(Action::Event, event), self.origin(waiting));
-        self.timers.push((timer, due, Header { op, target: waiting.target, origin }));
-        self.due[event as usize][1] += 1;
-        Ok(())
-    }
-
-    fn start_timers(&mut self) {
-        // Each takes the last of its type, so the events are turned round first.
-        for (read, timed) in self.read.iter_mut().zip(&mut self.timed) {
-            read.append_reversed(timed);
-        }
-        for (timer, due, header) in self.timers.drain(..) {
-            self.state.timers.start(
-                timer,
-                due,
-                header,
-                &mut self.read[header.op.subject() as usize],
-            );
-        }
     }
 
     fn dropped(&self, dropped: &ledger::Dropped) -> Option<((u32, Op, Refusal), u64)> {
@@ -376,7 +275,7 @@ impl Builder {
     fn supply(&mut self, index: u32, slot: u32) -> Result<bool> {
         let Some(supply) = self.rules.supplies.get_mut(&index) else { return Ok(false) };
         supply(&mut self.read[index as usize]);
-        match self.put(index, Destination::Slot(slot)) {
+        match self.put(index, None, Destination::Slot(slot)) {
             Ok(()) => Ok(true),
             Err(problem) => refuse!("a supplied `{}`: {problem}", self.state.registry.name(index)),
         }
@@ -385,13 +284,9 @@ impl Builder {
     /// Checks what needs all the values, and makes those that are missing.
     pub(super) fn finish(&mut self) -> Result {
         let registry = self.state.registry;
+        self.hand_over_pending()?;
         for (index, entry) in (0..).zip(&registry.entries) {
-            let (name, due) = (entry.name, self.due[index as usize]);
-            let found = [self.state.queue().value_count(index), self.timed[index as usize].len()];
-            if let Some(at) = (0..2).find(|&at| due[at] != found[at]) {
-                let (what, due, found) = (["requests", "timers"][at], due[at], found[at]);
-                refuse!("the save's {what} need {due} of `{name}`, and it has {found}");
-            }
+            let name = entry.saved_name;
             let is_missing = |state: &State| state.presence(index).len() == 0;
             if entry.sort.is_single() && is_missing(&self.state) && !self.supply(index, 0)? {
                 build::start(&mut self.state, index);
@@ -404,7 +299,6 @@ impl Builder {
             }
             entry.requires.iter().try_for_each(|&attribute| self.require(index, attribute))?;
         }
-        self.start_timers();
         let mut extensions = registry.extensions();
         extensions.try_for_each(|it| it.admit_loaded(&mut self.state)).map_err(SaveError::invalid)
     }

@@ -1,0 +1,166 @@
+//! The functions through which a script reaches its world.
+
+use super::numbers::number;
+use super::{Outcome, meter};
+use crate::base::entity::Entity;
+use crate::mail::timers::Timer;
+use crate::scripts::host::{self, Answer, Host};
+use crate::scripts::limits;
+use rhai::{Array, Dynamic, Engine, EvalAltResult, ImmutableString, Map};
+use std::ops::{Range, RangeInclusive};
+
+/// Those in a second.
+const NANOSECONDS: f64 = 1e9;
+
+/// What `cancelled()` returns.
+#[derive(Clone)]
+pub(in crate::scripts) struct Cancelled;
+
+pub(super) fn register(engine: &mut Engine) {
+    queries(engine);
+    requests(engine);
+    chance(engine);
+}
+
+pub(super) fn handles(engine: &mut Engine) {
+    fn comparable<T: Clone + PartialEq + Send + Sync + 'static>(engine: &mut Engine, name: &str) {
+        engine.register_type_with_name::<T>(name);
+        engine.register_fn("==", |a: &mut T, b: T| *a == b);
+        engine.register_fn("!=", |a: &mut T, b: T| *a != b);
+    }
+
+    comparable::<Entity>(engine, "Entity");
+    comparable::<Timer>(engine, "Timer");
+    for name in ["to_string", "to_debug"] {
+        engine.register_fn(name, |entity: &mut Entity| entity.to_string());
+    }
+    engine.register_type_with_name::<Cancelled>("Cancelled");
+    engine.register_fn("cancelled", || Cancelled);
+
+    // Vector libraries serialize a vector as an array.
+    for (at, axis) in ["x", "y", "z", "w"].into_iter().enumerate() {
+        let short = move |len| format!("an array of {len} items has no `{axis}`").into();
+        engine.register_get(axis, move |items: &mut Array| -> Outcome<Dynamic> {
+            items.get(at).cloned().ok_or_else(|| short(items.len()))
+        });
+        engine.register_set(axis, move |items: &mut Array, value: Dynamic| -> Outcome {
+            let len = items.len();
+            items.get_mut(at).map(|item| *item = value).ok_or_else(|| short(len))
+        });
+    }
+}
+
+/// Runs `work` with the host of a Behavior's call.
+fn ask<T>(work: impl FnOnce(&mut dyn Host) -> Answer<T>) -> Outcome<T> {
+    Ok(host::with(|host| host.in_behavior().and_then(|()| work(host)))?)
+}
+
+/// `rows`, each of which is about one entity, unless there are too many.
+fn served(rows: Array) -> Outcome<Dynamic> {
+    let (count, most) = (rows.len(), limits::ROWS);
+    let rows = Dynamic::from(rows);
+    meter::serve(&rows, count.min(most))?;
+    if count > most {
+        Err(format!("it found more than the limit of {most} entities").into())
+    } else {
+        Ok(rows)
+    }
+}
+
+fn queries(engine: &mut Engine) {
+    engine
+        .register_fn("entity", || -> Outcome<Entity> { Ok(host::with(|host| Ok(host.entity()))?) });
+    engine.register_fn("dt", || ask(|host| Ok(host.entities().clock.dt)));
+    engine.register_fn("time", || ask(|host| Ok(host.entities().clock.time as f32)));
+    let instant = |host: &mut dyn Host| (host.entities().clock.time * NANOSECONDS) as i64;
+    engine.register_fn("instant", move || ask(|host| Ok(instant(host))));
+    engine.register_fn("seconds_since", move |start: i64| {
+        ask(|host| Ok((instant(host).saturating_sub(start) as f64 / NANOSECONDS) as f32))
+    });
+    engine.register_fn("ticks", || ask(|host| Ok(host.entities().clock.ticks.cast_signed())));
+    engine.register_fn("contains", |entity: Entity| {
+        ask(|host| Ok(host.entities().slots.contains(entity)))
+    });
+    engine.register_fn("parent", |entity: Entity| {
+        ask(|host| Ok(host.entities().parent(entity).map_or(Dynamic::UNIT, Dynamic::from)))
+    });
+    engine.register_fn("children", |entity: Entity| {
+        served(ask(|host| {
+            Ok(host.entities().children(entity).map(Dynamic::from).take(limits::ROWS + 1).collect())
+        })?)
+    });
+    engine.register_fn("peek", |entity: Entity, name: &str| -> Outcome<Dynamic> {
+        let value = ask(|host| host.peek(entity, name))?;
+        meter::charge_copy(&value).map(|()| value)
+    });
+    engine.register_fn("others", |name: &str| served(ask(|host| host.others(&[name]))?));
+    engine.register_fn("others", |names: Array| {
+        let names = Dynamic::from(names).into_typed_array::<ImmutableString>();
+        let names = names.map_err(|_| "`others` takes the names of Attributes, as strings")?;
+        served(ask(|host| {
+            host.others(&names.iter().map(|name| name.as_str()).collect::<Vec<_>>())
+        })?)
+    });
+}
+
+fn requests(engine: &mut Engine) {
+    // An event or Attribute without fields needs no value.
+    macro_rules! with_or_without_value {
+        ($name:literal, |$($arg:ident: $ty:ty),*; $value:ident| $body:expr) => {
+            let function = |$($arg: $ty,)* $value: Dynamic| $body;
+            engine.register_fn($name, function);
+            engine.register_fn($name, move |$($arg: $ty),*| function($($arg,)* Dynamic::UNIT));
+        };
+    }
+
+    // The one request that a guard can make.
+    with_or_without_value!("post", |name: &str; event| {
+        host::with(|host| host.post(None, name, &event)).map_err(Box::<EvalAltResult>::from)
+    });
+    with_or_without_value!("send", |to: Entity, name: &str; event| {
+        ask(|host| host.post(Some(to), name, &event))
+    });
+    with_or_without_value!("post_after", |seconds: Dynamic, name: &str; event| {
+        ask(|host| host.post_after(number(&seconds)?, None, name, &event))
+    });
+    with_or_without_value!("send_after", |seconds: Dynamic, to: Entity, name: &str; event| {
+        ask(|host| host.post_after(number(&seconds)?, Some(to), name, &event))
+    });
+    with_or_without_value!("insert", |on: Entity, name: &str; value| {
+        ask(|host| host.insert(on, name, Some(&value)))
+    });
+    engine.register_fn("remove", |on: Entity, name: &str| ask(|host| host.insert(on, name, None)));
+    engine.register_fn("cancel", |timer: Timer| ask(|host| host.cancel(timer)));
+    let spawn = |name: &str, with: Map| ask(|host| host.build(None, name, &with));
+    engine.register_fn("spawn", spawn);
+    engine.register_fn("spawn", move |name: &str| spawn(name, Map::new()));
+    let apply =
+        |on: Entity, name: &str, with: Map| ask(|host| host.build(Some(on), name, &with).map(drop));
+    engine.register_fn("apply", apply);
+    engine.register_fn("apply", move |on: Entity, name: &str| apply(on, name, Map::new()));
+    engine.register_fn("detach", || ask(|host| host.detach()));
+    engine.register_fn("despawn", |entity: Entity| ask(|host| host.despawn(entity)));
+    engine.register_fn("set_parent", |child: Entity, parent: Entity| {
+        ask(|host| host.set_parent(child, Some(parent)))
+    });
+    engine.register_fn("remove_parent", |child: Entity| ask(|host| host.set_parent(child, None)));
+}
+
+fn chance(engine: &mut Engine) {
+    fn draw<T>(range: impl crate::base::random::Sample<T>) -> Outcome<T> {
+        ask(|host| range.sample(host.random()).ok_or_else(|| "the range is empty".to_owned()))
+    }
+
+    engine.register_fn("random", || ask(|host| Ok(host.random().fraction())));
+    engine.register_fn("random", |range: Range<i64>| draw(range));
+    engine.register_fn("random", |range: RangeInclusive<i64>| draw(range));
+    engine.register_fn("random", |low: i64, high: i64| draw(low..high));
+    engine.register_fn("random", |low: Dynamic, high: Dynamic| draw(number(&low)?..number(&high)?));
+    engine.register_fn("chance", |odds: Dynamic| {
+        ask(|host| Ok(host.random().chance(number(&odds)?)))
+    });
+    engine.register_fn("pick", |items: &mut Array| -> Outcome<Dynamic> {
+        let item = ask(|host| Ok(host.random().pick(items).cloned().unwrap_or_default()))?;
+        meter::charge_copy(&item).map(|()| item)
+    });
+}
