@@ -40,6 +40,8 @@ pub use engine::schema::{Listed, Output, ScheduleOf};
 pub use logic::builtin::{Attached, Changed, DetachReason, Detached};
 pub use logic::cx::Cx;
 pub use logic::guarded::Guarded;
+#[doc(hidden)]
+pub use logic::guarded::use_modify_or_set;
 pub use logic::iter::{Iter, With, Without};
 pub use logic::roles::{
     Attribute, Behavior, Component, Event, GameEvent, LocalEvent, Logic, PlainAttribute, Prefab,
@@ -143,7 +145,7 @@ pub mod __private {
     pub use crate::world::bundle::{Bundle, Inspect, Sink, Spawnable, Starts, is_plain};
     pub use crate::world::listing::{RegistryCell, TypeListing, WorldListing, needs};
     pub use crate::world::snapshot::{clone, clone_from};
-    pub use ecs_macros::__resume as resume;
+    pub use ecs_macros::{__replace as replace, __resume as resume};
     #[cfg(feature = "serde")]
     pub use serde;
 }

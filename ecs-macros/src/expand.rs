@@ -29,8 +29,9 @@ impl Call {
     pub fn expand(self) -> TokenStream {
         let mut errors = Errors::default();
         let mut cfgs = Cfgs::new(&self.cfgs);
-        let Some(mut item) =
-            parse::item(self.which, &self.args, &self.item, &mut cfgs, &mut errors)
+        let whole_part = self.whole_part();
+        let tokens = whole_part.as_ref().unwrap_or(&self.item);
+        let Some(mut item) = parse::item(self.which, &self.args, tokens, &mut cfgs, &mut errors)
         else {
             let (errors, item) = (errors.into_tokens(), parse::without_unchecked(self.item));
             return quote!(#errors #item);
@@ -49,9 +50,23 @@ impl Call {
             let (group, state) = (crate::names::bare(&group.ty), self.state(None));
             return quote!(#group! { { #resume } #state });
         }
-        let code = codegen::item(&item, &self.manifests);
+        let code = if whole_part.is_some() {
+            let replace = quote!(#root::__private::replace);
+            let definition = parse::unfinished::definition(&item.input, self.item, &replace);
+            let impls = codegen::impls(&item);
+            quote!(#definition #impls)
+        } else {
+            codegen::item(&item, &self.manifests)
+        };
         let errors = errors.into_tokens();
         quote!(#errors #code)
+    }
+
+    /// What can be used of the item, if it has a field that is still being typed.
+    fn whole_part(&self) -> Option<TokenStream> {
+        let has_fields = !matches!(self.which, Macro::World | Macro::Group | Macro::Scripts);
+        let is_broken = has_fields && syn::parse2::<syn::DeriveInput>(self.item.clone()).is_err();
+        is_broken.then(|| parse::unfinished::whole_part(&self.item))?
     }
 
     /// The input of `__resume!`.

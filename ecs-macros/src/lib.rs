@@ -355,6 +355,13 @@ pub fn __resume(input: TokenStream) -> TokenStream {
     expand::resume(input.into()).into()
 }
 
+/// Puts its arguments in the place of its item.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn __replace(args: TokenStream, _: TokenStream) -> TokenStream {
+    args
+}
+
 macro_rules! misplaced_derives {
     ($($derive:ident $function:ident $which:ident $remedy:literal,)*) => {$(
         #[doc(hidden)]

@@ -188,6 +188,8 @@ pub struct Item {
     /// Without its `#[unchecked]`s.
     pub input: DeriveInput,
     pub fields: Vec<Field>,
+    /// The derives that stand above `#[world]` by mistake.
+    pub derives_above: Vec<Ident>,
 }
 
 /// The errors of one macro call.

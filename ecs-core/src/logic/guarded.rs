@@ -5,22 +5,40 @@ use super::marked::{Marked, constrain};
 use super::outbox::Outlet;
 use crate::base::entity::Entity;
 use std::fmt;
+use std::marker::PhantomData;
 use std::ops::Deref;
 
 /// Write access to an Attribute that is `guarded` or `watched`.
 ///
 /// It dereferences to `&T`. A write goes through [`modify`](Self::modify) or [`set`](Self::set),
 /// and is followed by the guard's `constrain`, its `notify`, and [`Changed<T>`](crate::Changed).
-pub struct Guarded<'a, T: Marked> {
+///
+/// Leave the last parameter out: it only puts that advice into the compiler's error for an
+/// assignment.
+pub struct Guarded<'a, T: Marked, Advice = <() as Advises>::Advice> {
     value: &'a mut T,
     entity: Entity,
     outlet: Outlet<'a>,
+    advice: PhantomData<Advice>,
+}
+
+/// The error for an assignment through `Deref` cannot be reworded, but it spells out the type.
+#[allow(non_camel_case_types, reason = "it is read as a sentence")]
+pub enum use_modify_or_set {}
+
+/// rustc leaves out an argument that equals its default, unless the default is a projection.
+pub trait Advises {
+    type Advice;
+}
+
+impl Advises for () {
+    type Advice = use_modify_or_set;
 }
 
 impl<'a, T: Marked> Guarded<'a, T> {
     #[inline(always)]
     pub(crate) fn new(value: &'a mut T, (entity, outlet): (Entity, Outlet<'a>)) -> Self {
-        Self { value, entity, outlet }
+        Self { value, entity, outlet, advice: PhantomData }
     }
 
     /// Changes the value with `change`, and returns what `change` returns.

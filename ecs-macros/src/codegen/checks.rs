@@ -80,10 +80,8 @@ impl<'a> Checks<'a> {
             // The import hides the enum only if the name is a type's.
             let found = ask(&quote!(__Argument));
             quote!(#({
-                #[allow(dead_code)]
                 enum __Argument {}
                 {
-                    #[allow(unused_imports)]
                     use #ty as __Argument;
                     #found
                 }

@@ -123,7 +123,6 @@ impl Checker<'_> {
             #(#errors)*
             #reminder
 
-            #[allow(dead_code)]
             const _: () = {
                 use #d::Unreadable as _;
                 const __TYPES: &[#d::Listing] = &[#(#listings),*];
@@ -143,7 +142,7 @@ impl Checker<'_> {
                     `build.rs` that prints `cargo::rerun-if-changed=` and the folder's path";
         let used = quote_spanned!(self.folder.span()=> const _: () = without_a_build_script(););
         quote_spanned! {near(self.folder.span())=>
-            #[warn(deprecated)]
+            #[warn(warnings, deprecated)]
             const _: () = {
                 #[deprecated = #note]
                 const fn without_a_build_script() {}

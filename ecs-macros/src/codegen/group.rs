@@ -19,14 +19,14 @@ pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
         #input
 
         #[doc(hidden)]
-        #[allow(non_local_definitions, unused_macros)]
+        #[allow(warnings)]
         #export
         macro_rules! #hidden {
             ({ $($resume:tt)* } $($state:tt)*) => { $($resume)*! { $($state)* #manifest } };
         }
 
         #[doc(hidden)]
-        #[allow(unused_imports)]
+        #[allow(warnings)]
         #visibility use #hidden as #name;
     };
 

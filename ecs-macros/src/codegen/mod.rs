@@ -84,8 +84,13 @@ impl<'a> Context<'a> {
     /// Keeps the names in `body` from the user's module.
     fn enclose(&self, body: &TokenStream) -> TokenStream {
         let p = &self.private;
+        // `body` repeats the names of types that may be deprecated. To allow that lint by name is
+        // an error in a crate that forbids it, so it is only named where the user has named it.
+        let attrs = &self.item.input.attrs;
+        let is_named = mentions(quote!(#(#attrs)*), &|ident| ident == "deprecated");
+        let lint = if is_named { quote!(deprecated) } else { quote!(warnings) };
         quote! {
-            #[allow(deprecated)]
+            #[allow(#lint)]
             const _: () = {
                 use #p::{Otherwise as _, OtherwiseSized as _, Unable as _};
                 #body

@@ -12,8 +12,12 @@ pub const DERIVES: [&str; 3] = ["Clone", "Serialize", "Deserialize"];
 pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStream {
     let (p, root, name) = (&cx.private, &cx.root, &cx.own);
     let transient = &cx.item.args.transient;
-    let derives: Vec<_> =
-        derives.iter().filter(|derive| DERIVES.iter().any(|own| derive == own)).collect();
+    let above = &cx.item.derives_above;
+    let derives: Vec<_> = derives
+        .iter()
+        .chain(above)
+        .filter(|derive| DERIVES.iter().any(|own| derive == own))
+        .collect();
     if derives.is_empty() && transient.is_empty() {
         return quote!();
     }
@@ -44,10 +48,13 @@ pub fn generate(cx: &Context, listed: &[&Member], derives: &[Ident]) -> TokenStr
     let (mut impls, mut with_serde) = (quote!(), quote!());
     for derive in &derives {
         let demands = demand(derive);
+        // A derive above the macro has implemented its trait already.
+        let own = |code: TokenStream| if above.contains(derive) { quote!() } else { code };
+        let marker = |marker: TokenStream| cx.implement_for_own(quote!(#p::#marker), quote!());
         match &*derive.to_string() {
-            "Clone" => impls.extend([demands, clone(cx)]),
-            "Serialize" => with_serde.extend([demands, serialize(cx)]),
-            _ => with_serde.extend([demands, deserialize(cx)]),
+            "Clone" => impls.extend([demands, own(clone(cx))]),
+            "Serialize" => with_serde.extend([demands, marker(quote!(Saved)), own(serialize(cx))]),
+            _ => with_serde.extend([demands, marker(quote!(Loaded)), own(deserialize(cx))]),
         }
     }
     if let Some(derive) = derives.iter().find(|derive| **derive != "Clone") {
@@ -121,9 +128,6 @@ fn serialize(cx: &Context) -> TokenStream {
     let (p, name) = (&cx.private, &cx.own);
     quote! {
         #[automatically_derived]
-        impl #p::Saved for #name {}
-
-        #[automatically_derived]
         impl #p::serde::Serialize for #name {
             fn serialize<__S: #p::serde::Serializer>(&self, __to: __S) -> ::core::result::Result<__S::Ok, __S::Error> {
                 #p::serialize(self, __to)
@@ -135,9 +139,6 @@ fn serialize(cx: &Context) -> TokenStream {
 fn deserialize(cx: &Context) -> TokenStream {
     let (p, name) = (&cx.private, &cx.own);
     quote! {
-        #[automatically_derived]
-        impl #p::Loaded for #name {}
-
         #[automatically_derived]
         impl<'__de> #p::serde::Deserialize<'__de> for #name {
             fn deserialize<__D: #p::serde::Deserializer<'__de>>(__from: __D) -> ::core::result::Result<Self, __D::Error> {

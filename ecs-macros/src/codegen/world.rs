@@ -20,12 +20,10 @@ pub fn generate(cx: &Context, flat: &Flat) -> (TokenStream, TokenStream) {
     let (p, input) = (&cx.private, &cx.item.input);
     let (name, visibility) = (&input.ident, &input.vis);
     let (attrs, derives) = take_derives(&input.attrs);
-    let definition = quote! {
-        #(#attrs)*
-        #visibility struct #name {
-            __state: #p::TypedState<#name>,
-        }
-    };
+    // After the error for a derive above the macro, the struct stays as that derive saw it.
+    let is_hollow = !cx.item.derives_above.is_empty();
+    let fields = if is_hollow { quote!(;) } else { quote!({ __state: #p::TypedState<#name> }) };
+    let definition = quote!(#(#attrs)* #visibility struct #name #fields);
 
     // `ecs-core` relies on this order: Attributes first, Behaviors and Systems last.
     let mut order: Vec<_> =
@@ -99,13 +97,13 @@ fn take_derives(attrs: &[Attribute]) -> (Vec<TokenStream>, Vec<syn::Ident>) {
 }
 
 fn derived(cx: &Context, derives: &[syn::Ident]) -> TokenStream {
-    let root = &cx.root;
+    let (p, root) = (&cx.private, &cx.root);
     let implement = |derive: &syn::Ident| match &*derive.to_string() {
         "Debug" => cx.implement_for_own(
             quote!(::core::fmt::Debug),
             quote! {
                 fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                    ::core::fmt::Debug::fmt(&self.__state, __f)
+                    ::core::fmt::Debug::fmt(<Self as #p::Schema>::__state(self), __f)
                 }
             },
         ),
@@ -178,6 +176,11 @@ fn schema(
         },
     );
     let places = 1..=further.len();
+    let mut access = [quote!(Self { __state }), quote!(&self.__state), quote!(&mut self.__state)];
+    if !cx.item.derives_above.is_empty() {
+        access.fill(quote!(::core::unreachable!()));
+    }
+    let [wrap, state, state_mut] = access;
     let installs = quote!();
     #[cfg(feature = "definitions")]
     let installs = super::definitions::install(cx).unwrap_or(installs);
@@ -204,17 +207,17 @@ fn schema(
 
             #[inline(always)]
             fn __wrap(__state: #p::TypedState<Self>) -> Self {
-                Self { __state }
+                #wrap
             }
 
             #[inline(always)]
             fn __state(&self) -> &#p::TypedState<Self> {
-                &self.__state
+                #state
             }
 
             #[inline(always)]
             fn __state_mut(&mut self) -> &mut #p::TypedState<Self> {
-                &mut self.__state
+                #state_mut
             }
         }
 

@@ -1,6 +1,8 @@
 //! From tokens to the model.
 
+pub mod above;
 mod args;
+pub mod unfinished;
 
 use crate::model::{Errors, Field, Item, Macro};
 use proc_macro2::{Group, TokenStream, TokenTree};
@@ -122,7 +124,11 @@ pub fn item(
     for ty in types.chain(args.entries.iter_mut().map(|entry| &mut entry.ty)) {
         resolve_self(ty, &own);
     }
-    Some(Item { which, args, input, fields })
+    let mut derives_above = Vec::new();
+    if which == Macro::World {
+        derives_above = above::derives(&input, cfgs, errors);
+    }
+    Some(Item { which, args, input, fields, derives_above })
 }
 
 /// Reports and takes off any other of this crate's macros on the item.
@@ -174,7 +180,8 @@ fn rewrite(tokens: TokenStream, edit: &impl Fn(Vec<TokenTree>) -> TokenStream) -
     let inner = |token| match token {
         TokenTree::Group(old) => {
             let mut new = Group::new(old.delimiter(), rewrite(old.stream(), edit));
-            new.set_span(old.span());
+            // A group can only be given one span, and syntax errors point at the closing one.
+            new.set_span(old.span_close());
             TokenTree::Group(new)
         }
         other => other,

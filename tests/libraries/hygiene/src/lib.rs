@@ -9,6 +9,7 @@ mod game;
 
 pub mod cfgs;
 pub mod fields;
+pub mod forbidding;
 pub mod generics;
 pub mod names;
 pub mod surroundings;

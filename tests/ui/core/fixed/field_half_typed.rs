@@ -1,0 +1,24 @@
+use ecs_core::prelude::*;
+
+// ANCHOR: fix
+#[attribute]
+#[derive(Clone, serde::Serialize)]
+struct Health {
+    current: i32,
+    max: i32,
+}
+// ANCHOR_END: fix
+
+#[behavior(writes = Health)]
+struct Heal;
+
+impl Update for Heal {
+    fn update(&mut self, me: Me<Self>, _: &mut Cx<Self>) {
+        me.health.current = me.health.max;
+    }
+}
+
+#[world(attributes = Health, schedule = Heal)]
+struct Game;
+
+fn main() {}
