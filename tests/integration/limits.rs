@@ -272,3 +272,45 @@ fn earlier_cuts_leave_a_later_request_its_full_limits() {
     assert_eq!(runaway(game.flush()).count, 10);
     assert_eq!(game.get::<Tree>(sound).unwrap().1, 2001);
 }
+
+fn turns(game: &Game) -> u64 {
+    game.query::<&Tree>().map(|tree| tree.1).sum()
+}
+
+#[test]
+fn a_thousand_looping_entities_cost_what_a_few_do() {
+    for branches in [1, 2] {
+        let mut game = limited(|limits| (limits.depth, limits.requests) = (40_000, 80_000));
+        let trees = game.spawn_batch((0..1000).map(|_| Tree(branches, 0)));
+        // The next call starts with the full limits again.
+        for call in 1..3 {
+            trees.iter().for_each(|&tree| game.send(tree, Count(u32::MAX)));
+            assert_eq!(runaway(game.flush()).count, 1000);
+            assert!((call * 80_000..call * 130_000).contains(&turns(&game)), "{}", turns(&game));
+        }
+    }
+}
+
+#[test]
+fn ten_spawning_loops_leave_about_what_one_does() {
+    let left = |count| {
+        let mut game = limited(|limits| limits.requests = 100_000);
+        game.spawn_batch((0..count).map(|_| Cell(Divide(Vec::new()))));
+        assert_eq!(runaway(game.flush()).count, 2 * count);
+        game.len()
+    };
+    assert!(left(10) < left(1) * 3 / 2);
+}
+
+#[test]
+fn a_long_sound_chain_finishes_after_many_cuts() {
+    let mut game = limited(|limits| limits.depth = 5000);
+    let tables = game.spawn_batch((0..100).map(|_| (Left, Right)));
+    let first = (0..4000).fold(Entity::DEAD, |next, _| game.spawn(Barrel(next)));
+    let tree = game.spawn(Tree(1, 0));
+    tables.iter().for_each(|&table| game.send(table, Ping));
+    game.send(first, Ignite);
+    game.send(tree, Count(4000));
+    assert_eq!(runaway(game.flush()).count, 100);
+    assert_eq!((game.len(), turns(&game)), (101, 4001));
+}

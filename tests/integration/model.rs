@@ -235,7 +235,7 @@ impl Run {
     fn compare(&self) {
         let Self { game, rows, .. } = self;
         assert_eq!(game.len(), rows.len());
-        assert_eq!(self.census.alive(), rows.values().map(Row::tokens).sum());
+        assert_eq!(self.census.alive(), rows.values().map(Row::tokens).sum::<isize>());
         for &entity in &self.handles {
             assert_eq!(game.contains(entity), rows.contains_key(&entity));
             assert_eq!(Row::of(game, entity), rows.get(&entity).copied().unwrap_or_default());
@@ -251,7 +251,7 @@ impl Run {
         // `sum` and `count` fold, which is another loop than the `next` that `eq` calls.
         let odds = game.query::<(&Odd, With<Count>)>().map(|(odd, _)| u64::from(odd.0[2]));
         let expected = rows.values().filter_map(|row| row.count.and(row.odd)).map(u64::from);
-        assert_eq!(odds.sum::<u64>(), expected.sum());
+        assert_eq!(odds.sum::<u64>(), expected.sum::<u64>());
     }
 }
 

@@ -4,7 +4,8 @@ use crate::support::{Census, Path, Token};
 use ecs_core::prelude::*;
 use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::{Arc, Condvar, Mutex};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Condvar, Mutex, mpsc};
 use std::thread::{self, ThreadId};
 
 #[derive(Default)]
@@ -84,4 +85,41 @@ fn a_panic_on_the_other_threads_reaches_the_host_and_drops_every_threads_request
     *game.resource_mut() = Orders::default();
     game.tick(1.0).unwrap();
     assert!(game.drain::<Report>().map(|(from, _)| from.unwrap()).eq(all));
+}
+
+#[behavior(writes = Name)]
+struct Shout;
+
+impl Update for Shout {
+    fn update(&mut self, me: Me<Self>, _: &mut Cx<Self>) {
+        me.name.0.push('!');
+    }
+}
+
+#[world(attributes = Name, schedule = Shout)]
+struct Crowd;
+
+/// No other test of this binary may use rayon's global pool.
+#[test]
+fn a_tick_leaves_the_games_own_pool_alone() {
+    let mut crowd = Crowd::new();
+    ecs_core::__private::force_path(&mut crowd, false, true);
+    crowd.spawn_batch((0..3000).map(|_| (Name(String::new()), Shout)));
+    crowd.tick(1.0).unwrap();
+    rayon_core::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
+
+    // The only thread of the pool is kept busy until the tick is over.
+    let (release, released) = mpsc::channel::<()>();
+    rayon_core::spawn(move || _ = released.recv());
+    crowd.tick(1.0).unwrap();
+    drop(release);
+
+    // A tick on that thread does not take up the job that waits there.
+    let job_ran = AtomicBool::new(false);
+    rayon_core::scope(|scope| {
+        scope.spawn(|_| job_ran.store(true, Ordering::Relaxed));
+        crowd.tick(1.0).unwrap();
+        assert!(!job_ran.load(Ordering::Relaxed));
+    });
+    assert!(crowd.query::<&Name>().all(|name| name.0 == "!!!"));
 }

@@ -117,9 +117,9 @@ fn odd_delays_end_when_time_next_moves_and_an_infinite_one_never() {
         game.post_after(delay, Ring(id));
     }
     game.flush().unwrap();
-    assert_eq!(rings(&mut game, 0.0), []);
+    assert!(rings(&mut game, 0.0).is_empty());
     assert_eq!(rings(&mut game, 0.001), [0, 1, 2, 3]);
-    assert_eq!(rings(&mut game, f32::MAX), []);
+    assert!(rings(&mut game, f32::MAX).is_empty());
 }
 
 #[test]

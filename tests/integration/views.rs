@@ -79,7 +79,7 @@ fn a_join_visits_the_entities_in_all_its_views_in_order() {
         assert!(visited.eq(all.iter().copied().step_by(6)));
         me.total.0 = join(&me.push).map(|(_, push)| push.0).sum();
     });
-    assert_eq!(game.resource::<Total>().0, (0..700).step_by(3).sum());
+    assert_eq!(game.resource::<Total>().0, (0..700).step_by(3).sum::<u32>());
     assert_eq!((game.get(all[6]), game.get(all[8])), (Some(&Mass(12)), Some(&Mass(8))));
 }
 

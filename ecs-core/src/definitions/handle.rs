@@ -45,28 +45,12 @@ impl Definition {
 
     /// The handle for a name from a definition file. Each distinct name is kept for good.
     pub(crate) fn intern(name: &str) -> Self {
-        let (name, mut names) = (normal(name), unpoisoned(NAMES.lock()));
-        let name = match names.all.get_key_value(&*name) {
-            Some((&name, _)) => name,
-            None => name.leak(),
-        };
-        if names.all.insert(name, true) == Some(false) {
-            names.stray_bytes -= Names::cost(name);
-        }
-        Self::named(name)
+        Self::named(unpoisoned(NAMES.lock()).intern(normal(name)))
     }
 
     /// The handle for a name from anywhere else, unless it is new and there is no room for more.
     fn admit(name: &str) -> Option<Self> {
-        let (name, mut names) = (normal(name), unpoisoned(NAMES.lock()));
-        if let Some((&name, _)) = names.all.get_key_value(&*name) {
-            return Some(Self::named(name));
-        }
-        let bytes = names.stray_bytes + Names::cost(&name);
-        names.stray_bytes = Some(bytes).filter(|&bytes| bytes <= Names::MOST_STRAY_BYTES)?;
-        let name = Box::leak(name.into_boxed_str());
-        names.all.insert(name, false);
-        Some(Self::named(name))
+        unpoisoned(NAMES.lock()).admit(normal(name)).map(Self::named)
     }
 }
 
@@ -86,6 +70,25 @@ impl Names {
 
     fn cost(name: &str) -> usize {
         name.len() + 32
+    }
+
+    fn intern(&mut self, name: String) -> &'static str {
+        let name = self.all.get_key_value(&*name).map_or_else(|| &*name.leak(), |known| *known.0);
+        if self.all.insert(name, true) == Some(false) {
+            self.stray_bytes -= Self::cost(name);
+        }
+        name
+    }
+
+    fn admit(&mut self, name: String) -> Option<&'static str> {
+        if let Some((&name, _)) = self.all.get_key_value(&*name) {
+            return Some(name);
+        }
+        let bytes = self.stray_bytes + Self::cost(&name);
+        self.stray_bytes = Some(bytes).filter(|&bytes| bytes <= Self::MOST_STRAY_BYTES)?;
+        let name = Box::leak(name.into_boxed_str());
+        self.all.insert(name, false);
+        Some(name)
     }
 }
 
@@ -198,5 +201,25 @@ impl<T: sealed::Sealed + ?Sized> sealed::Sealed for &T {
     #[inline(always)]
     fn identify(&self) -> (u64, &str) {
         (**self).identify()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_no_file_has_are_limited() {
+        let mut names = Names { all: BTreeMap::new(), stray_bytes: 0 };
+        let name = |at: usize| format!("{at:0>96}");
+        let admitted = (0..20_000).take_while(|&at| names.admit(name(at)).is_some()).count();
+        assert_eq!(admitted, 8192);
+        assert!(names.admit(name(0)).is_some());
+
+        // A file's names are always taken, and one that was a stray gives its room back.
+        names.intern(name(9000));
+        assert!(names.admit(name(9000)).is_some() && names.admit(name(9001)).is_none());
+        names.intern(name(0));
+        assert!(names.admit(name(9001)).is_some());
     }
 }

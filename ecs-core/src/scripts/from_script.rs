@@ -131,6 +131,20 @@ impl<'de> de::Deserializer<'de> for FromScript<'_> {
         }
     }
 
+    fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.value.as_int().ok().and_then(|shown| self.wide.long(shown)) {
+            Some(bits) => visitor.visit_i128(bits.cast_signed()),
+            None => self.deserialize_i64(visitor),
+        }
+    }
+
+    fn deserialize_u128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.value.as_int().ok().and_then(|shown| self.wide.long(shown)) {
+            Some(bits) => visitor.visit_u128(bits),
+            None => self.deserialize_i64(visitor),
+        }
+    }
+
     #[inline]
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.value.as_float() {
@@ -214,7 +228,7 @@ impl<'de> de::Deserializer<'de> for FromScript<'_> {
     }
 
     forward_to_deserialize_any! {
-        bool i128 u128 char str string bytes byte_buf unit seq tuple tuple_struct map identifier
+        bool char str string bytes byte_buf unit seq tuple tuple_struct map identifier
         ignored_any
     }
 }

@@ -191,6 +191,15 @@ impl<'a> ser::Serializer for ToScript<'a> {
         self.serialize_i64(number.cast_signed())
     }
 
+    fn serialize_i128(self, number: i128) -> Result<(), Fault> {
+        self.serialize_u128(number.cast_unsigned())
+    }
+
+    fn serialize_u128(self, number: u128) -> Result<(), Fault> {
+        self.notes.wide.note_long(number);
+        self.serialize_i64(number as i64)
+    }
+
     #[inline]
     fn serialize_f32(self, number: f32) -> Result<(), Fault> {
         let same = self.slot.as_float().map(f32::to_bits) == Ok(number.to_bits());

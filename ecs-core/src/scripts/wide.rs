@@ -14,6 +14,8 @@ pub struct Wide {
     /// Those that were in `floats` when one was last asked for, by the bits that a script sees.
     by_bits: Map<u32, VecDeque<f64>>,
     integers: HashSet<u64>,
+    /// The bits of each 128-bit integer, by the low half that a script sees.
+    longs: Map<i64, u128>,
 }
 
 impl Wide {
@@ -24,6 +26,7 @@ impl Wide {
             self.floats.clear();
             self.by_bits.clear();
             self.integers.clear();
+            self.longs.clear();
         }
     }
 
@@ -37,6 +40,15 @@ impl Wide {
     pub(super) fn note_integer(&mut self, number: u64) {
         self.is_lossy = true;
         self.integers.insert(number);
+    }
+
+    pub(super) fn note_long(&mut self, bits: u128) {
+        self.is_lossy = true;
+        self.longs.insert(bits as i64, bits);
+    }
+
+    pub(super) fn long(&self, shown: i64) -> Option<u128> {
+        self.longs.get(&shown).copied()
     }
 
     pub(super) fn has_integer(&self, number: u64) -> bool {

@@ -88,3 +88,19 @@ fn problems_listed() {
         load(&mut Game::new(), &lines_of(5_000, |at| format!("d{at}.Armr = 1"))).unwrap_err();
     assert!(error.to_string().ends_with("stopped after 200 problems; nothing was loaded"));
 }
+
+#[test]
+fn sources_loaded_one_by_one_cost_in_proportion() {
+    let cost = |count: usize| {
+        let mut game = game("base.Speed = 1");
+        crate::allocations::count(|| {
+            for at in 0..count {
+                let text = format!("d{at} = {{ extends = 'base', Armor = 1 }}");
+                game.load_definitions(Source::text(format!("{at}.toml"), text)).unwrap();
+            }
+            assert_eq!(spawned(&mut game, "d0"), "Speed(1.0) Armor(1)");
+        })
+    };
+    let (few, many) = (cost(100), cost(1000));
+    assert!(many < 12 * few, "{few}, {many}");
+}

@@ -6,6 +6,8 @@ mod inheritance;
 mod limits;
 mod mutation;
 mod reload;
+mod ron_crate;
+mod sets;
 mod spawning;
 mod values;
 mod watching;

@@ -76,3 +76,44 @@ fn a_single_file_is_followed_through_renames() {
 fn a_missing_path_is_named() {
     assert!(Watcher::new("no/such").unwrap_err().to_string().starts_with("cannot watch no/such: "));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_edit_is_seen_through_a_link() {
+    let outer = Folder::new("watch-link");
+    let target = outer.write("elsewhere/real.toml", "a.Speed = 1");
+    outer.write("assets/b.toml", "b = {}");
+    std::os::unix::fs::symlink(target, outer.0.join("assets/a.toml")).unwrap();
+    let (mut game, mut watcher) = (Game::new(), Watcher::new(outer.0.join("assets")).unwrap());
+    expect(&mut watcher, &mut game, "added a");
+    outer.write("elsewhere/real.toml", "a.Speed = 20");
+    expect(&mut watcher, &mut game, "changed a");
+}
+
+#[test]
+fn a_folder_is_found_again_after_its_parent_is_remade() {
+    let outer = Folder::new("watch-parent");
+    outer.write("build/assets/a.toml", "a.Speed = 1");
+    let mut watcher = Watcher::new(outer.0.join("build/assets")).unwrap();
+    let mut game = Game::new();
+    expect(&mut watcher, &mut game, "added a");
+    fs::remove_dir_all(outer.0.join("build")).unwrap();
+    for speed in [20, 300] {
+        outer.write("build/assets/a.toml", format!("a.Speed = {speed}"));
+        expect(&mut watcher, &mut game, "changed a");
+        assert_eq!(spawned(&mut game, "a"), format!("Speed({speed}.0)"));
+    }
+}
+
+#[test]
+fn polling_sees_an_edit_without_events() {
+    let folder = Folder::new("watch-polling");
+    folder.write("a.toml", "a.Speed = 1");
+    let mut watcher = Watcher::polling(&folder.0, Duration::from_millis(10)).unwrap();
+    let mut game = Game::new();
+    expect(&mut watcher, &mut game, "added a");
+    folder.write("deep/b.toml", "b = {}");
+    expect(&mut watcher, &mut game, "added b");
+    folder.write("a.toml", "a.Speed = 2");
+    expect(&mut watcher, &mut game, "changed a");
+}

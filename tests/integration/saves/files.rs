@@ -106,6 +106,16 @@ fn a_link_and_the_permissions_stay() {
     assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_to_a_save_that_is_not_there_yet_is_followed() {
+    let folder = folder("new-link");
+    let link = folder.join("link.save");
+    std::os::unix::fs::symlink("real.save", &link).unwrap();
+    busy().save(&link).unwrap();
+    assert!(link.is_symlink() && folder.join("real.save").is_file());
+}
+
 #[test]
 fn a_reader_never_sees_half_a_save() {
     let path = folder("racing").join("slot.save");

@@ -2,8 +2,10 @@
 
 mod book;
 mod checks;
+mod costs;
 mod events;
 mod failures;
+mod language;
 mod parts;
 mod reload;
 mod state;

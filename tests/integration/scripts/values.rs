@@ -1,6 +1,8 @@
 //! How Rust values look to a script, and come back from one.
 
 use super::*;
+use crate::shapes::Shape;
+use crate::support::Dice;
 use ecs_core::Timer;
 use std::collections::BTreeMap;
 
@@ -29,10 +31,10 @@ struct Kit {
     shot: Definition,
 }
 
-#[scripts(writes = Kit)]
+#[scripts(writes = (Kit, Chest))]
 struct Tools;
 
-#[world(attributes = Kit, events = Critical, schedule = ..Tools, definitions)]
+#[world(attributes = (Kit, Chest), events = Critical, schedule = ..Tools, definitions)]
 struct Shop;
 
 /// A `Kit`, before and after `body` has run on it.
@@ -72,6 +74,64 @@ fn run(body: &str) -> (Kit, Kit) {
 fn fields_that_a_script_leaves_alone_come_back_exactly() {
     let (before, after) = run("kit.touched = true");
     assert_eq!(after, Kit { touched: true, ..before });
+}
+
+#[attribute]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Chest {
+    visits: u8,
+    shape: Shape,
+    #[serde(with = "pairs")]
+    ordered: Vec<(String, u8)>,
+}
+
+/// A map that keeps the order of its entries.
+mod pairs {
+    use serde::de::{Deserializer, MapAccess, Visitor};
+
+    type Pairs = Vec<(String, u8)>;
+
+    pub fn serialize<S: serde::Serializer>(pairs: &Pairs, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(pairs.iter().cloned())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Pairs, D::Error> {
+        from.deserialize_map(InOrder)
+    }
+
+    struct InOrder;
+
+    impl<'de> Visitor<'de> for InOrder {
+        type Value = Pairs;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a map")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Pairs, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
+    }
+}
+
+#[test]
+fn a_write_leaves_any_other_field_as_it_was() {
+    let mut shop = Shop::new();
+    let script = r#"behavior(#{ writes: "Chest" }); fn update() { this.chest.visits += 1; }"#;
+    let files = [("Visit.rhai", script), ("all.toml", "it = { requires = 'Chest', Visit = {} }")];
+    Folder::new().load(&mut shop, &files).unwrap();
+    let shapes = (0..400).map(|seed| Shape::new(&mut Dice(seed), 1 + seed as u32 % 3));
+    let ordered = vec![("z".into(), 1), ("a".into(), 2)];
+    let chests: Vec<_> = shapes
+        .filter(Shape::survives_json)
+        .map(|shape| Chest { visits: 0, shape, ordered: ordered.clone() })
+        .map(|chest| (shop.spawn_definition("it", chest.clone()).unwrap(), chest))
+        .collect();
+    shop.tick(1.0).unwrap();
+    assert_eq!(shop.take_script_errors(), []);
+    for (entity, chest) in chests {
+        assert_eq!(shop.get(entity), Some(&Chest { visits: 1, ..chest }));
+    }
 }
 
 #[test]

@@ -40,6 +40,7 @@ impl Parser<'_> {
             return Err((self.lexer.at(), too_deep()));
         }
         let node = |value| Node { place, value };
+        let is_raw = self.lexer.rest().starts_with("r#");
         let value = match self.lexer.token()? {
             Token::Bool(truth) => Value::Bool(truth),
             Token::Number(number) => number.into(),
@@ -55,6 +56,11 @@ impl Parser<'_> {
             Token::Text(text) => Value::Text(text.into_owned()),
             Token::Bytes(bytes) => {
                 Value::List(bytes.into_iter().map(|byte| node(Value::Int(byte.into()))).collect())
+            }
+            // These are variants, and must not be taken for those of an `Option`.
+            Token::Name("None", false) if is_raw => Value::Text("None".to_owned()),
+            Token::Name("Some", true) if is_raw => {
+                Value::Table(vec![(node(Value::Text("Some".to_owned())), self.value(depth)?)])
             }
             Token::Name(name, has_contents) => {
                 let contents = has_contents.then(|| self.value(depth)).transpose()?;

@@ -117,6 +117,9 @@ impl<'a> Input<'a> {
         fn split(node: &Node) -> Option<(&str, Option<&Node>)> {
             match &node.value {
                 Value::Text(name) => Some((name, None)),
+                Value::Bool(truth) => Some((if *truth { "true" } else { "false" }, None)),
+                Value::Float(f64::INFINITY, _) => Some(("inf", None)),
+                Value::Float(number, _) if number.is_nan() => Some(("NaN", None)),
                 Value::Named(name, contents) => Some((name, contents.as_deref())),
                 Value::Table(entries) if entries.len() == 1 => {
                     Some((entries[0].0.text()?, Some(&entries[0].1)))

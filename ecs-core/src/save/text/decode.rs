@@ -157,6 +157,7 @@ impl<'de> Decoder<'de> {
             let is_map = self.lex(|lexer| lexer.is_at_field())?;
             return self.inside(")", is_map, false, visitor);
         }
+        let is_raw = self.is_at("r#")?;
         match self.lex(Lexer::token)? {
             Token::Bool(truth) => visitor.visit_bool(truth),
             Token::Number(number) => Numeral(number).deserialize_any(visitor),
@@ -170,9 +171,9 @@ impl<'de> Decoder<'de> {
             Token::Text(Cow::Borrowed(text)) => visitor.visit_borrowed_str(text),
             Token::Text(Cow::Owned(text)) => visitor.visit_string(text),
             Token::Bytes(bytes) => visitor.visit_byte_buf(bytes),
-            Token::Name("None", false) if self.guess(2) == 0 => visitor.visit_none(),
+            Token::Name("None", false) if !is_raw && self.guess(2) == 0 => visitor.visit_none(),
             Token::Name(name, false) => visitor.visit_borrowed_str(name),
-            Token::Name("Some", true) if self.guess(2) == 0 => {
+            Token::Name("Some", true) if !is_raw && self.guess(2) == 0 => {
                 self.place = combine(self.place, 0);
                 self.wrapped(|decoder| visitor.visit_some(decoder))
             }
