@@ -10,14 +10,14 @@ use crate::motion::{FIELD, Position, Radius, Velocity};
 use crate::prelude::*;
 use crate::referee::Phase;
 
-/// What the built-in player does next in `seat`. It restarts a game that is over.
+/// What the built-in player does next in `seat`. In the first, it resumes and restarts the game.
 pub fn play(arena: &Arena, seat: u8) -> Input {
     let phase = *arena.resource::<Phase>();
     let body = arena.player(seat).and_then(|body| Some((body, arena.get::<Position>(body)?)));
     let (Some((body, &Position(here))), Phase::Playing) = (body, phase) else {
         return Input {
-            restart: phase == Phase::Over,
-            pause: phase == Phase::Paused,
+            restart: seat == 0 && phase == Phase::Over,
+            pause: seat == 0 && phase == Phase::Paused,
             ..Input::default()
         };
     };

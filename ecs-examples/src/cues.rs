@@ -43,6 +43,34 @@ pub enum Cue {
     Wave(u32),
 }
 
+impl Cue {
+    /// Whether a player would take the two for one happening. Handles alone do not tell, since a
+    /// corrected step may hand them out in another order.
+    pub fn is_like(&self, other: &Self) -> bool {
+        use Cue::*;
+        match (self, other) {
+            (Fired(a), Fired(b))
+            | (Impact(a), Impact(b))
+            | (Hurt(a), Hurt(b))
+            | (Deflected(a), Deflected(b))
+            | (Killed(a), Killed(b))
+            | (Collected(a), Collected(b))
+            | (LevelUp(a), LevelUp(b)) => {
+                let reach = if a.entity == b.entity { DRIFT } else { a.radius };
+                a.look == b.look && a.at.distance(b.at) <= reach
+            }
+            (Blast(a, _), Blast(b, _)) | (Cry(a), Cry(b)) | (Omen(a), Omen(b)) => {
+                a.distance(*b) <= DRIFT
+            }
+            (Wave(a), Wave(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+/// How far a wrong guess about a player's input can leave something from where it should be.
+const DRIFT: f32 = 100.0;
+
 /// An entity as it was at the time, since it may be gone when the host gets the cue.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Subject {

@@ -4,7 +4,7 @@ use crate::prelude::*;
 
 /// An entity's appearance. Its size is its [`Radius`](crate::motion::Radius).
 #[attribute]
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Look {
     /// Its outline.
     pub shape: Shape,

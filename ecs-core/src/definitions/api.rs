@@ -94,6 +94,14 @@ pub trait Definitions: Schema {
     }
 }
 
+/// A hash of the definition files and scripts that `world` has loaded, which
+/// the world's own checksum leaves out. Peers can compare it before a match.
+///
+/// Any edit counts, a comment's too. The files' folders, order, encoding and line ends do not.
+pub fn checksum(world: &impl Definitions) -> u64 {
+    LoadedLibrary::of(&world.__state().state.entities).library().sources.checksum()
+}
+
 #[inline]
 fn build<W: Schema>(
     world: &mut TypedState<W>,

@@ -43,7 +43,7 @@ mod spawn;
 #[cfg(feature = "hot-reload")]
 mod watch;
 
-pub use api::Definitions;
+pub use api::{Definitions, checksum};
 pub use ecs_format::problem::Problem;
 pub use error::{LoadError, SpawnError};
 pub use handle::{Definition, Named};

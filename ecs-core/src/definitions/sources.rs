@@ -1,6 +1,7 @@
 //! The sources that a world has loaded.
 
 use super::source::{Identity, Mark};
+use crate::base::hash::{combine, name_key};
 use ecs_format::file::File;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -25,6 +26,11 @@ impl Sources {
 
     pub(super) fn files(&self) -> Vec<&File> {
         self.all.iter().flat_map(|(_, files)| files.iter()).collect()
+    }
+
+    pub(super) fn checksum(&self) -> u64 {
+        let hash = |file: &File| combine(name_key(file.stem()), name_key(&file.text));
+        self.files().into_iter().map(hash).fold(0, u64::wrapping_add)
     }
 
     pub(super) fn push(&mut self, identity: Identity, files: Arc<[File]>) {

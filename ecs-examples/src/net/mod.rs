@@ -1,12 +1,16 @@
 //! Two players on two computers, with rollback by GGRS. Only inputs cross the network.
 
+mod greeting;
+pub mod presses;
 pub mod rollback;
+mod shown;
 mod socket;
 
 use crate::Arena;
 use crate::cues::Cue;
 use crate::input::{Input, SEATS};
-use ggrs::{DesyncDetection, GgrsError, GgrsEvent, P2PSession, PlayerType, SessionState};
+use ggrs::{DesyncDetection, GgrsEvent, P2PSession, PlayerType, SessionState};
+use presses::Presses;
 use rollback::{History, PREDICTION, Types};
 use socket::Socket;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
@@ -30,6 +34,9 @@ pub struct Match {
     pub history: History,
     /// This player's seat: 0 for the host.
     pub seat: u8,
+    /// Whether the other player has been silent for a while. The game stands still meanwhile.
+    pub is_interrupted: bool,
+    presses: Presses,
     latency: Duration,
     /// How many steps to sit out, so that the other player catches up.
     ahead: u32,
@@ -39,23 +46,25 @@ impl Match {
     /// Waits for a player to join at `udp`. Each packet is held back for `latency`.
     ///
     /// # Errors
-    /// If the socket fails, or the player who joined falls silent.
+    /// If the socket fails, or the player who joined has another game or falls silent.
     pub fn host(arena: &Arena, udp: UdpSocket, latency: Duration) -> Result<Self> {
-        let guest = socket::first_caller(&udp)?;
+        let guest = greeting::receive(arena, &udp)?;
         Self::start(arena, udp, guest, 0, latency)
     }
 
     /// Joins the player who waits at `host`.
     ///
     /// # Errors
-    /// If the socket fails, or nobody answers.
+    /// If the socket fails, nobody answers, or the host has another game.
     pub fn join(arena: &Arena, host: SocketAddr, latency: Duration) -> Result<Self> {
         let own: IpAddr = match host.ip() {
             ip if ip.is_loopback() => ip,
             IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
             IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
         };
-        Self::start(arena, UdpSocket::bind((own, 0))?, host, 1, latency)
+        let udp = UdpSocket::bind((own, 0))?;
+        greeting::call(arena, &udp, host, PATIENCE)?;
+        Self::start(arena, udp, host, 1, latency)
     }
 
     fn start(
@@ -84,25 +93,25 @@ impl Match {
             session.poll_remote_clients();
             sleep(PAUSE);
         }
-        Ok(Self { session, history: History::new(arena), seat, latency, ahead: 0 })
+        let (history, presses) = (History::new(arena), Presses::default());
+        Ok(Self { session, history, seat, is_interrupted: false, presses, latency, ahead: 0 })
     }
 
     /// Plays one step with this player's `input`, after mending the steps that guessed wrong about
-    /// the other's. It plays none while this player is too far ahead.
+    /// the other's. It plays none while this player is too far ahead, and keeps presses for later.
     ///
     /// # Errors
     /// If the other player has left, or the two games differ.
     pub fn step(&mut self, arena: &mut Arena, input: Input) -> Result<Vec<Cue>> {
+        self.presses.note(input);
         self.listen()?;
         if self.ahead > 0 {
             self.ahead -= 1;
             return Ok(Vec::new());
         }
+        let input = self.presses.offer(self.seat, self.session.current_frame());
         self.session.add_local_input(self.seat.into(), input)?;
-        match self.session.advance_frame() {
-            Err(GgrsError::PredictionThreshold) => Ok(Vec::new()),
-            requests => Ok(self.history.follow(arena, requests?)?),
-        }
+        Ok(self.history.follow(arena, self.session.advance_frame()?)?)
     }
 
     fn listen(&mut self) -> Result {
@@ -110,13 +119,12 @@ impl Match {
         for event in self.session.events() {
             match event {
                 GgrsEvent::WaitRecommendation { skip_frames } => self.ahead = skip_frames,
+                GgrsEvent::NetworkInterrupted { .. } => self.is_interrupted = true,
+                GgrsEvent::NetworkResumed { .. } => self.is_interrupted = false,
                 GgrsEvent::Disconnected { .. } => return Err("the other player has left".into()),
                 GgrsEvent::DesyncDetected { frame, .. } => {
-                    return Err(format!(
-                        "the two games differ at step {frame}; \
-                         both players need the same build, seed, save and assets"
-                    )
-                    .into());
+                    let cause = "both players need the same build";
+                    return Err(format!("the two games differ at step {frame}; {cause}").into());
                 }
                 _ => {}
             }
@@ -125,7 +133,7 @@ impl Match {
     }
 
     /// Plays as fast as the other player allows, and leaves `arena` as both agree that it is after
-    /// `steps` steps.
+    /// `steps` steps. It says on standard error when the connection is interrupted.
     ///
     /// # Errors
     /// As for [`step`](Self::step).
@@ -138,8 +146,14 @@ impl Match {
         let end = i32::try_from(steps).map_err(|_| "a network game cannot last that long")?;
         let outcome = loop {
             let (confirmed, frame) = (self.session.confirmed_frame(), self.session.current_frame());
+            let was_interrupted = self.is_interrupted;
             if let Err(error) = self.step(arena, input(arena, self.seat)) {
                 break Err(error);
+            }
+            match (was_interrupted, self.is_interrupted) {
+                (false, true) => eprintln!("The connection is interrupted."),
+                (true, false) => eprintln!("The connection is back."),
+                _ => {}
             }
             if self.session.current_frame() == frame {
                 sleep(PAUSE);

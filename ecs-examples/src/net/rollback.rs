@@ -1,5 +1,7 @@
 //! Doing what GGRS asks: keeping the game's state, going back to it, and stepping.
 
+use super::presses::HeldKeysStay;
+use super::shown::Shown;
 use crate::Arena;
 use crate::cues::Cue;
 use crate::input::Input;
@@ -17,7 +19,7 @@ pub struct Types;
 
 impl ggrs::Config for Types {
     type Input = Input;
-    type InputPredictor = ggrs::PredictRepeatLast;
+    type InputPredictor = HeldKeysStay;
     /// The snapshots stay in [`History`], where their memory is used again.
     type State = ();
     type Address = SocketAddr;
@@ -26,9 +28,9 @@ impl ggrs::Config for Types {
 /// The game as it was in each of the last few steps.
 pub struct History {
     snapshots: Vec<Arena>,
-    /// The step that is played next, and the first that has never been played.
-    frame: Frame,
-    newest: Frame,
+    /// The step that is played next.
+    pub frame: Frame,
+    shown: Shown,
     /// How often the game has gone back.
     pub rollbacks: u64,
 }
@@ -36,7 +38,8 @@ pub struct History {
 impl History {
     /// A history that begins with `arena`.
     pub fn new(arena: &Arena) -> Self {
-        Self { snapshots: vec![arena.clone(); PREDICTION + 2], frame: 0, newest: 0, rollbacks: 0 }
+        let snapshots = vec![arena.clone(); PREDICTION + 2];
+        Self { snapshots, frame: 0, shown: Shown::default(), rollbacks: 0 }
     }
 
     /// The game as it was before the step `frame`, which must be a recent one.
@@ -45,7 +48,7 @@ impl History {
         &mut self.snapshots[place]
     }
 
-    /// Carries out `requests`, and returns the cues of the steps that were played for the first time.
+    /// Carries out `requests`, and returns the cues that the player has not seen yet.
     ///
     /// # Errors
     /// As for [`Arena::step`].
@@ -63,16 +66,13 @@ impl History {
                 }
                 GgrsRequest::LoadGameState { frame, .. } => {
                     arena.clone_from(self.at(frame));
+                    self.shown.rewind(frame);
                     (self.frame, self.rollbacks) = (frame, self.rollbacks + 1);
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
                     let played = arena.step([inputs[0].0, inputs[1].0])?;
+                    cues.extend(self.shown.sift(self.frame, played));
                     self.frame += 1;
-                    // A step that is played again must not make its sparks again.
-                    if self.frame > self.newest {
-                        self.newest = self.frame;
-                        cues.extend(played);
-                    }
                 }
             }
         }

@@ -7,7 +7,7 @@ use std::net::{SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
 /// More than any message of GGRS.
-const PACKET: usize = 4096;
+pub const PACKET: usize = 4096;
 
 pub struct Socket {
     udp: UdpSocket,
@@ -27,17 +27,6 @@ impl Socket {
         while let Some((_, packet, to)) = self.held.pop_front_if(|(due, ..)| *due <= now) {
             // GGRS sends again what is lost, and notices if everything is.
             let _ = self.udp.send_to(&packet, to);
-        }
-    }
-}
-
-/// Waits for a message of GGRS, and returns who sent it.
-pub fn first_caller(udp: &UdpSocket) -> io::Result<SocketAddr> {
-    let mut packet = [0; PACKET];
-    loop {
-        let (length, from) = udp.recv_from(&mut packet)?;
-        if postcard::from_bytes::<Message>(&packet[..length]).is_ok() {
-            return Ok(from);
         }
     }
 }

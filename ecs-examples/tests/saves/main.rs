@@ -3,6 +3,8 @@
 mod format_1;
 #[cfg(feature = "net")]
 mod network;
+#[cfg(feature = "net")]
+mod online;
 
 use std::path::PathBuf;
 use std::process::{Command, Output};

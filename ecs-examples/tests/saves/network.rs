@@ -6,7 +6,9 @@ use arena::prelude::*;
 use arena::score::Score;
 use arena::{Arena, bot};
 use ggrs::{GgrsError, SessionBuilder};
+use std::fs;
 use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 use std::process::{Child, Output, Stdio};
 use std::time::{Duration, Instant};
 
@@ -105,5 +107,26 @@ fn two_processes_with_different_seeds_say_so() {
     for player in duel("--seed 1 --ticks 600", "--seed 2 --ticks 600") {
         let message = String::from_utf8_lossy(&player.stderr);
         assert!(!player.status.success() && message.contains("the two games differ"), "{message}");
+    }
+}
+
+#[test]
+fn a_guest_with_other_assets_is_refused_on_joining() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("modded");
+    fs::create_dir_all(&folder).unwrap();
+    for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets")).unwrap() {
+        let file = file.unwrap();
+        let text = fs::read_to_string(file.path()).unwrap();
+        fs::write(folder.join(file.file_name()), text.replace('\n', "\r\n")).unwrap();
+    }
+    let _ = fs::remove_file(folder.join("extra.toml"));
+    let [host, guest] = duel("--ticks 5", "--ticks 5 --assets modded");
+    assert_eq!(value(&host, "checksum"), value(&guest, "checksum"));
+
+    // Nothing spawns it, so the worlds' checksums would never tell.
+    fs::write(folder.join("extra.toml"), "extra = {}").unwrap();
+    for player in duel("--ticks 5", "--ticks 5 --assets modded") {
+        let message = String::from_utf8_lossy(&player.stderr);
+        assert!(!player.status.success() && message.contains("other assets"), "{message}");
     }
 }

@@ -111,3 +111,18 @@ fn a_path_that_cannot_be_used_says_why() {
         assert!(problem.file.starts_with(path.to_str().unwrap()), "{error}");
     }
 }
+
+#[test]
+fn the_checksum_of_definitions_follows_their_text_alone() {
+    let checksum = |files: &[(&str, &str)]| {
+        let mut game = Game::new();
+        for &(name, text) in files {
+            game.load_definitions(Source::text(name, text)).unwrap();
+        }
+        ecs_core::definitions::checksum(&game)
+    };
+    let ours = checksum(&[("a.toml", "a.Speed = 1\n"), ("b.ron", "{ b: () }")]);
+    assert_eq!(ours, checksum(&[("x/b.ron", "{ b: () }"), ("a.toml", "\u{feff}a.Speed = 1\r\n")]));
+    assert_ne!(ours, checksum(&[("a.toml", "a.Speed = 2\n"), ("b.ron", "{ b: () }")]));
+    assert_ne!(ours, checksum(&[("a.toml", "a.Speed = 1\n")]));
+}

@@ -72,6 +72,13 @@ fn cover(heading: &str, color: Color, hint: &str) {
     write(hint, vec2(0.0, 35.0), 18.0, 0.5, WHITE);
 }
 
+#[cfg(feature = "net")]
+pub fn interrupted() {
+    draw_rectangle(-FIELD.x, 230.0, 2.0 * FIELD.x, 110.0, NIGHT.with_alpha(0.9));
+    write("connection interrupted", vec2(0.0, 268.0), 30.0, 0.5, AMBER);
+    write("waiting for the other player", vec2(0.0, 314.0), 15.0, 0.5, WHITE);
+}
+
 pub fn title() {
     cover("arena", SKY, "click or press Enter");
     let controls = [

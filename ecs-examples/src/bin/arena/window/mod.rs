@@ -156,9 +156,7 @@ impl Screen {
                 continue;
             }
             let first = if title { bot::play(arena, 0) } else { self.keys.take(arena, 0, pointer) };
-            let partner = bot::play(arena, 1);
-            let second = arena::input::Input { pause: false, restart: false, ..partner };
-            for cue in arena.step([first, second])? {
+            for cue in arena.step([first, bot::play(arena, 1)])? {
                 self.effects.show(cue);
             }
         }
@@ -180,6 +178,10 @@ impl Screen {
         } else {
             self.effects.draw_words();
             hud::draw(arena, seat.unwrap_or(0));
+        }
+        #[cfg(feature = "net")]
+        if game.remote.as_ref().is_some_and(|remote| remote.is_interrupted) {
+            hud::interrupted();
         }
         if let Some(problem) = assets.problem() {
             hud::problem(problem);
