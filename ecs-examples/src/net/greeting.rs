@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 const MARK: [u8; 8] = *b"\xff\xff\xffarena";
 const ASK_EVERY: Duration = Duration::from_millis(100);
 
-// ANCHOR: greeting
 /// What two players must have in common.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Greeting {
@@ -32,7 +31,6 @@ impl Greeting {
         };
         Err(format!("the two games differ: {cause}").into())
     }
-    // ANCHOR_END: greeting
 
     fn read(packet: &[u8]) -> Option<Self> {
         postcard::from_bytes(packet).ok().filter(|greeting: &Self| greeting.mark == MARK)
