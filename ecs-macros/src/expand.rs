@@ -23,6 +23,7 @@ pub struct Call {
 
 impl Call {
     pub fn new(which: Macro, args: TokenStream, item: TokenStream) -> Self {
+        let [args, item] = [args, item].map(|it| parse::constants::wrapped(&it).unwrap_or(it));
         Self { which, args, item, cfgs: Vec::new(), manifests: Vec::new() }
     }
 
@@ -81,6 +82,7 @@ impl Call {
 /// The error for a derive that stands in for `which`, and the impls that keep it the only error.
 pub fn misplaced_derive(which: Macro, message: &str, item: &TokenStream) -> TokenStream {
     let error = syn::Error::new(Span::call_site(), message).into_compile_error();
+    let item = &parse::constants::wrapped(item).unwrap_or_else(|| item.clone());
     let item = parse::item(which, &quote!(), item, &mut Cfgs::new(&[]), &mut Errors::default());
     let impls = item.as_ref().map(codegen::impls);
     quote!(#error #impls)

@@ -227,9 +227,10 @@ pub(crate) enum Lifecycle<E> {
 }
 
 impl<E> Lifecycle<E> {
+    /// # Safety
     /// `state` is of the world whose registry holds this.
     #[inline]
-    fn call(&self, state: &mut State, mut event: E, entity: Entity) {
+    unsafe fn call(&self, state: &mut State, mut event: E, entity: Entity) {
         match self {
             Self::Compiled(listener) => {
                 // SAFETY: the listener is of this world, and of the channel of `E`.
@@ -244,7 +245,8 @@ impl<E> Lifecycle<E> {
 #[inline]
 pub(crate) fn notify_attached(state: &mut State, index: u32, entity: Entity) {
     if let Some(attached) = &state.registry.entry(index).attached {
-        attached.call(state, Attached, entity);
+        // SAFETY: it is from the registry of `state`.
+        unsafe { attached.call(state, Attached, entity) };
     }
 }
 
@@ -252,6 +254,7 @@ pub(crate) fn notify_attached(state: &mut State, index: u32, entity: Entity) {
 #[inline]
 pub(super) fn notify_detached(state: &mut State, index: u32, entity: Entity, reason: DetachReason) {
     if let Some(detached) = &state.registry.entry(index).detached {
-        detached.call(state, Detached { reason }, entity);
+        // SAFETY: it is from the registry of `state`.
+        unsafe { detached.call(state, Detached { reason }, entity) };
     }
 }

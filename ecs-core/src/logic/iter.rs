@@ -30,6 +30,7 @@ pub struct Iter<'a, S: Source<'a>>(Items<'a, S>);
 impl<'a, S: Source<'a>> Iter<'a, S> {
     /// # Safety
     /// The caller has the right to every item of `source` but `skip`'s, all at once, for `'a`.
+    /// With a `skip`, `source` only reads.
     #[inline]
     pub(crate) unsafe fn new(source: S, entities: &'a Entities, skip: Option<Entity>) -> Self {
         // SAFETY: the caller's promise.

@@ -13,6 +13,9 @@ use crate::base::tuples::{copy, for_tuples};
 pub(crate) const SOLE: Entity = Entity::new(0, 1);
 
 /// Keeps other crates from implementing a trait whose answers unsafe code trusts. Never export it.
+///
+/// It does not stop an impl for a reference to a local type. So a trait that relies on it is either
+/// not exported, or has items that cannot be written outside this crate.
 pub trait Sealed {}
 
 impl<T> Sealed for Shared<'_, T> {}

@@ -1,7 +1,7 @@
 //! Values whose type is known only at run time.
 //!
 //! Storage moves, clones and drops values through a [`ValueType`], so that its code is compiled once
-//! for all types. Each way back to a typed value checks the type.
+//! for all types. Each safe way back to a typed value checks the type.
 #![allow(unsafe_code)]
 
 use std::alloc::Layout;

@@ -28,7 +28,10 @@ pub trait Query<W: Schema>: Sealed {
     message = "`query` only reads, but this one has `{Self}`",
     note = "use `query_mut`"
 )]
-pub trait ReadOnly: Sealed {}
+pub trait ReadOnly: NeverWrites {}
+
+/// Seals [`ReadOnly`]. Never export it.
+pub trait NeverWrites {}
 
 /// Each type that the query borrows as `&mut` stands once in `S`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a query")]
@@ -123,6 +126,12 @@ query! {
         = |world| Filter(world.column::<T>().presence());
 }
 
+impl NeverWrites for Entity {}
+impl<T> NeverWrites for &T {}
+impl<Q: ReadOnly> NeverWrites for Option<Q> {}
+impl<T> NeverWrites for With<T> {}
+impl<T> NeverWrites for Without<T> {}
+
 impl ReadOnly for Entity {}
 impl<T> ReadOnly for &T {}
 impl<Q: ReadOnly> ReadOnly for Option<Q> {}
@@ -144,6 +153,7 @@ macro_rules! tuple_query {
                 = |world| ($($ty::source(world),)*);
         }
 
+        impl<$($ty: ReadOnly),*> NeverWrites for ($($ty,)*) {}
         impl<$($ty: ReadOnly),*> ReadOnly for ($($ty,)*) {}
         impl<W: Schema, S: Set, $($ty: Exclusive<W, S>),*> Exclusive<W, S> for ($($ty,)*) {}
     };

@@ -2,6 +2,7 @@
 
 pub mod above;
 mod args;
+pub mod constants;
 pub mod unfinished;
 
 use crate::model::{Errors, Field, Item, Macro};

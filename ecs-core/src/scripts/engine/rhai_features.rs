@@ -78,15 +78,17 @@ mod unoptimised {
     impl Unoptimised for Engine {}
 }
 
-#[allow(unused_imports)]
+#[allow(unused_imports, reason = "either these names are used, or those of Rhai")]
 use unoptimised::*;
 
+#[allow(unused_imports, reason = "as above")]
 pub(super) fn stop_optimising(engine: &mut Engine) {
     use rhai::*;
     engine.set_optimization_level(OptimizationLevel::None);
 }
 
 /// `ast` without what can never run, and with its constants worked out.
+#[allow(unused_imports, reason = "as above")]
 pub(in crate::scripts) fn simplified(engine: &Engine, ast: AST) -> AST {
     use rhai::*;
     engine.optimize_ast(&Scope::new(), ast, OptimizationLevel::Simple)

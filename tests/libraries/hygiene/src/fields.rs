@@ -71,3 +71,36 @@ list_of!(Palette, RGB);
 
 #[world(attributes = (Plain, Tagged<str, SIDE>, Items<std::ops::Range<u8>>), events = Never)]
 pub struct Game;
+
+/// Constants may be any expression.
+#[attribute]
+pub struct Computed<const N: usize = { if SIDE > 2 { 1 } else { 2 } }> {
+    pub chosen: [[u8; if SIDE > 2 { 1 } else { 2 }]; match SIDE {
+        3 => 1,
+        _ => 2,
+    }],
+    pub block: Grid<
+        u8,
+        {
+            let side = SIDE;
+            side * side
+        },
+    >,
+    pub indexed: Option<[u8; [1, 2][1]]>,
+}
+
+#[event]
+#[repr(u8)]
+pub enum Numbered {
+    First = if SIDE > 2 { 1 } else { 2 },
+    Second([u8; const { SIDE }]) = {
+        let next = 4;
+        next + 1
+    },
+}
+
+#[behavior(reads = (grid: Tiles<[u8; if SIDE > 2 { 1 } else { 2 }]>))]
+pub struct Survey;
+
+#[attribute]
+pub struct Tiles<T>(pub T);
