@@ -165,3 +165,14 @@ macro_rules! __if_definitions {
 macro_rules! __if_definitions {
     ($($code:tt)*) => {};
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../ecs-macros/docs/attribute.md")]
+#[doc = include_str!("../../ecs-macros/docs/resource.md")]
+#[doc = include_str!("../../ecs-macros/docs/event.md")]
+#[doc = include_str!("../../ecs-macros/docs/behavior.md")]
+#[doc = include_str!("../../ecs-macros/docs/system.md")]
+#[doc = include_str!("../../ecs-macros/docs/prefab.md")]
+#[doc = include_str!("../../ecs-macros/docs/world.md")]
+#[doc = include_str!("../../ecs-macros/docs/group.md")]
+struct ExamplesOfMacros;

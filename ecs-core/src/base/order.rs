@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-/// As `slice::sort_by`, which is compiled anew for each call and costs a release build about a third
-/// of a second each time. This shares one.
+/// As `slice::sort_by`, whose thousands of lines are compiled anew for each call. This shares one.
 pub(crate) fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     let mut sources = sorted_places(items.len(), &|a, b| compare(&items[a], &items[b]));
     for at in 0..items.len() {

@@ -57,7 +57,7 @@ pub(super) struct Document<'a> {
 pub(super) fn by_name(registry: &Registry) -> Vec<u32> {
     let all = 0..registry.entries.len() as u32;
     let mut kept: Vec<_> = all.filter(|&index| !registry.is_transient(index)).collect();
-    kept.sort_by_key(|&index| registry.entry(index).name);
+    order::sort_by_key(&mut kept, |&index| registry.entry(index).name);
     kept
 }
 
@@ -77,7 +77,7 @@ impl<'a> Document<'a> {
         let mut running = state.timers.in_order();
         running.retain(|(.., timer)| !state.registry.is_transient(timer.header.op.subject()));
         let mut by_type: Vec<_> = running.iter().map(|&(.., timer)| timer).collect();
-        by_type.sort_by_key(|timer| timer.header.op.subject());
+        order::sort_by_key(&mut by_type, |timer| timer.header.op.subject());
         Self { state, version, outbox: state.lock_outbox(), running, by_type, plain: Vec::new() }
     }
 

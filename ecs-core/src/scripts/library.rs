@@ -6,6 +6,7 @@ use super::host::Answer;
 use super::stored::ScriptPart;
 use super::value::{Shape, Text};
 use crate::base::hash::Map;
+use crate::base::order;
 use rhai::Position;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -193,7 +194,7 @@ impl Library {
     pub(super) fn behaviors_of(&self, parts: &[ScriptPart]) -> SmallVec<[&Script; 4]> {
         let mut ranks: SmallVec<[_; 4]> =
             parts.iter().filter_map(|it| self.rank(&it.name)).collect();
-        ranks.sort_unstable();
+        order::sort(&mut ranks);
         ranks.into_iter().map(|rank| &*self.behaviors[rank]).collect()
     }
 

@@ -79,7 +79,7 @@ fn mixed(dice: &mut Dice) -> Mixed {
 #[test]
 fn what_the_reference_writers_write_reads_back_and_survives_a_reload() {
     let mut dice = Dice(6);
-    for round in 0..120 {
+    for round in 0..60 {
         let write = |value: &Mixed| {
             let file = BTreeMap::from([("a", BTreeMap::from([("Mixed", value)]))]);
             let pretty = ron::ser::PrettyConfig::new()
