@@ -19,6 +19,8 @@ mod reflect;
 
 mod world;
 
+mod topics;
+
 #[cfg(feature = "serde")]
 mod save;
 
@@ -61,9 +63,11 @@ pub use save::{
 #[cfg(feature = "scripts")]
 pub use scripts::{ScriptError, Scripting};
 pub use storage::hierarchy::Children;
+pub use topics::{lifecycle, relations, timers};
 pub use world::api::World;
 pub use world::blueprint::{Blueprint, BlueprintEntry, Role};
 pub use world::bundle::{Insert, Spawn};
+pub use world::nameable as queries;
 pub use world::query::Disjoint;
 pub use world::trial::{Requests, Trial};
 
@@ -118,14 +122,15 @@ pub mod __private {
     pub use crate::engine::access::{
         Assemble, ItemsOf, MayRead, MayWrite, Peeks, Reads, ReadsAll, Writes, WritesAll,
     };
+    pub use crate::engine::hooks::Install;
     pub use crate::engine::registry::Registry;
     pub use crate::engine::schema::{
         Audible, Member, Queued, Schema, TypedState, Wired, column_type,
     };
     pub use crate::engine::wiring::{Port, PrefabUse, Signature, Updates, Wiring};
     pub use crate::logic::declared::{
-        Despawns, HasEntity, InsertedBy, Inserts, Intercepts, IsGuarded, Parents, PeekedBy,
-        PeeksAt, PostedBy, Posts, SpawnedBy, Spawns, Standalone, Subscribes,
+        Despawns, Disables, HasEntity, InsertedBy, Inserts, Intercepts, IsGuarded, Links, Parents,
+        PeekedBy, PeeksAt, PostedBy, Posts, SpawnedBy, Spawns, Standalone, Subscribes,
     };
     pub use crate::logic::marked::{Checked, Hooks, Marked, Mut, Plain, Single, Viewed, ViewedMut};
     pub use crate::logic::staging::{Stage, Stager, TypeList, kind_of};
@@ -141,6 +146,8 @@ pub mod __private {
         exposure::{ExposedIn, Exposes, Exposure, Offered},
         stored::{ScriptGameEvent, ScriptRequest, Scripted},
     };
+    pub use crate::topics::INSTALL as TOPICS;
+    pub use crate::topics::relations::{Relation, linking::Flagged, table::RelationFlags};
     pub use crate::world::api::force_path;
     pub use crate::world::bundle::{Bundle, Inspect, Sink, Spawnable, Starts, is_plain};
     pub use crate::world::listing::{RegistryCell, TypeListing, WorldListing, needs};
@@ -169,6 +176,7 @@ macro_rules! __if_definitions {
 #[cfg(doctest)]
 #[doc = include_str!("../../ecs-macros/docs/attribute.md")]
 #[doc = include_str!("../../ecs-macros/docs/resource.md")]
+#[doc = include_str!("../../ecs-macros/docs/relation.md")]
 #[doc = include_str!("../../ecs-macros/docs/event.md")]
 #[doc = include_str!("../../ecs-macros/docs/behavior.md")]
 #[doc = include_str!("../../ecs-macros/docs/system.md")]

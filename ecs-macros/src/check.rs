@@ -49,6 +49,14 @@ pub fn item(item: &mut Item, errors: &mut Errors) {
     }
     item.args.entries = kept;
 
+    if let Some(second) = item.args.under(Key::State).nth(1) {
+        errors.at(&second.ty, format!("`{owner}` can be a state of one machine only; nest a prefab that is a state of the other"));
+    }
+    for key in [Key::Acyclic, Key::DespawnWithTarget] {
+        if let Some(flag) = item.args.flag(Key::Symmetric).and(item.args.flag(key)) {
+            errors.at(flag, format!("`{owner}` is `symmetric`, so its links have no direction for `{flag}`; take one out"));
+        }
+    }
     for (at, name) in item.args.schedules.iter().enumerate() {
         if item.args.schedules[..at].iter().any(|other| spelling(other) == spelling(name)) {
             errors.at(
@@ -69,7 +77,9 @@ pub fn item(item: &mut Item, errors: &mut Errors) {
 fn shelf(key: Key) -> Key {
     match key {
         Key::Writes => Key::Reads,
-        Key::Resources | Key::Events | Key::Outputs | Key::Needs => Key::Attributes,
+        Key::Resources | Key::Relations | Key::Events | Key::Outputs | Key::Needs => {
+            Key::Attributes
+        }
         other => other,
     }
 }

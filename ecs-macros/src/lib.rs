@@ -33,6 +33,12 @@ pub fn resource(args: TokenStream, item: TokenStream) -> TokenStream {
     start(Macro::Resource, args, item)
 }
 
+#[doc = include_str!("../docs/relation.md")]
+#[proc_macro_attribute]
+pub fn relation(args: TokenStream, item: TokenStream) -> TokenStream {
+    start(Macro::Relation, args, item)
+}
+
 #[doc = include_str!("../docs/event.md")]
 #[proc_macro_attribute]
 pub fn event(args: TokenStream, item: TokenStream) -> TokenStream {

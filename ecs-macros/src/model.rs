@@ -15,10 +15,11 @@ pub enum Macro {
     World,
     Group,
     Scripts,
+    Relation,
 }
 
 impl Macro {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Attribute,
         Self::Resource,
         Self::Event,
@@ -28,6 +29,7 @@ impl Macro {
         Self::World,
         Self::Group,
         Self::Scripts,
+        Self::Relation,
     ];
 
     pub fn name(self) -> String {
@@ -42,17 +44,21 @@ impl Macro {
             Self::Resource => &[Name, Crate],
             Self::Event => &[Game, Name, Crate],
             Self::Behavior => &[
-                Reads, Writes, Peeks, On, Intercepts, Posts, Spawns, Inserts, Despawns, Parents,
-                Sparse, Name, Crate,
+                Reads, Writes, Peeks, On, Intercepts, Posts, Spawns, Inserts, Links, Despawns,
+                Parents, Disables, Sparse, Name, Crate,
             ],
             Self::System => &[
-                Reads, Writes, On, Intercepts, Posts, Spawns, Inserts, Despawns, Parents, Name,
-                Crate,
+                Reads, Writes, Peeks, On, Intercepts, Posts, Spawns, Inserts, Links, Despawns,
+                Parents, Disables, Name, Crate,
             ],
-            Self::Prefab => &[Requires, Name, Crate],
+            Self::Prefab => &[Requires, State, Name, Crate],
+            Self::Relation => {
+                &[Many, Exclusive, Symmetric, Acyclic, DespawnWithTarget, Name, Crate]
+            }
             Self::World => &[
                 Attributes,
                 Resources,
+                Relations,
                 Events,
                 Outputs,
                 Schedule,
@@ -61,13 +67,15 @@ impl Macro {
                 Definitions,
                 Crate,
             ],
-            Self::Scripts => &[Reads, Writes, On, Intercepts, Posts, Crate],
-            Self::Group => &[Attributes, Resources, Events, Outputs, Schedule, Needs, Crate],
+            Self::Scripts => &[Reads, Writes, Peeks, On, Intercepts, Posts, Links, Crate],
+            Self::Group => {
+                &[Attributes, Resources, Relations, Events, Outputs, Schedule, Needs, Crate]
+            }
         }
     }
 }
 
-/// A key. Those that list types have a namesake in `ecs-core`'s rules.
+/// A key. Those that list types have a namesake in `ecs-core`'s rules, and the flags stand together.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Key {
     Reads,
@@ -78,9 +86,12 @@ pub enum Key {
     Posts,
     Spawns,
     Inserts,
+    Links,
     Requires,
+    State,
     Attributes,
     Resources,
+    Relations,
     Events,
     Outputs,
     Schedule,
@@ -90,6 +101,12 @@ pub enum Key {
     Definitions,
     Despawns,
     Parents,
+    Disables,
+    Many,
+    Exclusive,
+    Symmetric,
+    Acyclic,
+    DespawnWithTarget,
     Guarded,
     Watched,
     Sparse,
@@ -100,7 +117,10 @@ pub enum Key {
 
 impl Key {
     pub fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
+        match self {
+            Self::DespawnWithTarget => "despawn_with_target".to_owned(),
+            _ => format!("{self:?}").to_lowercase(),
+        }
     }
 
     /// The key that any macro knows by `name`.
@@ -109,8 +129,7 @@ impl Key {
     }
 
     pub fn is_flag(self) -> bool {
-        use Key::*;
-        matches!(self, Despawns | Parents | Guarded | Watched | Sparse | Game)
+        (Self::Despawns..=Self::Game).contains(&self)
     }
 }
 

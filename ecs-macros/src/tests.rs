@@ -5,7 +5,9 @@ use crate::model::Macro;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 /// A macro, its arguments and its item.
-const SAMPLES: [(Macro, &str, &str); 8] = [
+const SAMPLES: [(Macro, &str, &str); 10] = [
+    (Macro::Relation, "many, acyclic, despawn_with_target", "struct Owes<T>(T);"),
+    (Macro::Prefab, "state = Task, requires = Position", "struct Hauling(Task, Walk);"),
     (
         Macro::Attribute,
         r#"guarded, watched, sparse, on = Heal, posts = [Low], name = "Hp""#,
@@ -84,7 +86,8 @@ fn mangled_input_never_panics() {
     let (mut refused, mut accepted) = (0, 0);
     for round in 0..2400 {
         let (own, args, item) = SAMPLES[round % SAMPLES.len()];
-        let which = if mangler.below(4) == 0 { Macro::ALL[mangler.below(8)] } else { own };
+        let which =
+            if mangler.below(4) == 0 { Macro::ALL[mangler.below(Macro::ALL.len())] } else { own };
         let (args, item) = (mangler.mangle(tokens(args), 12), mangler.mangle(tokens(item), 40));
         if mangler.below(8) == 0 {
             misplaced_derive(own, "", &item);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The folders of `ecs-core/src`, in order. The book's map of the source says what each is for.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "base",
     "storage",
     "mail",
@@ -13,6 +13,7 @@ const LAYERS: [&str; 11] = [
     "check",
     "reflect",
     "world",
+    "topics",
     "save",
     "definitions",
     "scripts",

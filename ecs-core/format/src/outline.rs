@@ -10,6 +10,10 @@ use std::sync::Arc;
 /// The keys of a definition that are not the names of its parts.
 pub const KEYS: [&str; 6] = ["extends", "abstract", "requires", "remove", "depends", "children"];
 
+/// Further keys. They are read as parts, since a game's own type of such a name wins.
+pub const STATE: &str = "state";
+pub const LINKS: &str = "links";
+
 /// The keys of a Behavior's macro that a file can state. The first three name what it uses.
 pub const USES: [&str; 8] =
     ["reads", "writes", "peeks", "on", "intercepts", "posts", "spawns", "inserts"];

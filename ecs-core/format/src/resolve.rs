@@ -2,9 +2,9 @@
 
 use crate::limit;
 use crate::node::Node;
-use crate::outline::{Body, Name, Outline, Removal};
+use crate::outline::{Body, Name, Outline, Removal, STATE};
 use crate::problem::{Problems, did_you_mean};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ptr;
 
 /// One entity of a definition, with all that it inherits.
@@ -18,7 +18,16 @@ pub struct Resolved<'a> {
     pub parts: BTreeMap<&'a str, Layers<'a>>,
     /// The Attributes that it leaves to its target or to overrides.
     pub requires: BTreeMap<&'a str, &'a Name>,
+    /// Each definition among itself and its ancestors that says `state`, the most basic first.
+    pub states: Vec<SaidState<'a>>,
     pub children: Vec<Resolved<'a>>,
+}
+
+/// A definition that says `state`, with what it has and requires, what it inherits included.
+pub struct SaidState<'a> {
+    pub machine: &'a Node,
+    pub parts: BTreeSet<&'a str>,
+    pub requires: BTreeSet<&'a str>,
 }
 
 /// What is said about one part, the most basic value first.
@@ -101,6 +110,24 @@ impl<'a> Resolver<'a, '_> {
         whole.then_some(())
     }
 
+    /// The state that `body` is.
+    fn state(&mut self, body: &'a Body, machine: &'a Node) -> Option<SaidState<'a>> {
+        let (mut line, mut state) =
+            (Vec::new(), SaidState { machine, parts: BTreeSet::new(), requires: BTreeSet::new() });
+        self.inherit(body, &mut Vec::new(), &mut line)?;
+        for body in line {
+            self.weight += body.parts.len();
+            for removal in &body.remove {
+                if let Removal::Part(name) = removal {
+                    state.parts.remove(&*name.text);
+                }
+            }
+            state.parts.extend(body.parts.iter().map(|part| &*part.name.text));
+            state.requires.extend(body.requires.iter().map(|name| &*name.text));
+        }
+        Some(state)
+    }
+
     /// Reports a ring of `extends`, in the same words from whichever member it is met.
     fn cycle(&mut self, ring: &[&Body]) -> Option<()> {
         let first = (0..ring.len()).min_by_key(|&at| ring[at].name.place)?;
@@ -162,7 +189,8 @@ impl<'a> Resolver<'a, '_> {
 
         let name = &written.last()?.name;
         let (parts, requires, children) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
-        let mut entity = Resolved { path, name, is_abstract, parts, requires, children };
+        let mut entity =
+            Resolved { path, name, is_abstract, parts, requires, states: Vec::new(), children };
         let mut children = Children::new();
         let mut order = 0..;
         for &body in &line {
@@ -198,6 +226,13 @@ impl<'a> Resolver<'a, '_> {
             }
         }
         entity.requires.retain(|name, _| !entity.parts.contains_key(name));
+        for &machine in entity.parts.get(STATE).iter().flat_map(|layers| &layers.values) {
+            let says_it =
+                |body: &&&Body| body.parts.iter().any(|part| ptr::eq(&part.value, machine));
+            entity
+                .states
+                .extend(line.iter().find(says_it).and_then(|body| self.state(body, machine)));
+        }
         if let Some(lacked) =
             entity.requires.keys().next().filter(|_| !self.above.is_empty() && !is_abstract)
         {

@@ -1,5 +1,6 @@
 //! What a world's methods can fail with.
 
+use super::dropped::DropReason;
 use super::entity::Entity;
 use std::fmt;
 
@@ -52,6 +53,18 @@ pub enum Error {
         /// The proposed parent: `child` itself or one of its descendants.
         parent: Entity,
     },
+    /// A relation does not allow the link.
+    #[non_exhaustive]
+    LinkRefused {
+        /// The relation.
+        relation: String,
+        /// The entity that was to be linked.
+        source: Entity,
+        /// The entity that it was to be linked to.
+        target: Entity,
+        /// `SameEnds`, `Cycle` or `Taken`.
+        reason: DropReason,
+    },
     /// The time step was negative, infinite or NaN.
     #[non_exhaustive]
     InvalidDt {
@@ -67,6 +80,9 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Dead { entity } => write!(f, "entity {entity} is not alive"),
+            Self::LinkRefused { relation, source, target, reason } => {
+                write!(f, "`{relation}` cannot link entity {source} to entity {target}: {reason}")
+            }
             Self::Absent { entity, name } => write!(f, "entity {entity} has no `{name}`"),
             Self::Missing { entity, behavior, attribute } => write!(
                 f,

@@ -11,12 +11,15 @@ pub trait Known {
 pub enum Sort {
     Attribute,
     Resource,
+    Relation,
     Behavior,
     System,
     LocalEvent,
     GameEvent,
     /// `Attached` or `Detached`.
     Lifecycle,
+    /// Any other built-in event that is not queued, and what it should have been about if it is not.
+    Notice(Option<About>),
     /// `Changed<T>`, and whether `T` is watched.
     Changed(bool),
     Prefab,
@@ -25,6 +28,13 @@ pub enum Sort {
     /// A way to share or change state behind a shared reference, and whether it is thread-safe.
     Door(bool),
     Unmarked,
+}
+
+/// What the argument of a built-in event has to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum About {
+    Attribute,
+    Relation,
 }
 
 impl Sort {

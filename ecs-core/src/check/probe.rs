@@ -9,7 +9,7 @@ use crate::base::sets::{No, Yes};
 use crate::engine::schema::{Schema, Wired};
 use crate::logic::Update;
 use crate::logic::builtin::{Attached, Changed, Detached};
-use crate::logic::declared::{Despawns, IsGuarded, Parents};
+use crate::logic::declared::{Despawns, Disables, IsGuarded, Parents};
 use crate::logic::marked::Marked;
 use crate::logic::roles::Logic;
 use crate::logic::staging::{Stage, Stager, TypeList};
@@ -39,6 +39,7 @@ pub trait Otherwise<T: ?Sized> {
     const IS_GUARDED: Option<&'static str> = None;
     const DESPAWNS: Option<&'static str> = None;
     const PARENTS: Option<&'static str> = None;
+    const DISABLES: Option<&'static str> = None;
     const SAME: bool = false;
     const HAS_DEFAULT: bool = false;
     const IS_CLONE: bool = false;
@@ -84,6 +85,7 @@ rights! {
     IS_GUARDED: IsGuarded = "write `#[attribute(guarded)]`",
     DESPAWNS: Despawns = "declare `despawns` on a Behavior or System",
     PARENTS: Parents = "declare `parents` on a Behavior or System",
+    DISABLES: Disables = "declare `disables` on a Behavior or System",
 }
 
 impl<T: Update> Probe<T> {

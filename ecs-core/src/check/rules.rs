@@ -2,7 +2,7 @@
 //!
 //! Each function is `#[track_caller]`, so that the error points at the user's tokens alone.
 
-use crate::base::facts::{Facts, PartFacts, Sort};
+use crate::base::facts::{About, Facts, PartFacts, Sort};
 
 /// Fails the constant that is being evaluated, with the pieces as its message.
 #[track_caller]
@@ -46,11 +46,12 @@ pub(crate) const fn noun(sort: Sort) -> &'static str {
     match sort {
         Sort::Attribute => "Attribute",
         Sort::Resource => "resource",
+        Sort::Relation => "relation",
         Sort::Behavior => "Behavior",
         Sort::System => "System",
         Sort::LocalEvent => "local event",
         Sort::GameEvent => "game-level event",
-        Sort::Lifecycle => "built-in event",
+        Sort::Lifecycle | Sort::Notice(_) => "built-in event",
         Sort::Changed(_) => "built-in event `Changed` of",
         Sort::Prefab => "prefab",
         Sort::Group => "group",
@@ -75,9 +76,12 @@ pub enum Key {
     Posts,
     Spawns,
     Inserts,
+    Links,
     Requires,
+    State,
     Attributes,
     Resources,
+    Relations,
     Events,
     Outputs,
     Schedule,
@@ -90,10 +94,14 @@ impl Key {
         const DATA: &str = "`#[attribute]` or `#[resource]`";
         const ATTRIBUTES: &str = "`#[attribute]`";
         const EVENTS: &str = "`#[event]`";
+        const RELATIONS: &str = "`#[relation]`";
         match self {
+            Self::Links => ("links", RELATIONS),
+            Self::Relations => ("relations", RELATIONS),
+            Self::State => ("state", ATTRIBUTES),
             Self::Reads => ("reads", DATA),
             Self::Writes => ("writes", DATA),
-            Self::Peeks => ("peeks", ATTRIBUTES),
+            Self::Peeks => ("peeks", "`#[attribute]` or `#[relation]`"),
             Self::On => ("on", EVENTS),
             Self::Intercepts => ("intercepts", EVENTS),
             Self::Posts => ("posts", EVENTS),
@@ -105,7 +113,7 @@ impl Key {
             Self::Events => ("events", EVENTS),
             Self::Outputs => ("outputs", EVENTS),
             Self::Schedule => ("schedule", "`#[behavior]` or `#[system]`"),
-            Self::Needs => ("needs", "`#[attribute]`, `#[resource]` or `#[event]`"),
+            Self::Needs => ("needs", "`#[attribute]`, `#[resource]`, `#[relation]` or `#[event]`"),
         }
     }
 
@@ -114,16 +122,20 @@ impl Key {
         let data = matches!(sort, Sort::Attribute | Sort::Resource);
         match self {
             Self::Reads | Self::Writes => data,
-            Self::Peeks | Self::Inserts | Self::Requires | Self::Attributes => {
+            Self::Peeks => matches!(sort, Sort::Attribute | Sort::Relation),
+            Self::Links | Self::Relations => matches!(sort, Sort::Relation),
+            Self::Inserts | Self::Requires | Self::State | Self::Attributes => {
                 matches!(sort, Sort::Attribute)
             }
-            Self::On => event || matches!(sort, Sort::Lifecycle | Sort::Changed(_)),
+            Self::On => {
+                event || matches!(sort, Sort::Lifecycle | Sort::Notice(_) | Sort::Changed(_))
+            }
             Self::Intercepts => event || matches!(sort, Sort::Changed(_)),
             Self::Posts | Self::Events | Self::Outputs => event,
             Self::Spawns => matches!(sort, Sort::Prefab),
             Self::Resources => matches!(sort, Sort::Resource),
             Self::Schedule => matches!(sort, Sort::Behavior | Sort::System),
-            Self::Needs => data || event,
+            Self::Needs => data || event || matches!(sort, Sort::Relation),
         }
     }
 }
@@ -168,14 +180,27 @@ pub const fn entry(owner: Facts, key: Key, entry: Facts, spelt: &'static str, op
         (Sort::World | Sort::Group, _, Sort::Group) => {
             "include a group in `schedule`, with `..` before its name"
         }
-        (Sort::World | Sort::Group, _, Sort::Lifecycle | Sort::Changed(_) | Sort::Prefab) => {
-            "it needs no listing, so take it out"
-        }
-        (_, Key::Posts, Sort::Lifecycle | Sort::Changed(_)) => {
+        (
+            Sort::World | Sort::Group,
+            _,
+            Sort::Lifecycle | Sort::Notice(_) | Sort::Changed(_) | Sort::Prefab,
+        ) => "it needs no listing, so take it out",
+        (_, Key::Posts, Sort::Lifecycle | Sort::Notice(_) | Sort::Changed(_)) => {
             "only the world posts built-in events"
         }
         (_, Key::Peeks, Sort::Resource) => "list a resource under `reads`",
+        (Sort::System, Key::Peeks, Sort::Attribute) => {
+            "a System's `reads` already shows it every entity, so use that"
+        }
+        (_, Key::Intercepts, Sort::Notice(_)) => "it cannot be cancelled, so list it under `on`",
+        (Sort::Behavior | Sort::System, Key::Reads, Sort::Relation) => {
+            "list a relation under `peeks`"
+        }
+        (Sort::Behavior | Sort::System, Key::Writes | Key::Inserts, Sort::Relation) => {
+            "list a relation under `links`"
+        }
         _ if !key.takes(entry.sort) => match entry.sort {
+            Sort::Relation if lists => "move it to `relations`",
             Sort::Attribute if lists => "move it to `attributes`",
             Sort::Resource if lists => "move it to `resources`",
             Sort::LocalEvent | Sort::GameEvent if lists => "move it to `events`",
@@ -199,6 +224,11 @@ pub const fn entry(owner: Facts, key: Key, entry: Facts, spelt: &'static str, op
         (Sort::Attribute | Sort::System, _, Sort::Lifecycle) => {
             "only a Behavior is attached and detached"
         }
+        (Sort::Attribute, _, Sort::Notice(_)) => {
+            "an Attribute depends on nothing, so move this handler into a `#[behavior]`"
+        }
+        (_, _, Sort::Notice(Some(About::Attribute))) => "its argument has to be an Attribute",
+        (_, _, Sort::Notice(Some(About::Relation))) => "its argument has to be a relation",
         (Sort::Attribute, Key::Posts, Sort::GameEvent) => {
             "an Attribute posts only local events, so post one and let a Behavior pass it on"
         }
@@ -301,6 +331,9 @@ pub const fn field(
             (_, Sort::Door(true)) => {
                 "it lets state change behind the world's back, so keep plain data, or mark the field `#[unchecked]`"
             }
+            (Sort::Relation, Sort::Attribute) => {
+                "a relation depends on nothing, so keep plain data, or mark the field `#[unchecked]` to keep a copy"
+            }
             (Sort::Attribute, Sort::Attribute) => {
                 "an Attribute depends on nothing, so give the entity both, or mark the field `#[unchecked]` to keep a copy"
             }
@@ -390,6 +423,18 @@ const fn refuse_repeats(owner: Facts, part: &PartFacts, earlier: &[PartFacts], r
     while at < part.parts.len() {
         refuse_repeats(owner, &part.parts[at], earlier, required);
         at += 1;
+    }
+}
+
+/// Checks that the Attribute which names the machine of a state is among its `parts`.
+#[track_caller]
+pub const fn machine(owner: Facts, parts: &[PartFacts], machine: Facts) {
+    if matches!(machine.sort, Sort::Attribute) && count(parts, machine.id) == 0 {
+        refuse!(
+            "the prefab `{}` is a state of `{}`, which it lacks; add a field for it, so that other logic can tell the state",
+            owner.name,
+            machine.name
+        );
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::foreign::TypeOutline;
 use crate::world::blueprint::{Blueprint, Role};
-use ecs_format::outline::{Body, KEYS, Name, Stated, USES, squeezed};
+use ecs_format::outline::{Body, KEYS, LINKS, Name, STATE, Stated, USES, squeezed};
 use ecs_format::problem::{Place, Problems, did_you_mean, listed};
 use ecs_format::resolve::Resolved;
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -28,6 +28,7 @@ fn noun(role: Role) -> &'static str {
         Role::LocalEvent | Role::GameEvent => "an event",
         Role::Behavior => "a Behavior",
         Role::System => "a System",
+        Role::Relation => "a relation",
     }
 }
 
@@ -83,8 +84,13 @@ impl Catalog {
         self.by_name.get(name).copied()
     }
 
+    /// Whether `name` is `state` or `links`, and the game has no type of that name.
+    pub(crate) fn is_key(&self, name: &str) -> bool {
+        [STATE, LINKS].contains(&name) && self.index(name).is_none()
+    }
+
     /// The type that `name` is, if `wanted` holds for its role.
-    fn expect(
+    pub(super) fn expect(
         &self,
         name: &Name,
         wanted: fn(Role) -> bool,
@@ -98,6 +104,9 @@ impl Catalog {
                 "the world has several types named `{text}`; give each its own with `name = \"...\"`"
             ),
             Some(at) if wanted(self.all[at].role) => return Some(at),
+            Some(at) if self.all[at].role == Role::Relation && !keys.is_empty() => {
+                format!("`{text}` is a relation; put it under `links`")
+            }
             Some(at) => format!("`{text}` is {}, not {what}", noun(self.all[at].role)),
             None if self.inert.contains(text) => format!(
                 "`{text}` is a script, and the world runs none; put a `#[scripts]` in its schedule"
@@ -126,8 +135,10 @@ impl Catalog {
         readable: impl Fn(usize) -> bool,
         problems: &mut Problems,
     ) {
-        for name in body.parts.iter().map(|part| &part.name) {
-            let found = self.expect(name, is_part, "an Attribute or a Behavior", &KEYS, problems);
+        let keys = [&KEYS[..], &[STATE, LINKS]].concat();
+        for name in body.parts.iter().map(|part| &part.name).filter(|name| !self.is_key(&name.text))
+        {
+            let found = self.expect(name, is_part, "an Attribute or a Behavior", &keys, problems);
             if found.is_some_and(|at| !readable(at)) {
                 let remedy = "derive `Clone`, `Serialize` and `Deserialize` for it";
                 problems.at(name.place, format!("files cannot name `{}`; {remedy}", name.text));
@@ -190,7 +201,8 @@ impl Catalog {
         let has =
             |name: &str| entity.parts.contains_key(name) || entity.requires.contains_key(name);
         // A misspelt Attribute has been reported as that.
-        let unknown = entity.parts.keys().filter(|name| self.index(name).is_none());
+        let unknown =
+            entity.parts.keys().filter(|name| self.index(name).is_none() && !self.is_key(name));
         let is_misspelt =
             |name: &str| unknown.clone().any(|typed| !did_you_mean(typed, [name]).is_empty());
         for (name, layers) in &entity.parts {

@@ -2,6 +2,7 @@
 
 use super::catalog::Catalog;
 use super::error::LoadError;
+use super::family::Kin;
 use super::foreign::{Foreign, script_compiler};
 use super::handle::{Definition, key_of, mentioned};
 use super::input::{Mode, Reading, stand_in};
@@ -11,6 +12,7 @@ use crate::base::facts::Sort;
 use crate::base::order;
 use crate::engine::registry::{Entry, Registry};
 use crate::reflect::descriptor::descriptors;
+use crate::reflect::handles::{standing_for, with_paths};
 use crate::world::blueprint::Blueprint;
 use ecs_format::file::{File, Language};
 use ecs_format::node::{Node, normal};
@@ -104,6 +106,7 @@ pub(super) fn compile_after(
         catalog: &catalog,
         foreign: foreign.as_deref(),
         problems,
+        line: Vec::new(),
         keys: HashMap::new(),
     };
     for (place, text) in new_foreign.into_iter().flat_map(Foreign::mentions) {
@@ -118,14 +121,16 @@ pub(super) fn compile_after(
     Ok(Compiled { plans, abstracts, groundwork, is_foreign_new })
 }
 
-struct Compiler<'a> {
-    registry: &'a Registry,
+pub(super) struct Compiler<'a> {
+    pub(super) registry: &'a Registry,
     /// By index.
     types: Vec<Option<FileType>>,
     outline: &'a Outline<'a>,
-    catalog: &'a Catalog,
+    pub(super) catalog: &'a Catalog,
     foreign: Option<&'a dyn Foreign>,
-    problems: Problems,
+    pub(super) problems: Problems,
+    /// The entity in hand, after its ancestors.
+    pub(super) line: Vec<&'a Resolved<'a>>,
     /// The path that has each key.
     keys: HashMap<u64, &'a str>,
 }
@@ -145,8 +150,13 @@ impl<'a> Compiler<'a> {
         if !entity.is_abstract {
             self.catalog.check_whole(entity, &mut self.problems);
         }
-        let parts = self.parts(entity);
-        let children = entity.children.iter().filter_map(|child| self.plan(child, true)).collect();
+        self.line.push(entity);
+        let ((parts, kin), mut terms) = (self.parts(entity), self.terms(entity));
+        let children: Vec<_> =
+            entity.children.iter().filter_map(|child| self.plan(child, true)).collect();
+        self.line.pop();
+        terms.family = (!is_child && (!kin.is_empty() || children.iter().any(|it| it.names_kin())))
+            .then_some(key);
         if entity.is_abstract || !self.problems.is_empty() {
             return None;
         }
@@ -167,19 +177,24 @@ impl<'a> Compiler<'a> {
             requires: requires.collect(),
             parts,
             children,
+            terms,
+            kin,
         }))
     }
 
-    /// The typed values of `entity`, in the order of their types.
-    fn parts(&mut self, entity: &Resolved) -> Vec<PlannedPart> {
+    /// The typed values of `entity`, in the order of their types, and whom of its family it names.
+    fn parts(&mut self, entity: &Resolved) -> (Vec<PlannedPart>, Kin) {
         let reading = Reading::new(if entity.is_abstract { Mode::Partial } else { Mode::Whole });
         let (mut parts, mut foreign, mut written) = (Vec::new(), Vec::new(), Vec::new());
+        let mut kin = Kin { links: self.links(entity, &reading), ..Kin::default() };
         for (name, layers) in &entity.parts {
             let Some(at) = self.catalog.index(name) else { continue };
             let input = reading.input(&layers.values);
             match self.types.get(at) {
                 Some(Some(ty)) => {
-                    let (part, mentions) = mentioned(|| ty.read(at as u32, input));
+                    let ((part, mentions), paths) =
+                        with_paths(|| mentioned(|| ty.read(at as u32, input)));
+                    self.note_paths(at as u32, &layers.values, paths, &mut kin);
                     parts.extend(part);
                     self.report(&format!("in `{name}`: "), &reading, &layers.values, mentions);
                 }
@@ -196,11 +211,30 @@ impl<'a> Compiler<'a> {
             self.report("", &reading, &written, mentions);
         }
         order::sort_by_key(&mut parts, |part| part.index);
-        parts
+        (parts, kin)
+    }
+
+    /// Checks the `paths` that were read as entities in the `layers` of the part `index`.
+    fn note_paths(&mut self, index: u32, layers: &[&Node], mut paths: Vec<String>, kin: &mut Kin) {
+        order::sort(&mut paths);
+        paths.dedup();
+        for path in paths {
+            let mut place = None;
+            for layer in layers {
+                layer.visit(&mut |node| {
+                    place = (node.text() == Some(&path)).then_some(node.place).or(place)
+                });
+            }
+            // One that is written nowhere is a stand-in for a wrong value.
+            if let Some(aim) = place.and_then(|place| self.aim(&path, place)) {
+                kin.stand_ins.push((standing_for(&path), aim));
+                kin.parts.extend((kin.parts.last() != Some(&index)).then_some(index));
+            }
+        }
     }
 
     /// Passes on the mistakes of a reading, and checks the definitions that it named.
-    fn report(
+    pub(super) fn report(
         &mut self,
         prefix: &str,
         reading: &Reading,

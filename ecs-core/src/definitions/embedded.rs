@@ -8,7 +8,7 @@
 use crate::base::facts::{Facts, PartFacts, Sort};
 use crate::check::rules::fail;
 use crate::logic::roles::Component;
-use ecs_format::outline::KEYS;
+use ecs_format::outline::{KEYS, LINKS, STATE};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::marker::PhantomData;
@@ -159,10 +159,14 @@ pub const fn name(
     is_required: bool,
 ) {
     let Some((listing, _)) = find(types, name) else {
+        if !is_required && contains(&[STATE, LINKS], name) {
+            return;
+        }
         let mut guess = Guess::new(name);
         each!(it in types => if is_part(it.part.facts.sort) { guess.consider(it.part.facts.stable_name) });
         each!(script in scripts => guess.consider(script));
         each!(key in &KEYS => guess.consider(key));
+        each!(key in &[STATE, LINKS] => guess.consider(key));
         let [a, b, c] = guess.words();
         fail(&[head, "unknown type `", name, "`", a, b, c, tail]);
     };

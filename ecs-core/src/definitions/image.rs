@@ -1,7 +1,9 @@
 //! Typed values as trees, so that a reload can compare and merge them field by field.
 
 use super::sets::{Sets, insides, loose_hash};
+use crate::base::entity::Entity;
 use crate::base::order;
+use crate::reflect::handles::parse_entity;
 use crate::reflect::problem::Problem;
 use crate::reflect::tree::{Form, Tree};
 use ecs_format::node::{Node, Value};
@@ -64,6 +66,21 @@ fn image_at(tree: &Tree, place: u64, order: Order<'_>) -> Node {
             Value::Named((*name).to_owned(), inner.next().map(Box::new))
         }
     })
+}
+
+/// Puts the second of each pair of `handles` in place of the first. Returns whether there was any.
+pub(super) fn replace_handles(image: &mut Node, handles: &[(Entity, Entity)]) -> bool {
+    let inner: Vec<&mut Node> = match &mut image.value {
+        Value::Text(text) => {
+            let found = parse_entity(text).and_then(|old| handles.iter().find(|it| it.0 == old));
+            return found.map(|(_, new)| *text = new.to_string()).is_some();
+        }
+        Value::List(items) | Value::Tuple(items) => items.iter_mut().collect(),
+        Value::Table(entries) => entries.iter_mut().flat_map(|(key, item)| [key, item]).collect(),
+        Value::Named(_, Some(inner)) => vec![inner],
+        _ => Vec::new(),
+    };
+    inner.into_iter().fold(false, |any, node| replace_handles(node, handles) | any)
 }
 
 fn node(value: Value) -> Node {

@@ -2,15 +2,19 @@
 
 use super::compile::Groundwork;
 use super::error::SpawnError;
+use super::family::{self, Family, Kin};
 use super::handle::{Definition, key_of};
-use super::lineage;
+use super::lineage::{self, Lineage};
 use super::part::PlannedPart;
 use super::sources::Sources;
+use crate::base::entity::Entity;
 use crate::base::hash::Map;
 use crate::base::order;
 use crate::engine::hooks::{Extension, Install};
 use crate::engine::state::State;
+use crate::mail::terms::{Part, Terms};
 use crate::storage::entities::Entities;
+use crate::storage::mask::split;
 use crate::storage::type_map::TypeMap;
 use ecs_format::node::normal;
 use ecs_format::problem::closest;
@@ -33,9 +37,22 @@ pub(crate) struct Plan {
     /// The Attributes that are left to overrides or to the target.
     pub(crate) requires: Vec<u32>,
     pub(crate) children: Vec<Arc<Plan>>,
+    /// The states that it enters, and whether it or a descendant names a member of the family.
+    pub(crate) terms: Terms,
+    pub(super) kin: Kin,
 }
 
 impl Plan {
+    /// Whether it or a descendant names a member of the family.
+    pub(super) fn names_kin(&self) -> bool {
+        !self.kin.is_empty() || self.children.iter().any(|child| child.names_kin())
+    }
+
+    /// Whether one of its states has the part.
+    pub(crate) fn has_in_state(&self, part: Part) -> bool {
+        self.terms.states.iter().any(|state| state.parts.contains(&part))
+    }
+
     pub(crate) fn part(&self, index: u32) -> Option<&PlannedPart> {
         self.parts.binary_search_by_key(&index, |part| part.index).ok().map(|at| &self.parts[at])
     }
@@ -97,6 +114,8 @@ pub(crate) struct LoadedLibrary {
     library: Arc<Library>,
     /// A second handle, to lend without counting references while the world is changed.
     spare: Option<Arc<Library>>,
+    /// The family that is being built, if its members name each other.
+    pub(super) family: Option<Family>,
 }
 
 const NOT_INSTALLED: &str = "`#[world(definitions)]` installs them";
@@ -146,9 +165,27 @@ struct DefinitionsExtension {
     empty: Arc<Library>,
 }
 
+impl DefinitionsExtension {
+    /// The key of the definition that a request with `parts` notes as a lineage, if it does.
+    fn planned(&self, state: &mut State, parts: &[u32]) -> Option<u64> {
+        let waiting =
+            parts.contains(&self.lineage).then(|| state.queue().first_values(self.lineage))?;
+        waiting.last(1).get::<Lineage>().key()
+    }
+
+    fn known(state: &State, key: u64) -> Option<&Arc<Plan>> {
+        LoadedLibrary::of(&state.entities).library.known.get(&key)
+    }
+}
+
 impl Extension for DefinitionsExtension {
     fn start(&self, data: &mut TypeMap) {
-        data.add(LoadedLibrary { lineage: self.lineage, library: self.empty.clone(), spare: None });
+        data.add(LoadedLibrary {
+            lineage: self.lineage,
+            library: self.empty.clone(),
+            spare: None,
+            family: None,
+        });
     }
 
     fn share_content(&self, into: &mut TypeMap, from: &TypeMap) {
@@ -156,6 +193,47 @@ impl Extension for DefinitionsExtension {
         {
             into.replace(&from.library);
         }
+    }
+
+    fn brings_children(&self, state: &mut State, parts: &[u32]) -> bool {
+        let plan = self.planned(state, parts).and_then(|key| Self::known(state, key));
+        plan.is_some_and(|plan| !plan.children.is_empty())
+    }
+
+    fn name_build(
+        &self,
+        state: &mut State,
+        on: Entity,
+        parts: &[u32],
+        applies: bool,
+    ) -> Option<&'static str> {
+        let of_page =
+            |state: &mut State| (!applies).then(|| state.allocator().kind_of(split(on.slot()).0));
+        let key = self.planned(state, parts).or_else(|| of_page(state))?;
+        Some(Self::known(state, key)?.definition.name())
+    }
+
+    fn begin_build(
+        &self,
+        state: &mut State,
+        entity: Entity,
+        parts: &[u32],
+        terms: &Terms,
+        _: &mut Vec<Part>,
+    ) {
+        if let Some(plan) = terms.family.and_then(|key| Self::known(state, key)).cloned() {
+            family::begin(state, entity, &plan, parts);
+        }
+    }
+
+    fn end_build(&self, state: &mut State, _: Entity, terms: &Terms) {
+        if terms.family.is_some() {
+            family::end(state);
+        }
+    }
+
+    fn settle(&self, state: &mut State) {
+        LoadedLibrary::of_mut(state).family = None;
     }
 }
 

@@ -26,6 +26,11 @@ impl Lineage {
         Self { spawned: Some(key), applied: Vec::new() }
     }
 
+    /// The one key of that which is part of a request.
+    pub(super) fn key(&self) -> Option<u64> {
+        self.spawned.or(self.applied.first().copied())
+    }
+
     pub(crate) fn applied(key: u64) -> Self {
         Self { spawned: None, applied: vec![key] }
     }
@@ -43,7 +48,7 @@ pub(super) fn place(state: &mut State, entity: Entity) {
 /// `Lineage` is a world's last Attribute, so this runs when the entity has its other Attributes and
 /// none of its new Behaviors. A family is thus one request, and is made or dropped whole.
 pub(super) fn adopt(state: &mut State, entity: Entity, new: Lineage) {
-    let Some(key) = new.spawned.or(new.applied.first().copied()) else { return };
+    let Some(key) = new.key() else { return };
     let (index, slot) = (LoadedLibrary::of(&state.entities).lineage, entity.slot());
     let column = state.columns[index as usize].typed_mut::<Lineage>();
     if let Some(lineage) = column.get_mut(slot) {

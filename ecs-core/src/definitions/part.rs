@@ -1,6 +1,6 @@
 //! One value of a definition.
 
-use super::image::{Order, image, image_in, merge, same};
+use super::image::{Order, image, image_in, merge, replace_handles, same};
 use super::input::{Input, Mode, Reading};
 use super::sets::Sets;
 use crate::base::entity::Entity;
@@ -8,6 +8,7 @@ use crate::engine::build;
 use crate::engine::state::State;
 use crate::mail::queue::RequestQueue;
 use crate::reflect::descriptor::Descriptor;
+use crate::reflect::digest::digest;
 use crate::reflect::serde_calls::{self, Copying, Writing};
 use crate::reflect::tree::Tree;
 use crate::storage::value::{ValueRef, ValueType};
@@ -49,8 +50,12 @@ pub(crate) struct FileType {
 
 impl FileType {
     pub(crate) fn of(descriptor: &'static Descriptor) -> Option<Self> {
+        Self::of_any_sort(descriptor).filter(|_| descriptor.declaration.sort.is_component())
+    }
+
+    pub(super) fn of_any_sort(descriptor: &'static Descriptor) -> Option<Self> {
         let Descriptor { declaration, writing, reading, .. } = descriptor;
-        let suits = declaration.sort.is_component() && declaration.value.can_clone();
+        let suits = declaration.value.can_clone();
         Some(Self { descriptor, writing: (*writing)?, reading: (*reading)? }).filter(|_| suits)
     }
 
@@ -75,6 +80,11 @@ impl FileType {
     /// The value whose image is `image`.
     fn read_image(self, image: &Node) -> Option<Values> {
         Reading::new(Mode::Trusted).input(&[image]).read_with(self)
+    }
+
+    /// The hash of the last of `values`.
+    pub(super) fn digest(self, values: &Values) -> u64 {
+        digest(&(self.writing.view)(values.last(1)))
     }
 
     fn tree(self, value: ValueRef<'_>) -> Option<Tree> {
@@ -123,6 +133,19 @@ impl PlannedPart {
     #[inline(always)]
     pub(crate) fn stage(&self, queue: &mut RequestQueue) {
         queue.new_values(self.index).push_clone(self.value());
+    }
+
+    /// Puts the second of each pair of `handles` in place of the first, in the last of `values`.
+    pub(super) fn replace_handles(&self, values: &mut Values, handles: &[(Entity, Entity)]) {
+        let Some((ty, tree)) = self.ty.and_then(|ty| Some((ty, ty.tree(values.last(1))?))) else {
+            return;
+        };
+        let mut image = image_in(&tree, Order::AsItIs);
+        if replace_handles(&mut image, handles)
+            && let Some(mut replaced) = ty.read_image(&image)
+        {
+            values.last_mut().swap(replaced.last_mut());
+        }
     }
 
     fn settled(&self) -> &(Sets, Node) {

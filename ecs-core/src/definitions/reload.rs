@@ -14,6 +14,7 @@ use crate::base::order;
 use crate::engine::build;
 use crate::engine::state::{State, clear_on_panic};
 use crate::mail::request::Parts;
+use crate::mail::terms::{Part, Terms};
 use ecs_format::file::File;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
@@ -97,6 +98,8 @@ impl Plan {
         let mut children = self.children.iter().zip(&old.children);
         (self.key, &self.requires, self.children.len())
             == (old.key, &old.requires, old.children.len())
+            && self.terms == old.terms
+            && self.kin.is_same(&old.kin)
             && self.has_parts_of(old)
             && children.all(|(new, old)| new.is_same(old))
     }
@@ -216,6 +219,7 @@ fn retune(state: &mut State, entity: Entity, old: &Plans, new: &Plans) -> Tuned 
         result = scripts.map_or(result, |scripts| scripts.shed(state, entity, old, new));
         let had =
             old.parts.iter().rev().map(|part| part.index).filter(|it| before.contains_key(it));
+        let had = had.filter(|&index| !old.has_in_state(Part::Listed(index)));
         for index in had.filter(|index| !after.contains_key(index) && !new.requires.contains(index))
         {
             result = result.max(take_off(state, entity, index));
@@ -227,13 +231,22 @@ fn retune(state: &mut State, entity: Entity, old: &Plans, new: &Plans) -> Tuned 
         }
     }
     let mut added = Parts::new();
-    for &index in after.keys().filter(|&&it| !before.contains_key(&it) && !state.has(it, entity)) {
+    // The entity may have left a state since, and no path can be followed once a family lives.
+    let is_for_new_ones = |index: &u32| {
+        new.get(&spawned)
+            .is_some_and(|it| it.has_in_state(Part::Listed(*index)) || it.kin.parts.contains(index))
+    };
+    let is_new =
+        |it: &&u32| !before.contains_key(*it) && !state.has(**it, entity) && !is_for_new_ones(it);
+    for &index in after.keys().filter(is_new) {
         added.push(index);
         let is_whole = build::check_parts(state, entity, &added).is_ok();
         result = result.max(if is_whole { Tuned::Updated } else { Tuned::Refused });
         added.truncate(added.len() - usize::from(!is_whole));
     }
-    build::build_with(state, entity, &mut added, |state, index| after[&index].put(state, entity));
+    build::build_with(state, entity, &mut added, Terms::NONE, |state, index| {
+        after[&index].put(state, entity)
+    });
     scripts.map_or(result, |scripts| result.max(scripts.retune(state, entity, &keys, old, new)))
 }
 

@@ -14,7 +14,8 @@ use crate::logic::outbox::Outlet;
 use crate::logic::roles::Attribute;
 use crate::logic::staging::{Buildable, SpawnRequest, TypeList};
 use crate::mail::queue::RequestQueue;
-use crate::mail::request::{Origin, Parts, Task};
+use crate::mail::request::{Origin, Parts};
+use crate::mail::terms::Terms;
 use crate::world::bundle::Spawnable;
 
 impl Known for Definition {
@@ -96,16 +97,16 @@ fn request_definition(
     given: &[u32],
     request: &SpawnRequest<'_>,
 ) -> Option<Entity> {
-    let SpawnRequest { outlet: Outlet { entities, outbox, .. }, target, origin } = *request;
+    let SpawnRequest { outlet: Outlet { entities, outbox, .. }, target, origin, terms } = *request;
     let loaded = LoadedLibrary::of(entities);
     let is_whole = |plan: &&Plan| plan.requires.iter().all(|index| given.contains(index));
     let Some(plan) = loaded.library().find(which).filter(|plan| target.is_some() || is_whole(plan))
     else {
-        outbox.request(Task::Undefined, None, origin);
+        outbox.request_undefined(which.1, origin);
         return None;
     };
     let entity = request.entity(plan.kind);
-    let build = Build { plan, target, entity, origin };
+    let build = Build { plan, target, entity, origin, parent: terms.parent };
     build.request(loaded, given, &mut outbox.queue.borrow_mut());
     Some(entity)
 }
@@ -117,13 +118,14 @@ pub(crate) struct Build<'a> {
     /// The target, or the handle that was promised.
     pub(crate) entity: Entity,
     pub(crate) origin: Origin,
+    pub(crate) parent: Option<Entity>,
 }
 
 impl Build<'_> {
     /// Makes the request, with the plan's values of all types that are not `given`.
     #[inline(always)]
     pub(crate) fn request(self, loaded: &LoadedLibrary, given: &[u32], queue: &mut RequestQueue) {
-        let Self { plan, target, entity, origin } = self;
+        let Self { plan, target, entity, origin, parent } = self;
         let start = queue.start_build(given);
         for part in &plan.parts {
             if given.iter().all(|&index| index != part.index) {
@@ -135,7 +137,16 @@ impl Build<'_> {
             queue.new_values(loaded.lineage).push(lineage);
             queue.add_part(loaded.lineage);
         }
-        queue.finish_build(start, target.is_some(), entity, origin);
+        match parent {
+            None => queue.finish_build(start, target.is_some(), entity, origin, &plan.terms),
+            Some(_) => queue.finish_build(
+                start,
+                false,
+                entity,
+                origin,
+                &Terms { parent, ..plan.terms.clone() },
+            ),
+        }
     }
 }
 

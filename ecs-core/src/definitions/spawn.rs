@@ -1,17 +1,20 @@
 //! Building entities from plans, at once.
 
 use super::error::SpawnError;
+use super::family;
 use super::foreign::script_compiler;
 use super::library::{LoadedLibrary, Plan};
 use super::lineage::{Lineage, adopt};
 use crate::base::entity::Entity;
 use crate::engine::build;
 use crate::engine::deliver::notify_attached;
+use crate::engine::reshape::reparented;
 use crate::engine::schema::{Schema, TypedState};
 use crate::engine::state::State;
 use crate::mail::request::Parts;
+use crate::mail::terms::Terms;
 use crate::world::bundle::Bundle;
-use crate::world::spawn::{PutFirst, Store, indices};
+use crate::world::spawn::{PutFirst, Store, indices, terms};
 
 /// Puts `plan` and `overrides`, all or nothing, on the live `target` or on a new entity. The error
 /// is boxed so that the result stays in registers.
@@ -35,9 +38,21 @@ pub(super) fn build_plan<W: Schema, B: Bundle<W>>(
         return Ok(entity);
     }
     check_plan(state, plan, target, &given)?;
+    let own = terms(&mut overrides, state.registry);
+    let joined = (!own.is_empty()).then(|| Terms {
+        states: [&plan.terms.states[..], &own.states].concat(),
+        ..plan.terms.clone()
+    });
     overrides.unpack(&mut PutFirst(state.queue()));
     let entity = target.unwrap_or_else(|| build::create_entity(state, plan.kind));
-    assemble(state, entity, plan, &given, plan.lineage(target));
+    assemble(
+        state,
+        entity,
+        plan,
+        &given,
+        plan.lineage(target),
+        joined.as_ref().unwrap_or(&plan.terms),
+    );
     Ok(entity)
 }
 
@@ -45,7 +60,8 @@ pub(super) fn build_plan<W: Schema, B: Bundle<W>>(
 /// no children.
 #[inline]
 fn start_plain(state: &mut State, plan: &Plan, given: &[u32]) -> Option<Entity> {
-    if !plan.children.is_empty() || plan.requires.iter().any(|index| !given.contains(index)) {
+    let is_plain = plan.children.is_empty() && plan.terms.is_empty() && !state.registry.any_added;
+    if !is_plain || plan.requires.iter().any(|index| !given.contains(index)) {
         return None;
     }
     let entity = build::create_entity(state, plan.kind);
@@ -86,9 +102,13 @@ fn check_plan(
 }
 
 pub(super) fn spawn_child(state: &mut State, plan: &Plan, parent: Entity) {
-    let child = build::create_entity(state, plan.kind);
-    state.entities.hierarchy.link(child, parent);
-    assemble(state, child, plan, &[], Some(Lineage::spawned(plan.key)));
+    let child = family::made_for(state, plan).unwrap_or_else(|| {
+        let child = build::create_entity(state, plan.kind);
+        state.entities.hierarchy.link(child, parent);
+        child
+    });
+    assemble(state, child, plan, &[], Some(Lineage::spawned(plan.key)), &plan.terms);
+    reparented(state, child);
 }
 
 /// Builds `plan` on the live `entity`. The values of the types `given` are the first of their types.
@@ -98,12 +118,21 @@ fn assemble(
     plan: &Plan,
     given: &[u32],
     mut lineage: Option<Lineage>,
+    terms: &Terms,
 ) {
+    let with_kin = plan.kin.parts.iter().filter(|index| !given.contains(index));
+    for part in with_kin.filter_map(|&index| plan.part(index)) {
+        state.queue().first_values(part.index).push_clone(part.value());
+    }
+    // Those of a whole family are filled in when its build begins.
+    if terms.family.is_none() && !plan.kin.parts.is_empty() {
+        family::fill_in(state, plan, &plan.kin.parts);
+    }
     let own = plan.parts.iter().map(|part| part.index).filter(|index| !given.contains(index));
     let marked = lineage.is_some().then_some(LoadedLibrary::of(&state.entities).lineage);
     let mut parts: Parts = own.chain(given.iter().copied()).chain(marked).collect();
-    build::build_with(state, entity, &mut parts, |state, index| {
-        if given.contains(&index) {
+    build::build_with(state, entity, &mut parts, terms, |state, index| {
+        if given.contains(&index) || plan.kin.parts.contains(&index) {
             build::place(state, index, entity);
         } else if let Some(part) = plan.part(index) {
             part.put(state, entity);

@@ -7,6 +7,7 @@ use crate::base::tuples::{copy, for_tuples};
 use crate::logic::marked::{Category, Marked, Mut, Viewed, ViewedMut};
 use crate::logic::outbox::{Outbox, Outlet};
 use crate::logic::views::{Peek, View, ViewMut, Written};
+use crate::mail::timers::Timers;
 use crate::storage::column::{Column, UntypedColumn};
 use crate::storage::entities::Entities;
 use crate::storage::mask::Mask;
@@ -55,6 +56,7 @@ pub struct Env<'a> {
     pub(crate) columns: &'a [UntypedColumn],
     pub(crate) entities: &'a Entities,
     pub(crate) outbox: &'a Outbox,
+    pub(crate) timers: &'a Timers,
 }
 
 /// Hands out the columns that a world has found for a list of claims, in order.
@@ -78,10 +80,10 @@ impl<'a> Claimed<'a> {
     pub(super) unsafe fn next<T>(&mut self) -> (&'a Column<T>, Outlet<'a>) {
         // SAFETY: the caller's promise.
         unsafe {
-            let (index, Env { columns, entities, outbox }) = (*self.next, self.env);
+            let (index, Env { columns, entities, outbox, timers }) = (*self.next, self.env);
             self.next = self.next.add(1);
             let column = (*columns.as_ptr().add(index as usize)).assume();
-            (column, Outlet::new(entities, outbox, index))
+            (column, Outlet::new(entities, outbox, timers, index))
         }
     }
 }
@@ -201,7 +203,7 @@ impl<T: Marked> Peeking for Peeks<T> {
         // SAFETY: the caller's promise.
         let (column, _) = unsafe { columns.next::<T>() };
         let is_written = A::writes(TypeId::of::<T>());
-        Peek(Peeked { column, shadow: if is_written { column.shadow() } else { None } })
+        Peek(Peeked { column, shadow: if is_written { column.shadow() } else { None } }, is_written)
     }
 }
 

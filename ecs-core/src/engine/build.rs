@@ -4,12 +4,17 @@
 //! go on in that order and come off in the reverse, so the rule holds even if a panic cuts in.
 
 use super::deliver::{notify_attached, notify_detached};
+use super::despawn::for_each_type;
 use super::hooks::Requirer;
+use super::notices::{Happening, announce};
+use super::reshape;
 use super::state::{BesideColumns, State};
 use crate::base::dropped::{Refusal, Unmet};
 use crate::base::entity::Entity;
+use crate::base::facts::Sort;
 use crate::logic::builtin::DetachReason;
 use crate::logic::outbox::Outlet;
+use crate::mail::terms::{Part, Terms};
 use crate::storage::column::UntypedColumn;
 use crate::storage::slots::Slots;
 use crate::storage::values::Values;
@@ -17,7 +22,7 @@ use crate::storage::values::Values;
 /// A live entity of the kind `kind`, with no parts.
 #[inline(always)]
 pub(crate) fn create_entity(state: &mut State, kind: u64) -> Entity {
-    let (columns, BesideColumns { entities, outbox }) = state.split();
+    let (columns, BesideColumns { entities, outbox, .. }) = state.split();
     let foresee = |base, holes| prefetch_holes(columns, &entities.slots, base, holes);
     let slot = outbox.allocator.get_mut().reserve_and(kind, foresee);
     entities.slots.activate(slot)
@@ -74,7 +79,7 @@ pub(super) fn place_inline(state: &mut State, index: u32, entity: Entity) {
 
 #[inline(always)]
 fn place_as_it_is(state: &mut State, index: u32, slot: u32) {
-    let (columns, BesideColumns { entities, outbox }) = state.split();
+    let (columns, BesideColumns { entities, outbox, .. }) = state.split();
     let values = outbox.queue.get_mut().first_values(index);
     columns[index as usize].insert_last(slot, values, || entities.slots.note_type(slot, index));
 }
@@ -85,10 +90,14 @@ fn place_hooked(state: &mut State, index: u32, entity: Entity) {
     if let Some(hook) = entry.hooks.place {
         return hook(state, entity);
     }
-    let (columns, BesideColumns { entities, outbox }) = state.split();
+    let (columns, BesideColumns { entities, outbox, timers }) = state.split();
     if let Some(guard) = entry.guard {
         if let Some(current) = columns[index as usize].get_mut(slot) {
-            return (guard.overwrite)(current, Outlet::new(entities, outbox, index), entity);
+            return (guard.overwrite)(
+                current,
+                Outlet::new(entities, outbox, timers, index),
+                entity,
+            );
         }
         (guard.constrain)(outbox.queue.get_mut().first_values(index).last_mut());
     }
@@ -110,15 +119,34 @@ pub(crate) fn check_parts(state: &State, entity: Entity, parts: &[u32]) -> Resul
 
 /// As `check_parts`, for a request, whose values are the first of their types.
 #[inline]
-pub(super) fn check_request(state: &mut State, entity: Entity, parts: &[u32]) -> Result<(), Unmet> {
-    check_parts(state, entity, parts)?;
-    state.registry.extensions().try_for_each(|it| it.check_build(state, entity, parts))
+pub(super) fn check_request(
+    state: &mut State,
+    entity: Entity,
+    parts: &[u32],
+) -> Result<(), Refusal> {
+    check_parts(state, entity, parts).map_err(Refusal::Requires)?;
+    if state.despawns.is_dying(entity)
+        && state.registry.extensions().any(|it| it.brings_children(state, parts))
+    {
+        return Err(Refusal::Dead);
+    }
+    let checked = state.registry.build_checker().map(|it| it.check_build(state, entity, parts));
+    checked.unwrap_or(Ok(())).map_err(Refusal::Requires)
+}
+
+/// Puts the first waiting value of the Attribute `index` on the live `entity`, and tells if it is new.
+#[inline(always)]
+pub(super) fn insert(state: &mut State, index: u32, entity: Entity) {
+    if state.registry.any_added {
+        return build(state, entity, &mut [index], Terms::NONE);
+    }
+    place_inline(state, index, entity);
 }
 
 /// Puts `parts`, which have been checked and whose values are the first of their types, on the live
 /// `entity`.
-pub(crate) fn build(state: &mut State, entity: Entity, parts: &mut [u32]) {
-    build_with(state, entity, parts, |state, part| place_inline(state, part, entity));
+pub(crate) fn build(state: &mut State, entity: Entity, parts: &mut [u32], terms: &Terms) {
+    build_with(state, entity, parts, terms, |state, part| place_inline(state, part, entity));
 }
 
 /// As `build`, with `place` to put each part there.
@@ -127,13 +155,20 @@ pub(crate) fn build_with(
     state: &mut State,
     entity: Entity,
     parts: &mut [u32],
+    terms: &Terms,
     mut place: impl FnMut(&mut State, u32),
 ) {
     parts.sort_unstable();
+    if state.is_hooked || !terms.is_empty() {
+        return reshape::build(state, entity, parts, terms, &mut place);
+    }
     if state.registry.any_detached {
         for &part in &*parts {
             notify_detached(state, part, entity, DetachReason::Replaced);
         }
+    }
+    if state.queue().has_binds() {
+        reshape::note_replaced(state, entity, parts);
     }
     for &part in &*parts {
         place(state, part);
@@ -145,26 +180,25 @@ pub(crate) fn build_with(
     }
 }
 
-/// Calls `notify` with each type that `entity` may have, in order.
-#[inline]
-fn for_each_type(state: &mut State, entity: Entity, notify: impl Fn(&mut State, u32)) {
-    let mut at = 0;
-    while let Some(&index) = state.entities.slots.types_near(entity.slot()).get(at) {
-        notify(state, index);
-        at += 1;
-    }
-}
-
-/// Tells each Behavior of a new entity that it has arrived.
+/// Tells each Behavior of a new entity that it has arrived, and then who listens of its Attributes.
 pub(crate) fn notify_spawn(state: &mut State, entity: Entity) {
     for_each_type(state, entity, |state, index| notify_attached(state, index, entity));
+    if state.registry.any_added {
+        for_each_type(state, entity, |state, index| {
+            if state.has(index, entity) {
+                announce(state, Happening::Added, Some(index), entity);
+            }
+        });
+    }
 }
 
 /// Whether the Attribute `index` can leave `entity` without a further look.
 #[inline(always)]
 pub(crate) fn is_free_to_go(state: &State, index: u32, entity: Entity) -> bool {
     let entry = state.registry.entry(index);
-    !entry.hooks.may_be_required && !entry.required_by.iter().any(|&it| state.has(it, entity))
+    !state.is_hooked
+        && !entry.hooks.may_be_required
+        && !entry.required_by.iter().any(|&it| state.has(it, entity))
 }
 
 /// What keeps the type `index` on `entity`.
@@ -180,70 +214,39 @@ pub(crate) fn requirer(state: &State, index: u32, entity: Entity) -> Option<Requ
     })
 }
 
-/// Refuses to let the type `index` leave `entity` if something there requires it. Otherwise, if it is
-/// a Behavior, tells it.
+/// Refuses to let the type `index` leave `entity` if something there requires it. Otherwise tells
+/// those whom it concerns.
 pub(crate) fn prepare_removal(
     state: &mut State,
     index: u32,
     entity: Entity,
 ) -> Result<(), Requirer> {
+    let is_hooked = state.is_hooked && state.has(index, entity);
+    if is_hooked {
+        reshape::remove_companions(state, entity, Part::Listed(index));
+    }
     if let Some(requirer) = requirer(state, index, entity) {
         return Err(requirer);
     }
     notify_detached(state, index, entity, DetachReason::Removed);
+    if is_hooked {
+        announce(state, Happening::Removing, Some(index), entity);
+    }
+    if state.has(index, entity) {
+        reshape::departed(state, entity, Part::Listed(index), DetachReason::Removed);
+    }
     Ok(())
 }
 
 /// Takes the type `index` off the live `entity`, unless something there requires it.
 #[inline]
 pub(crate) fn remove(state: &mut State, index: u32, entity: Entity) -> Result<(), Unmet> {
-    if !is_free_to_go(state, index, entity) || state.registry.entry(index).detached.is_some() {
+    if !is_free_to_go(state, index, entity) || state.registry.entry(index).sort == Sort::Behavior {
         prepare_removal(state, index, entity)
             .map_err(|requirer| Unmet { behavior: requirer.index, attribute: index })?;
     }
     state.columns[index as usize].discard(entity.slot());
     Ok(())
-}
-
-/// Despawns the live `entity` and its descendants. All hear `Detached`, parents first, before any is
-/// taken apart.
-pub(crate) fn despawn(state: &mut State, entity: Entity) {
-    if state.entities.hierarchy.is_linked(entity) {
-        return despawn_family(state, entity);
-    }
-    if state.registry.any_detached {
-        notify_despawn(state, entity);
-    }
-    dismantle(state, entity);
-}
-
-#[inline(never)]
-fn despawn_family(state: &mut State, entity: Entity) {
-    let mut family = std::mem::take(&mut state.family);
-    family.extend(state.entities.hierarchy.family(entity));
-    if state.registry.any_detached {
-        family.iter().for_each(|&member| notify_despawn(state, member));
-    }
-    while let Some(member) = family.pop() {
-        dismantle(state, member);
-        state.entities.hierarchy.unlink(member);
-    }
-    state.family = family;
-}
-
-#[inline(never)]
-fn notify_despawn(state: &mut State, entity: Entity) {
-    let reason = DetachReason::Despawned;
-    for_each_type(state, entity, |state, index| notify_detached(state, index, entity, reason));
-}
-
-#[inline(always)]
-fn dismantle(state: &mut State, entity: Entity) {
-    let slot = entity.slot();
-    for &index in state.entities.slots.types_near(slot).iter().rev() {
-        state.columns[index as usize].discard(slot);
-    }
-    free_slot(state, entity);
 }
 
 /// Makes a handle that is alive or promised stale for good.
@@ -256,14 +259,24 @@ pub(crate) fn free_slot(state: &mut State, entity: Entity) {
 
 /// Makes the live `child` the last child of `parent`.
 pub(crate) fn set_parent(state: &mut State, child: Entity, parent: Entity) -> Result<(), Refusal> {
-    if !state.contains(parent) {
-        return Err(Refusal::Dead);
-    }
+    check_parent(state, parent)?;
     let hierarchy = &mut state.entities.hierarchy;
     if hierarchy.descends_from(parent, child) {
         return Err(Refusal::Cycle);
     }
     hierarchy.unlink(child);
     hierarchy.link(child, parent);
+    reshape::reparented(state, child);
     Ok(())
+}
+
+/// Checks that anything can be tied to `parent`.
+pub(crate) fn check_parent(state: &State, parent: Entity) -> Result<(), Refusal> {
+    let is_fit = state.contains(parent) && !state.despawns.is_dying(parent);
+    if is_fit { Ok(()) } else { Err(Refusal::Dead) }
+}
+
+/// Takes the live `child` from its parent, and returns that parent.
+pub(crate) fn remove_parent(state: &mut State, child: Entity) -> Option<Entity> {
+    state.entities.hierarchy.unlink(child).inspect(|_| reshape::reparented(state, child))
 }

@@ -3,12 +3,15 @@
 use super::last_change::{self, Writes};
 use super::limits::{self, Budget, Limits};
 use super::loops::Loops;
+use super::registry::Entry;
 use super::state::{State, unpoisoned};
-use super::{build, deliver, trace};
+use super::{build, deliver, despawn, drops, trace};
 use crate::base::dropped::Refusal;
 use crate::base::entity::Entity;
 use crate::base::error::Runaway;
-use crate::mail::request::{Action, Header, Op, Request, Task};
+use crate::base::facts::Sort;
+use crate::mail::request::{Action, Header, Op, Origin, Parts, Request, Task};
+use crate::mail::terms::Terms;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The root request that is being carried out, and its descendants. Apart from the limits, it means
@@ -26,6 +29,10 @@ pub(crate) struct Chain {
     pub(super) writes: Writes,
     /// Room for the parts of one spawn.
     parts: Vec<u32>,
+    /// While a tick carries out what was waiting for it, the time before that tick.
+    pub(super) waited_since: Option<f64>,
+    /// Whether a schedule is running, whose steps have spans in a trace.
+    pub(super) is_in_step: bool,
 }
 
 impl Chain {
@@ -49,12 +56,18 @@ impl Chain {
     /// Ends a call. Returns the first chain that was cut in it.
     #[inline]
     pub(super) fn finish(&mut self) -> Option<Box<Runaway>> {
-        self.calls.1 = false;
+        (self.calls.1, self.is_in_step) = (false, false);
         self.runaway.take().inspect(|_| self.loops.clear())
     }
 
+    /// Ends a call that cannot report a cut. The next one will.
+    pub(super) fn pause(&mut self) {
+        self.calls.1 = false;
+        self.loops.clear();
+    }
+
     #[inline(always)]
-    fn enter(&mut self, frame: Frame) {
+    pub(super) fn enter(&mut self, frame: Frame) {
         self.writes.note_push(self.frames.len());
         self.frames.push(frame);
     }
@@ -95,14 +108,20 @@ fn cascade(state: &mut State) {
         let queue = state.queue();
         let (Some(&next), left) = (queue.peek(0), queue.len()) else { break };
         state.chain.leave_frames(left - 1);
-        if next.op == Op::new(Action::Despawn, 0)
-            && let Some(target) = next.target
-            && last_change::bring_forward(state, target)
+        let is_despawn = next.op.action() == Action::Despawn;
+        if is_despawn && despawn::has_begun(next.op) {
+            despawn::carry_out(state, next);
+            continue;
+        } else if is_despawn && next.target.is_some_and(|it| last_change::bring_forward(state, it))
         {
             continue;
         }
         if trace::enabled() {
-            trace::request(state.registry, next, &state.chain.frames);
+            trace::request(state, next);
+        }
+        if is_despawn && state.is_hooked {
+            despawn::carry_out(state, next);
+            continue;
         }
         let outcome = carry_out(state, next);
         let queue = state.queue();
@@ -121,7 +140,10 @@ fn cascade(state: &mut State) {
         limits::enforce(state, made, outcome.calls);
     }
     state.chain.frames.clear();
-    state.timers.forget_cancelled();
+    if !state.despawns.is_hosts {
+        state.timers.forget_cancelled();
+        state.each_extension(|it, state| it.settle(state));
+    }
 }
 
 /// Carries out what the local event `cause` has just requested, if `cause` is a root and that is one
@@ -152,7 +174,7 @@ pub(super) fn follow_up(
 fn publish_lone_event(state: &mut State) -> Option<Header> {
     let is_root = state.chain.is_at_root();
     let header = state.queue().lone_fresh().filter(|header| is_root && header.op.is_event())?;
-    header.target.filter(|&target| state.contains(target))?;
+    header.target.filter(|&target| state.entities.is_enabled(target))?;
     state.queue().take_lone_event(header.op);
     deliver::publish(state, header.op, header.target);
     Some(header)
@@ -167,34 +189,69 @@ fn carry_out(state: &mut State, header: Header) -> Outcome {
         return done;
     }
     if header.op.is_event() {
+        if header.target.is_some_and(|target| state.entities.off.has(target.slot())) {
+            deliver_while_off(state, header);
+            return done;
+        }
         return deliver::deliver(state, header.op, header.target.is_some());
     }
     if let Err(refusal) = restructure(state, header) {
-        count_dropped(state, header, refusal);
+        drops::count_plain(state, header, refusal, 1);
     }
     done
 }
 
-/// Carries out the first request, which is a spawn or an apply.
-#[inline]
-fn spawn_or_apply(state: &mut State) -> Result<(), Refusal> {
-    let mut parts = std::mem::take(&mut state.chain.parts);
-    let Header { op, target, .. } = state.queue().pop_build(&mut parts);
-    let (target, is_spawn) = (target.unwrap_or(Entity::DEAD), op.action() == Action::Spawn);
-    let checked = build::check_request(state, target, &parts);
-    if checked.is_ok() {
-        if is_spawn {
-            state.entities.slots.activate(target.slot());
-        }
-        build::build(state, target, &mut parts);
+/// Carries out the first request, an event for an entity that is off. It hears only its own guards.
+#[cold]
+fn deliver_while_off(state: &mut State, header: Header) {
+    let (registry, Origin { sender, entity }) = (state.registry, header.origin);
+    let is_logic = |entry: &Entry| matches!(entry.sort, Sort::Behavior | Sort::System);
+    let is_own =
+        entity == header.target && !registry.entries.get(sender as usize).is_none_or(is_logic);
+    let reaches = registry.entry(header.op.subject()).hooks.reaches_off;
+    if is_own
+        || header.op.action() == Action::Changed
+        || reaches.is_some_and(|reaches| reaches(state))
+    {
+        state.queue().pop_header();
+        deliver::publish(state, header.op, header.target);
     } else {
-        if is_spawn {
-            build::free_slot(state, target);
-        }
-        parts.iter().for_each(|&part| state.queue().first_values(part).drop_last());
+        discard_first(state, Refusal::Off);
     }
+}
+
+/// Carries out the first request, which is a spawn or an apply without terms.
+#[inline]
+fn spawn_or_apply(state: &mut State) {
+    let mut parts = std::mem::take(&mut state.chain.parts);
+    let header = state.queue().pop_build(&mut parts);
+    build_or_drop(state, header, &mut parts, Terms::NONE);
     state.chain.parts = parts;
-    checked.map_err(Refusal::Requires)
+}
+
+/// Carries out a spawn or an apply that has been taken from the queue.
+#[inline(always)]
+fn build_or_drop(state: &mut State, header: Header, parts: &mut [u32], terms: &Terms) {
+    let (target, is_spawn) =
+        (header.target.unwrap_or(Entity::DEAD), header.op.action() == Action::Spawn);
+    let checked = terms.parent.map_or(Ok(()), |parent| build::check_parent(state, parent));
+    match checked.and_then(|()| build::check_request(state, target, parts)) {
+        Ok(()) => {
+            if is_spawn {
+                state.entities.slots.activate(target.slot());
+            }
+            build::build(state, target, parts, terms);
+        }
+        Err(refusal) => {
+            let task = if is_spawn { Task::Spawn } else { Task::Apply };
+            let task = task(Parts::from_slice(parts), Terms::default());
+            discard(
+                state,
+                &Request { task, target: header.target, origin: header.origin },
+                refusal,
+            );
+        }
+    }
 }
 
 /// Carries out the first request, which has `header` and is not an event.
@@ -202,10 +259,10 @@ fn spawn_or_apply(state: &mut State) -> Result<(), Refusal> {
 fn restructure(state: &mut State, header: Header) -> Result<(), Refusal> {
     let (subject, target) = (header.op.subject(), header.target.unwrap_or(Entity::DEAD));
     match header.op.action() {
-        Action::Spawn | Action::Apply => return spawn_or_apply(state),
+        Action::Spawn | Action::Apply if subject == 0 => spawn_or_apply(state),
         Action::Insert => {
             state.queue().pop_header();
-            build::place_inline(state, subject, target);
+            build::insert(state, subject, target);
         }
         Action::Remove => {
             state.queue().pop_header();
@@ -215,28 +272,39 @@ fn restructure(state: &mut State, header: Header) -> Result<(), Refusal> {
         }
         Action::Despawn => {
             state.queue().pop_header();
-            build::despawn(state, target);
+            despawn::at_once(state, target);
         }
-        _ => return carry_out_decoded(state, target),
+        _ => return carry_out_decoded(state, header),
     }
     Ok(())
 }
 
 /// Carries out the first request, which is of a kind that `restructure` has no quicker way for.
 #[inline(never)]
-fn carry_out_decoded(state: &mut State, target: Entity) -> Result<(), Refusal> {
-    let request = state.queue().pop();
+fn carry_out_decoded(state: &mut State, header: Header) -> Result<(), Refusal> {
+    let (mut request, target) = (state.queue().pop(), header.target.unwrap_or(Entity::DEAD));
     match request.task {
+        Task::Spawn(ref mut parts, ref terms) | Task::Apply(ref mut parts, ref terms) => {
+            build_or_drop(state, header, parts, terms);
+        }
         Task::SetParent(Some(parent)) => build::set_parent(state, target, parent)?,
-        Task::SetParent(None) => drop(state.entities.hierarchy.unlink(target)),
+        Task::SetParent(None) => drop(build::remove_parent(state, target)),
         Task::StartTimer { event, timer, due } => {
-            let header = Header { op: Op::new(Action::Event, event), ..request.header() };
+            let header = Header { op: Op::new(Action::Event, event), ..header };
             let events = unpoisoned(state.outbox.get_mut()).queue.get_mut().first_values(event);
             state.timers.start(timer, due, header, events);
+            if header.target.is_some_and(|target| state.entities.off.has(target.slot())) {
+                let waited_since =
+                    state.chain.waited_since.filter(|_| state.chain.frames.is_empty());
+                state.timers.stop(timer, waited_since.unwrap_or(state.entities.clock.time));
+            }
         }
         Task::CancelTimer(timer) => state.timers.cancel(timer),
-        Task::Undefined => return Err(Refusal::Undefined),
-        _ => unreachable!("the other requests are not decoded"),
+        Task::Undefined => drops::count(state, &request, Refusal::Undefined),
+        _ => {
+            let done = state.registry.extensions().find_map(|it| it.carry_out(state, &request));
+            return done.expect("an extension knows each other request");
+        }
     }
     Ok(())
 }
@@ -244,30 +312,37 @@ fn carry_out_decoded(state: &mut State, target: Entity) -> Result<(), Refusal> {
 /// Fires, one by one, the timers that have ended.
 #[inline]
 pub(super) fn fire_timers(state: &mut State) {
-    while state.timers.any_due(state.entities.clock.time) {
-        state.timers.fire_first(unpoisoned(state.outbox.get_mut()).queue.get_mut());
+    let time = state.entities.clock.time;
+    while state.timers.any_due(time) {
+        let queue = unpoisoned(state.outbox.get_mut()).queue.get_mut();
+        if let Some((header, skipped)) = state.timers.fire_first(queue, time) {
+            drops::count_plain(state, header, Refusal::Overdue, skipped);
+        }
         drain(state);
     }
 }
 
-/// Drops the first request, and its values.
+/// Drops the first request, and its values. A despawn that has begun goes on instead.
 #[cold]
 pub(super) fn discard_first(state: &mut State, refusal: Refusal) {
+    if let Some(op) =
+        state.queue().peek(0).map(|first| first.op).filter(|&op| despawn::has_begun(op))
+    {
+        despawn::go_on(state, op.subject());
+        return state.queue().commit();
+    }
     let request = state.queue().pop();
-    count_dropped(state, request.header(), refusal);
+    discard(state, &request, refusal);
+}
+
+/// Drops a request that has been taken from the queue, and its values.
+#[cold]
+fn discard(state: &mut State, request: &Request, refusal: Refusal) {
+    drops::count(state, request, refusal);
     if let Some(promised) = request.promise() {
         build::free_slot(state, promised);
     }
     state.queue().drop_values(&request.task);
-}
-
-fn count_dropped(state: &mut State, header: Header, refusal: Refusal) {
-    let (op, refusal) = match header.op.action() {
-        Action::Undefined => (Op::new(Action::Apply, 0), Refusal::Undefined),
-        _ => (header.op, refusal),
-    };
-    trace::dropped(state.registry, header, refusal);
-    *state.dropped.entry((header.origin.sender, op, refusal)).or_default() += 1;
 }
 
 /// Drops every waiting request, after a panic.
@@ -275,6 +350,8 @@ fn count_dropped(state: &mut State, header: Header, refusal: Refusal) {
 pub(crate) fn drop_all_requests(state: &mut State) {
     state.chain.frames.clear();
     state.chain.finish();
+    state.chain.waited_since = None;
+    state.despawns.clear();
     state.timers.forget_cancelled();
     state.entities.clock.dt = 0.0;
     for promised in state.queue().take_requests().iter().filter_map(Request::promise) {
@@ -286,4 +363,5 @@ pub(crate) fn drop_all_requests(state: &mut State) {
     };
     // A value's destructor may panic too. Each try drops at least that one.
     while catch_unwind(AssertUnwindSafe(&mut drop_values)).is_err() {}
+    state.each_extension(|it, state| it.settle(state));
 }

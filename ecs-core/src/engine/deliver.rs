@@ -112,7 +112,7 @@ pub(super) fn publish(state: &mut State, op: Op, target: Option<Entity>) -> u64 
     heard.calls
 }
 
-/// Carries out the first request, an event of `op` whose target is alive, and perhaps like ones after
+/// Carries out the first request, an event of `op` whose target is enabled, and perhaps like ones after
 /// it. The outcome is that of the request that made the fresh ones, if there are any.
 #[inline]
 pub(super) fn deliver(state: &mut State, op: Op, is_local: bool) -> Outcome {
@@ -169,7 +169,7 @@ fn prefetch_targets(state: &mut State, op: Op, columns: &[u32], ahead: usize) {
     }
 }
 
-/// Calls `listener` with the first requests while they are events of `op` for the living, until a call
+/// Calls `listener` with the first requests while they are events of `op` for the enabled, until a call
 /// leaves a fresh request. Returns how many it took, which are still in the queue, and the event that
 /// it relayed if that is what made the fresh ones.
 #[inline(always)]
@@ -182,7 +182,7 @@ fn deliver_stretch(state: &mut State, op: Op, listener: &Listener) -> (usize, Op
     let (env, mut done) = (state.env(), 0);
     // SAFETY: calls only make requests, and `relay` takes a fresh one. The committed ones stay.
     for header in unsafe { &*headers }.iter().rev().take(most.min(values.steps())) {
-        let is_due = |target: &Entity| header.op == op && env.entities.slots.contains(*target);
+        let is_due = |target: &Entity| header.op == op && env.entities.is_enabled(*target);
         let Some(target) = header.target.filter(is_due) else { break };
         // SAFETY: a sole listener is of this world and of the channel of `op`, and is not shadowed.
         // `state` is borrowed exclusively, and nothing moves or touches the committed values of `op`.
@@ -200,8 +200,8 @@ fn deliver_stretch(state: &mut State, op: Op, listener: &Listener) -> (usize, Op
     (done, None)
 }
 
-/// Delivers the fresh request, and returns it, if there is just one, and that is a local event for the
-/// living which has a sole subscriber and whose type is not `busy`.
+/// Delivers the fresh request, and returns it, if there is just one, and that is a local event for an
+/// enabled entity which has a sole subscriber and whose type is not `busy`.
 ///
 /// # Safety
 /// `env` is of a world of `registry`, and nothing else uses its columns meanwhile.
@@ -209,7 +209,7 @@ fn deliver_stretch(state: &mut State, op: Op, listener: &Listener) -> (usize, Op
 unsafe fn relay(env: &Env<'_>, registry: &Registry, busy: u32) -> Option<Header> {
     let mut queue = env.outbox.queue.borrow_mut();
     let header = queue.lone_fresh().filter(|it| it.op.is_event() && it.op.subject() != busy)?;
-    let target = header.target.filter(|&target| env.entities.slots.contains(target))?;
+    let target = header.target.filter(|&target| env.entities.is_enabled(target))?;
     let listener = registry.subscribers(header.op).sole()?;
     let event = queue.take_lone_event(header.op);
     drop(queue);

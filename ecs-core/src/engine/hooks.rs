@@ -8,9 +8,12 @@
 use super::registry::Registry;
 use super::state::State;
 pub(crate) use super::turn::Heard;
-use crate::base::dropped::{Dropped, Unmet};
+use crate::base::dropped::{Dropped, Refusal, Unmet};
 use crate::base::entity::Entity;
 use crate::base::error::RunawayLink;
+use crate::logic::builtin::DetachReason;
+use crate::mail::request::Request;
+use crate::mail::terms::{Part, Terms};
 use crate::storage::type_map::TypeMap;
 use std::any::Any;
 use std::borrow::Cow;
@@ -49,9 +52,19 @@ pub(crate) trait Extension: Any + Send + Sync {
         None
     }
 
+    /// Whether it has a `check_build`.
+    fn checks_builds(&self) -> bool {
+        false
+    }
+
     /// Checks a spawn or an apply of `parts`, whose values are the first of their types.
     fn check_build(&self, _state: &mut State, _on: Entity, _parts: &[u32]) -> Result<(), Unmet> {
         Ok(())
+    }
+
+    /// Whether an apply of `parts`, whose values are the first of their types, makes children.
+    fn brings_children(&self, _state: &mut State, _parts: &[u32]) -> bool {
+        false
     }
 
     /// Checks and mends a world that has just been read from a save.
@@ -70,4 +83,91 @@ pub(crate) trait Extension: Any + Send + Sync {
     }
 
     fn clear_dropped(&self, _state: &mut State) {}
+
+    /// The name of what a spawn or an apply of `parts` on `entity` was to build. Its values are the
+    /// first of their types.
+    fn name_build(
+        &self,
+        _: &mut State,
+        _: Entity,
+        _parts: &[u32],
+        _applies: bool,
+    ) -> Option<&'static str> {
+        None
+    }
+
+    /// Carries out a request that has been taken from the queue, if it is of its own. Its target, if
+    /// any, is alive. This may make the world [hooked](State::is_hooked).
+    fn carry_out(&self, _: &mut State, _: &Request) -> Option<Result<(), Refusal>> {
+        None
+    }
+
+    // The hooks from here on are called only in a hooked world.
+
+    /// Makes what it keeps of the state equal to that of `from`, without the transient types.
+    fn copy_state(&self, _into: &mut State, _from: &State) {}
+
+    /// Forgets what it keeps about entities, which are all about to be freed.
+    fn clear_state(&self, _: &mut State) {}
+
+    /// Runs when no request waits any more, also after a panic has dropped them.
+    fn settle(&self, _: &mut State) {}
+
+    /// Runs before `parts`, which have been checked, go on the live `entity`. It may add to what is
+    /// `leaving` that entity in the same request.
+    fn begin_build(
+        &self,
+        _: &mut State,
+        _: Entity,
+        _parts: &[u32],
+        _: &Terms,
+        _leaving: &mut Vec<Part>,
+    ) {
+    }
+
+    /// Runs once they are there, and have heard of it.
+    fn end_build(&self, _: &mut State, _: Entity, _: &Terms) {}
+
+    /// Adds to `leaving` what goes from the live `entity` if `part` does.
+    fn companions(&self, _: &State, _: Entity, _part: Part, _leaving: &mut Vec<Part>) {}
+
+    /// Runs once a part of the live `entity` has heard that it is removed or replaced.
+    fn departed(&self, _: &mut State, _: Entity, _: Part, _: DetachReason) {}
+
+    /// Runs once the live `entity` has got or lost a parent.
+    fn reparented(&self, _: &mut State, _: Entity) {}
+
+    /// Adds to `tied` the entities, other than children, that die with the live `entity`.
+    fn ties(&self, _: &State, _: Entity, _tied: &mut Vec<Entity>) {}
+
+    /// Whether the live `entity` is among the `ties` of `holder`.
+    fn is_tied(&self, _: &State, _: Entity, _holder: Entity) -> bool {
+        false
+    }
+
+    /// Runs just before the entities of one despawn are taken apart. No handler may run.
+    fn dismantling(&self, _: &mut State, _: &[Entity]) {}
+
+    /// Runs once they are gone.
+    fn despawned(&self, _: &mut State) {}
+
+    /// Its way with parts that are not listed types, if it has any.
+    fn foreign_parts(&self) -> Option<&dyn ForeignParts> {
+        None
+    }
+}
+
+/// Attributes and Behaviors that an extension keeps, each known by the hash of its name.
+pub(crate) trait ForeignParts {
+    /// Those of the live `entity`.
+    fn on(&self, state: &State, entity: Entity) -> Vec<u64>;
+
+    /// What a Behavior requires, or `None` for an Attribute.
+    fn needs(&self, state: &State, key: u64) -> Option<Vec<Part>>;
+
+    /// Tells a Behavior of the live `entity` that it is being removed.
+    fn detach(&self, state: &mut State, entity: Entity, key: u64);
+
+    /// Takes a part off the live `entity`.
+    fn discard(&self, state: &mut State, entity: Entity, key: u64);
 }

@@ -4,11 +4,13 @@
 //! despawn's ancestors, the `Changed` waits just below that ancestor's frame.
 
 use super::cascade::Frame;
+use super::despawn;
 use super::registry::Registry;
 use super::state::{State, unpoisoned};
 use crate::base::entity::Entity;
 use crate::base::hash::Map;
 use crate::mail::request::{Action, Op};
+use smallvec::SmallVec;
 
 /// The frames whose requests a watched Attribute made, by its entity. A chain of deaths can be too
 /// deep to search at each of them. It is brought up to date only at a despawn.
@@ -74,14 +76,34 @@ pub(super) fn bring_forward(state: &mut State, target: Entity) -> bool {
         && search(state, target)
 }
 
+/// The live `target`, and all that is tied to it.
+fn doomed(state: &State, target: Entity) -> SmallVec<[Entity; 4]> {
+    if !state.is_hooked {
+        return state.entities.hierarchy.family(target).collect();
+    }
+    let (mut all, mut seen, mut tied) = (SmallVec::new(), Map::default(), Vec::new());
+    despawn::ties(state, target, &mut tied);
+    all.push(target);
+    while let Some(next) = tied.pop() {
+        if !state.despawns.is_dying(next) && seen.insert(next, ()).is_none() {
+            all.push(next);
+            despawn::ties(state, next, &mut tied);
+        }
+    }
+    all
+}
+
 #[inline(never)]
 fn search(state: &mut State, target: Entity) -> bool {
+    state.chain.writes.update(&state.chain.frames, state.registry);
+    if state.chain.writes.last.is_empty() {
+        return false;
+    }
+    let doomed = doomed(state, target);
     let (chain, queue) = (&mut state.chain, unpoisoned(state.outbox.get_mut()).queue.get_mut());
     let (writes, frames) = (&mut chain.writes, &mut chain.frames);
-    writes.update(frames, state.registry);
     while !writes.last.is_empty() {
-        let family = state.entities.hierarchy.family(target);
-        let Some(&at) = family.filter_map(|member| writes.last.get(&member)).max() else { break };
+        let Some(&at) = doomed.iter().filter_map(|it| writes.last.get(it)).max() else { break };
         let Write { frame, entity, earlier } = writes.all[at];
         writes.take(entity, earlier);
 

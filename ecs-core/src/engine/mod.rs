@@ -9,14 +9,18 @@ pub(crate) mod build;
 pub(crate) mod cascade;
 pub(crate) mod declaration;
 pub(crate) mod deliver;
+pub(crate) mod despawn;
+pub(crate) mod drops;
 pub(crate) mod hooks;
 mod last_change;
 pub(crate) mod limits;
 mod loops;
+pub(crate) mod notices;
 pub(crate) mod participant;
 #[cfg(feature = "parallel")]
 mod pool;
 pub(crate) mod registry;
+pub(crate) mod reshape;
 pub(crate) mod schedule;
 pub(crate) mod schema;
 pub(crate) mod state;

@@ -7,8 +7,10 @@ use super::access::Claim;
 use super::declaration::{Declaration, GuardCalls, Start};
 use super::deliver::{Call, Lifecycle, Subscribers};
 use super::hooks::{Extension, PlaceHook, StepHook};
+use super::notices::{Ear, Happening, Hearer};
 use super::participant::{Listener, Step};
 use super::schedule::Schedule;
+use super::state::State;
 use super::wiring::{Channel, Handler, TypeName, Wiring};
 use super::wording::stable_name;
 use crate::base::facts::Sort;
@@ -17,6 +19,7 @@ use crate::logic::builtin::{Attached, Detached};
 use crate::logic::outbox::{Outbox, PrefabPort, Sender};
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::{Action, Op};
+use crate::mail::terms::Terms;
 use crate::storage::value::ValueType;
 use std::any::{Any, TypeId};
 
@@ -35,6 +38,8 @@ pub(crate) struct Entry {
     pub(crate) subscribers: Option<Subscribers>,
     pub(crate) attached: Option<Lifecycle<Attached>>,
     pub(crate) detached: Option<Lifecycle<Detached>>,
+    /// Those who hear of its coming and going, or of its links.
+    pub(super) hearers: Vec<Hearer>,
     pub(crate) step: Option<Step>,
     /// The Attributes that this Behavior cannot be attached without.
     pub(crate) requires: Vec<u32>,
@@ -53,6 +58,8 @@ pub(crate) struct TypeHooks {
     pub(crate) step: Option<StepHook>,
     /// Whether [`Extension::requirer`] is asked before it is removed.
     pub(crate) may_be_required: bool,
+    /// For an event: whether the first that waits also goes to an entity that is off.
+    pub(crate) reaches_off: Option<fn(&mut State) -> bool>,
 }
 
 /// What a type declared, by index.
@@ -65,16 +72,19 @@ pub(crate) struct Uses {
     pub(crate) intercepts: Vec<Op>,
     pub(crate) posts: Vec<u32>,
     pub(crate) inserts: Vec<u32>,
+    pub(crate) links: Vec<u32>,
+    pub(crate) notices: Vec<(Happening, Option<u32>)>,
     pub(crate) spawns: Vec<&'static str>,
     pub(crate) despawns: bool,
     pub(crate) parents: bool,
+    pub(crate) disables: bool,
 }
 
 impl Uses {
     /// Whether it can make a request other than to detach or to cancel a timer.
     pub(super) fn makes_requests(&self) -> bool {
-        let lists = self.posts.len() + self.inserts.len() + self.spawns.len();
-        lists != 0 || self.despawns || self.parents
+        let lists = self.posts.len() + self.inserts.len() + self.links.len() + self.spawns.len();
+        lists != 0 || self.despawns || self.parents || self.disables
     }
 }
 
@@ -96,6 +106,7 @@ impl Entry {
             subscribers: action.map(|action| Subscribers::new(Op::new(action, index))),
             attached: None,
             detached: None,
+            hearers: Vec::new(),
             step: None,
             requires: Vec::new(),
             required_by: Vec::new(),
@@ -128,11 +139,18 @@ pub struct Registry {
     indices: Map<TypeId, u32>,
     /// The main one first.
     pub(crate) schedules: Vec<Schedule>,
+    /// Those who hear the notices that are about no type.
+    pub(super) hearers: Vec<Hearer>,
+    /// Whether its worlds are [hooked](super::state::State::is_hooked) from the start.
+    pub(crate) is_hooked: bool,
+    pub(crate) any_added: bool,
     pub(crate) any_attached: bool,
     pub(crate) any_detached: bool,
     pub(crate) any_transient: bool,
     pub(super) any_watched: bool,
     extensions: Vec<Box<dyn Extension>>,
+    /// The place among those of the one that checks each spawn and apply.
+    build_checker: Option<usize>,
 }
 
 /// Building one.
@@ -147,11 +165,15 @@ impl Registry {
             senders: Vec::new(),
             indices,
             schedules: Vec::new(),
+            hearers: Vec::new(),
+            is_hooked: false,
+            any_added: false,
             any_attached: false,
             any_detached: false,
             any_transient: false,
             any_watched: types.iter().any(|it| it.is_watched),
             extensions: Vec::new(),
+            build_checker: None,
         };
         registry.set_saved_names_apart();
         (0..).zip(types).for_each(|(index, it)| registry.wire(index, (it.wiring)()));
@@ -159,15 +181,20 @@ impl Registry {
     }
 
     fn wire(&mut self, index: u32, wiring: &Wiring) {
-        let Wiring { borrows, update, handlers, ports, prefabs, despawns, parents } = *wiring;
+        let Wiring { borrows, update, handlers, ports, prefabs, despawns, parents, disables } =
+            *wiring;
         let index_of = |ty| self.index_of(ty);
         let (claims, peeks) =
             borrows.map(|it| (it.claims.flatten(), it.peeks.flatten())).unwrap_or_default();
         let claimed = |claims: &[Claim], wanted: fn(&Claim) -> bool| {
             claims.iter().filter(|claim| wanted(claim)).map(|claim| index_of(claim.ty)).collect()
         };
-        let ported = |posts| {
-            ports.iter().filter(|port| port.posts == posts).map(|port| index_of(port.ty)).collect()
+        let ported = |action| {
+            ports
+                .iter()
+                .filter(|port| port.action == action)
+                .map(|port| index_of(port.ty))
+                .collect()
         };
         let uses = Uses {
             reads: claimed(&claims, |claim| !claim.write),
@@ -175,19 +202,28 @@ impl Registry {
             peeks: claimed(&peeks, |_| true),
             on: Vec::new(),
             intercepts: Vec::new(),
-            posts: ported(true),
-            inserts: ported(false),
+            posts: ported(Action::Event),
+            inserts: ported(Action::Insert),
+            links: ported(Action::Link),
+            notices: Vec::new(),
             spawns: prefabs.iter().map(|prefab| stable_name(prefab.name)).collect(),
             despawns,
             parents,
+            disables,
         };
         let requires = match self.entry(index).sort {
             Sort::Behavior => claimed(&claims, |claim| !claim.optional && !claim.single),
             _ => Vec::new(),
         };
-        let prefabs = prefabs.iter().map(|prefab| PrefabPort {
-            parts: prefab.parts.flatten().into_iter().map(index_of).collect(),
-            stage: prefab.stage,
+        let prefabs = prefabs.iter().zip(&uses.spawns).map(|(prefab, name)| {
+            let (parts, mut terms) = (prefab.parts.flatten(), Terms::default());
+            prefab.parts.states(&index_of, &mut terms.states);
+            PrefabPort {
+                parts: parts.into_iter().map(index_of).collect(),
+                name,
+                terms,
+                stage: prefab.stage,
+            }
         });
         let sender = Sender {
             name_key: name_key(self.entry(index).name),
@@ -212,11 +248,30 @@ impl Registry {
             Channel::Detached => {
                 self.entry_mut(index).detached = Some(Lifecycle::Compiled(listener))
             }
+            Channel::Notice(happening, about) => {
+                assert!(!handler.intercepts, "a notice cannot be intercepted");
+                self.hear(index, happening, about, Ear::Compiled(listener));
+            }
             channel => {
                 let op = self.op_of(channel);
                 self.subscribe(index, op, handler.intercepts, Call::Compiled(listener));
             }
         }
+    }
+
+    /// Makes the type `index` hear a notice, and notes that it has declared so.
+    pub(crate) fn hear(
+        &mut self,
+        index: u32,
+        happening: Happening,
+        about: Option<TypeId>,
+        ear: Ear,
+    ) {
+        let about = about.map(|ty| self.index_of(ty));
+        self.entry_mut(index).uses.notices.push((happening, about));
+        self.add_hearer(index, happening, about, ear);
+        self.any_added |= happening == Happening::Added;
+        self.is_hooked = true;
     }
 
     /// Makes the type `index` hear the events of `op`. A compiled call is of that very channel.
@@ -236,7 +291,15 @@ impl Registry {
     }
 
     pub(crate) fn add_extension(&mut self, extension: impl Extension) {
+        if extension.checks_builds() {
+            let earlier = self.build_checker.replace(self.extensions.len());
+            assert!(earlier.is_none(), "one extension at most checks builds");
+        }
         self.extensions.push(Box::new(extension));
+    }
+
+    pub(crate) fn extension_mut<E: Extension>(&mut self) -> Option<&mut E> {
+        self.extensions.iter_mut().find_map(|it| (&mut **it as &mut dyn Any).downcast_mut())
     }
 
     /// Leaves `types` out of copies, checksums and saves. A Behavior goes with an Attribute that it
@@ -278,12 +341,24 @@ impl Registry {
         *self.indices.get(&ty).expect("a world lists all that its types use")
     }
 
+    /// The index of a type, if the world lists it.
+    pub(crate) fn find(&self, ty: TypeId) -> Option<u32> {
+        self.indices.get(&ty).copied()
+    }
+
+    /// The prefabs that the type `sender` declares. The host has none.
+    pub(crate) fn prefabs_of(&self, sender: u32) -> &[PrefabPort] {
+        self.senders.get(sender as usize).map_or(&[], |sender| &sender.prefabs)
+    }
+
     /// The request that delivers an event of `channel`, which waits in the queue.
     pub(crate) fn op_of(&self, channel: Channel) -> Op {
         match channel {
             Channel::Local(ty) | Channel::Game(ty) => Op::new(Action::Event, self.index_of(ty)),
             Channel::Changed(ty) => Op::new(Action::Changed, self.index_of(ty)),
-            Channel::Attached | Channel::Detached => unreachable!("these are never queued"),
+            Channel::Attached | Channel::Detached | Channel::Notice(..) => {
+                unreachable!("these are never queued")
+            }
         }
     }
 
@@ -318,6 +393,11 @@ impl Registry {
     #[inline]
     pub(crate) fn extensions(&self) -> impl Iterator<Item = &dyn Extension> {
         self.extensions.iter().map(|extension| &**extension)
+    }
+
+    #[inline]
+    pub(super) fn build_checker(&self) -> Option<&dyn Extension> {
+        self.build_checker.map(|at| &*self.extensions[at])
     }
 
     /// The extension of the type `E`, if it has been installed.

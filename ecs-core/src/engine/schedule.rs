@@ -106,7 +106,7 @@ impl Schedule {
             let salt = salt(name, members[..at].iter().filter(|&&other| other == index).count());
             stages.extend(entry.hooks.step.map(|hook| Stage::Hook(hook, salt)));
             let Some(step) = entry.step.clone() else { continue };
-            // Nothing can notice when the requests of such a step are carried out.
+            // Only `remaining` can notice when the requests of such a step are carried out.
             let quiet = !entry.uses.makes_requests() && entry.detached.is_none();
             let open = step.is_fusable() && quiet;
             match stages.last_mut() {
@@ -224,11 +224,13 @@ pub(crate) fn flush(state: &mut State) -> Result {
 
 pub(crate) fn tick(state: &mut State, dt: f32) -> Result {
     advance(state, dt, |state| {
+        state.chain.waited_since = Some(state.entities.clock.time);
         state.entities.clock.ticks += 1;
         state.entities.clock.time += f64::from(dt);
         state.outbox().rolls.get_mut().clear();
         state.scheduler.repeats.iter_mut().for_each(|repeats| *repeats = 0);
         drain(state);
+        state.chain.waited_since = None;
         fire_timers(state);
         run_schedule(state, 0);
     })
@@ -247,16 +249,19 @@ pub(crate) fn run(state: &mut State, at: usize, dt: f32) -> Result {
 fn run_schedule(state: &mut State, at: usize) {
     let (registry, repeat) = (state.registry, state.scheduler.repeats[at]);
     state.scheduler.repeats[at] += 1;
+    state.chain.is_in_step = true;
     for stage in &registry.schedules[at].stages {
         match stage {
             Stage::Hook(hook, salt) => hook(state, repeated(*salt, repeat)),
             Stage::Batch(batch) if trace::enabled() => {
                 // Each step gets a span of its own.
-                for step in batch.steps.chunks(1) {
+                for (left, step) in (0..batch.steps.len()).rev().zip(batch.steps.chunks(1)) {
                     let _span =
                         trace::step(registry, step[0].0.index(), state.entities.clock.ticks);
                     run_steps(state, batch, step, repeat);
-                    drain(state);
+                    if left == 0 {
+                        drain(state);
+                    }
                 }
             }
             Stage::Batch(batch) => {

@@ -2,21 +2,21 @@
 
 use super::access::Env;
 use super::cascade::{self, Chain};
+use super::despawn::Despawns;
+use super::drops::Drops;
+use super::hooks::Extension;
 use super::registry::Registry;
 use super::schedule::Scheduler;
-use crate::base::dropped::Refusal;
 use crate::base::entity::Entity;
 use crate::logic::outbox::Outbox;
 use crate::mail::outputs::Outputs;
 use crate::mail::queue::RequestQueue;
-use crate::mail::request::Op;
 use crate::mail::timers::Timers;
 use crate::storage::allocator::Allocator;
 use crate::storage::column::UntypedColumn;
 use crate::storage::entities::Entities;
 use crate::storage::presence::Presence;
 use std::any::TypeId;
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::{LockResult, Mutex, MutexGuard, PoisonError};
 
@@ -34,16 +34,18 @@ pub struct State {
     pub(crate) outputs: Box<[Outputs]>,
     pub(crate) chain: Chain,
     pub(crate) scheduler: Scheduler,
-    /// Counts by sender, request and reason.
-    pub(crate) dropped: BTreeMap<(u32, Op, Refusal), u64>,
-    /// Room for the entities of one despawn. It means nothing between calls.
-    pub(crate) family: Vec<Entity>,
+    pub(crate) dropped: Drops,
+    pub(crate) despawns: Despawns,
+    /// Whether extensions are told when parts and entities come and go. A world becomes so when it first
+    /// uses what needs that, and no result depends on it otherwise.
+    pub(crate) is_hooked: bool,
 }
 
 /// What is used while a column is borrowed.
 pub(crate) struct BesideColumns<'a> {
     pub(crate) entities: &'a mut Entities,
     pub(crate) outbox: &'a mut Outbox,
+    pub(crate) timers: &'a Timers,
 }
 
 /// A panic never leaves an outbox in a state that is unsafe to use.
@@ -66,8 +68,9 @@ impl State {
             outputs: registry.value_types().map(Outputs::new).collect(),
             chain: Chain::default(),
             scheduler: Scheduler::new(registry),
-            dropped: BTreeMap::new(),
-            family: Vec::new(),
+            dropped: Drops::default(),
+            despawns: Despawns::default(),
+            is_hooked: registry.is_hooked,
         }
     }
 
@@ -80,13 +83,16 @@ impl State {
     #[inline(always)]
     pub(crate) fn split(&mut self) -> (&mut [UntypedColumn], BesideColumns<'_>) {
         let outbox = unpoisoned(self.outbox.get_mut());
-        (&mut self.columns, BesideColumns { entities: &mut self.entities, outbox })
+        (
+            &mut self.columns,
+            BesideColumns { entities: &mut self.entities, outbox, timers: &self.timers },
+        )
     }
 
     #[inline(always)]
     pub(crate) fn env(&mut self) -> Env<'_> {
-        let (columns, BesideColumns { entities, outbox }) = self.split();
-        Env { columns, entities, outbox }
+        let (columns, BesideColumns { entities, outbox, timers }) = self.split();
+        Env { columns, entities, outbox, timers }
     }
 
     #[inline(always)]
@@ -112,6 +118,14 @@ impl State {
     #[inline(always)]
     pub(crate) fn contains(&self, entity: Entity) -> bool {
         self.entities.slots.contains(entity)
+    }
+
+    /// Calls `hook` with each extension, if the world is hooked.
+    #[inline]
+    pub(crate) fn each_extension(&mut self, mut hook: impl FnMut(&dyn Extension, &mut Self)) {
+        if self.is_hooked {
+            self.registry.extensions().for_each(|extension| hook(extension, self));
+        }
     }
 
     /// Which slots have the type `index`.

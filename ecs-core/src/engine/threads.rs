@@ -180,6 +180,7 @@ unsafe fn run_shared(state: &mut State, job: &Job<'_>, pool: &Pool) {
 
     // Chunks divide the pages in use evenly, and together cover every slot.
     let (columns, entities, threads) = (&*state.columns, &state.entities, &state.scheduler.threads);
+    let timers = &state.timers;
     let pages = job.pages(state);
     let start_of = |chunk: usize| {
         let at = (chunk as u64 * (pages.len() * PAGE) as u64 / chunks as u64) as usize;
@@ -198,7 +199,7 @@ unsafe fn run_shared(state: &mut State, job: &Job<'_>, pool: &Pool) {
             {
                 let chunk = stretch * CHUNKS_PER_THREAD + taken;
                 let outbox = unpoisoned(outboxes[chunk].lock());
-                let env = Env { columns, entities, outbox: &outbox };
+                let env = Env { columns, entities, outbox: &outbox, timers };
                 // SAFETY: the caller's promise, and each chunk is taken once.
                 unsafe { job.run_on(&env, start_of(chunk)..start_of(chunk + 1)) };
             }

@@ -5,12 +5,15 @@
 #![allow(unsafe_code)]
 
 use super::access::{Access, Assemble, Claimed, Env, Peeking};
+use super::notices::Notice;
+use super::wiring::Channelled;
 use crate::base::entity::Entity;
 use crate::logic::cx::{Cx, Pass};
 use crate::logic::guarded::write;
 use crate::logic::marked::Marked;
 use crate::logic::{Intercept, Me, On, Update, Verdict};
 use crate::storage::mask::Mask;
+use crate::storage::slot_set::leave_out;
 use crate::storage::source::{Handles, SOLE, Source, Unique};
 use crate::storage::stretch::Stretch;
 use crate::storage::sweep::sweep;
@@ -93,8 +96,10 @@ impl<'a, B: Marked, A: Access> Turn<'a, B, A> {
         let Self { sources, mut cx } = self;
         let all = Stretch { pages: sources.1.column.presence().pages(), places: &Mask::FULL };
         let Stretch { pages, places } = *stretch.unwrap_or(&all);
+        let off = cx.outlet.entities.off.pages();
         for &page in pages {
             let mut mask = *places;
+            leave_out(off, page, &mut mask);
             let cells = sources.page(page, &mut mask);
             // SAFETY: the turn has the right to the items, and `call` cannot keep them.
             unsafe {
@@ -168,6 +173,28 @@ pub(super) trait Turns<A: Access, K: Peeking>: Assemble<A, K> {
             turn.one(target, call)
         }
         Heard { calls, cancelled: false }
+    }
+
+    /// As `run_handler`, for an event that is made from a notice.
+    ///
+    /// # Safety
+    /// As for [`Turn::new`]. `notice` is a [`Notice`].
+    unsafe fn run_notice<E: Channelled>(
+        env: &Env<'_>,
+        indices: *const u32,
+        notice: *mut u8,
+        target: Option<Entity>,
+    ) -> Heard
+    where
+        Self: On<E>,
+    {
+        // SAFETY: the caller's promise, and `event` is this call's own.
+        unsafe {
+            let Some(mut event) = E::of_notice(&*notice.cast::<Notice>()) else {
+                return Heard::default();
+            };
+            Self::run_handler::<E, false>(env, indices, (&raw mut event).cast(), target)
+        }
     }
 
     /// As `run_handler`, for an interceptor.

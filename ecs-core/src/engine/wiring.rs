@@ -5,6 +5,7 @@
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
 use super::access::{Access, Assemble, Claim, Claims, Peeking};
+use super::notices::{Happening, Notice};
 use super::turn::{RunHandler, RunUpdate, Turns};
 use crate::base::facts::Sort;
 use crate::base::sets::{No, Yes};
@@ -13,6 +14,7 @@ use crate::logic::marked::Marked;
 use crate::logic::roles::Event;
 use crate::logic::staging::{Buildable, StageFn, TypeList};
 use crate::logic::{Intercept, On, Update};
+use crate::mail::request::Action;
 use crate::storage::values::Values;
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
@@ -21,12 +23,13 @@ pub struct Wiring {
     pub borrows: Option<Borrows>,
     pub update: Option<Updater>,
     pub handlers: &'static [Handler],
-    /// The entries of `posts` and `inserts`, by port.
+    /// The entries of `posts`, `inserts` and `links`, by port.
     pub ports: &'static [Port],
     /// The entries of `spawns`, by port.
     pub prefabs: &'static [PrefabUse],
     pub despawns: bool,
     pub parents: bool,
+    pub disables: bool,
 }
 
 impl Wiring {
@@ -38,6 +41,7 @@ impl Wiring {
         prefabs: &[],
         despawns: false,
         parents: false,
+        disables: false,
     };
 
     /// That of a type with no keys and no logic.
@@ -71,17 +75,21 @@ pub struct Handler {
 
 pub struct Port {
     pub(super) ty: TypeId,
-    /// Whether it stands under `posts`, rather than `inserts`.
-    pub(super) posts: bool,
+    /// What it is for, which tells its key.
+    pub(super) action: Action,
 }
 
 impl Port {
     pub const fn posts<E: 'static>() -> Self {
-        Self { ty: TypeId::of::<E>(), posts: true }
+        Self { ty: TypeId::of::<E>(), action: Action::Event }
     }
 
     pub const fn inserts<T: 'static>() -> Self {
-        Self { ty: TypeId::of::<T>(), posts: false }
+        Self { ty: TypeId::of::<T>(), action: Action::Insert }
+    }
+
+    pub const fn links<R: 'static>() -> Self {
+        Self { ty: TypeId::of::<R>(), action: Action::Link }
     }
 }
 
@@ -135,6 +143,7 @@ impl<B: Assemble<A, K>, A: Access, K: Peeking> Signature<B, A, K> {
     {
         let run = match E::CHANNEL {
             Channel::Game(_) => B::run_handler::<E, true> as RunHandler,
+            Channel::Notice(..) => B::run_notice::<E>,
             _ => B::run_handler::<E, false>,
         };
         Handler { borrows: self.borrows(), channel: E::CHANNEL, intercepts: false, run }
@@ -195,17 +204,25 @@ pub enum Channel {
     Changed(TypeId),
     Attached,
     Detached,
+    /// With the type that it is about, if any.
+    Notice(Happening, Option<TypeId>),
 }
 
-mod sealed {
+pub(crate) mod sealed {
     pub trait Sealed {}
 }
 
 /// What can stand under `on`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an event")]
 pub trait Channelled: sealed::Sealed + Sized + 'static {
-    /// Unsafe code trusts that the events of this channel are of this type.
+    /// Unsafe code trusts that the events of this channel are of this type, or else that it is a
+    /// notice's.
     const CHANNEL: Channel;
+
+    /// For the channel of a notice, the event that stands for it.
+    fn of_notice(_: &Notice) -> Option<Self> {
+        None
+    }
 }
 
 /// An event that waits in the queue.

@@ -1,5 +1,6 @@
 //! Types and requests in words, for errors, traces and the blueprint.
 
+use super::notices::Happening;
 use super::registry::{Entry, Registry};
 use super::wiring::TypeName;
 use crate::base::dropped::{DropReason, Refusal, Unmet};
@@ -40,6 +41,20 @@ impl Registry {
             Action::SetParent => "set parent".to_owned(),
             Action::StartTimer => format!("start a timer for {}", subject().name),
             Action::CancelTimer => "cancel a timer".to_owned(),
+            Action::Repeat => "repeat a timer".to_owned(),
+            Action::Bind => "bind a timer".to_owned(),
+            Action::SwitchOn => "switch on".to_owned(),
+            Action::SwitchOff => "switch off".to_owned(),
+            Action::Link => format!("link {}", subject().name),
+            Action::Unlink => format!("unlink {}", subject().name),
+        }
+    }
+
+    /// The name of a built-in event, such as `Added<Health>`.
+    pub(crate) fn describe_notice(&self, happening: Happening, about: Option<u32>) -> String {
+        match about {
+            Some(index) => format!("{happening:?}<{}>", self.entry(index).name),
+            None => format!("{happening:?}"),
         }
     }
 
@@ -71,6 +86,10 @@ impl Registry {
             Refusal::Cycle => DropReason::Cycle,
             Refusal::Cut => DropReason::Runaway,
             Refusal::Undefined => DropReason::Undefined,
+            Refusal::Off => DropReason::Off,
+            Refusal::Overdue => DropReason::Overdue,
+            Refusal::SameEnds => DropReason::SameEnds,
+            Refusal::Taken => DropReason::Taken,
         }
     }
 }

@@ -6,14 +6,15 @@ use super::declared::{
 use super::iter::Iter;
 use super::marked::Marked;
 use super::outbox::Outlet;
-use super::roles::{Behavior, LocalEvent, Logic, System};
+use super::roles::{Behavior, Component, LocalEvent, Logic, System};
 use super::staging::{SpawnRequest, StageFn};
-use super::views::PeekQuery;
+use super::views::{Peek, PeekQuery};
 use crate::base::entity::Entity;
 use crate::base::facts::Sort;
 use crate::base::hash::combine;
 use crate::base::random::Random;
 use crate::mail::request::{Action, Op, Origin, Task};
+use crate::mail::terms::Terms;
 use crate::mail::timers::Timer;
 use crate::storage::hierarchy::Children;
 use std::fmt;
@@ -63,23 +64,23 @@ impl<'a, B: Marked> Cx<'a, B> {
     }
 
     #[inline(always)]
-    fn own(&self) -> Option<Entity> {
+    pub(crate) fn own(&self) -> Option<Entity> {
         if const { B::FACTS.sort.is_single() } { None } else { self.entity }
     }
 
     #[inline(always)]
-    fn origin(&self) -> Origin {
+    pub(crate) fn origin(&self) -> Origin {
         Origin { sender: self.outlet.sender, entity: self.own() }
     }
 
     #[inline(always)]
     pub(crate) fn spawn_request(&self, target: Option<Entity>) -> SpawnRequest<'a> {
-        SpawnRequest { outlet: self.outlet, target, origin: self.origin() }
+        SpawnRequest { outlet: self.outlet, target, origin: self.origin(), terms: Terms::NONE }
     }
 
     /// Where `post` sends an `E`.
     #[inline(always)]
-    fn address<E: Marked>(&self) -> Option<Entity> {
+    pub(crate) fn address<E: Marked>(&self) -> Option<Entity> {
         if const { matches!(E::FACTS.sort, Sort::GameEvent) } { None } else { self.own() }
     }
 
@@ -101,11 +102,21 @@ impl<'a, B: Marked> Cx<'a, B> {
 
     #[inline]
     fn build<P: SpawnedBy<B>>(&self, prefab: P, target: Option<Entity>) -> Entity {
-        let (parts, StageFn(stage)) = self.outlet.outbox.prefab(self.outlet.sender, P::PORT);
-        stage(prefab, parts, self.spawn_request(target))
+        let (port, StageFn(stage)) = self.outlet.outbox.prefab(self.outlet.sender, P::PORT);
+        stage(
+            prefab,
+            &port.parts,
+            SpawnRequest { terms: &port.terms, ..self.spawn_request(target) },
+        )
     }
 
-    fn schedule<E: PostedBy<B>>(
+    /// What `B` peeks at of `T`.
+    #[inline(always)]
+    pub(crate) fn peeked<T: PeekedBy<B>>(&self) -> Option<Peek<'a, T>> {
+        self.peeks.as_ref().map(T::peek)
+    }
+
+    pub(crate) fn schedule<E: PostedBy<B>>(
         &mut self,
         seconds: f32,
         target: Option<Entity>,
@@ -216,11 +227,11 @@ impl<'a, B: Marked> Cx<'a, B> {
     ///
     #[doc = include_str!("../../docs/cx/peek.md")]
     #[inline(always)]
-    pub fn peek<T: PeekedBy<B>>(&self, entity: Entity) -> Option<&'a T> {
+    pub fn peek<T: PeekedBy<B> + Component>(&self, entity: Entity) -> Option<&'a T> {
         if !self.outlet.entities.slots.contains(entity) {
             return None;
         }
-        T::peek(self.peeks.as_ref()?).get(entity)
+        self.peeked()?.get(entity)
     }
 
     /// A query over every entity but the own one. Each Attribute in it needs `peeks`.

@@ -56,11 +56,20 @@ pub trait SpawnedBy<B: Marked>: Marked {
 
 #[diagnostic::on_unimplemented(
     message = "`{B}` does not declare that it peeks at `{Self}`",
-    label = "undeclared Attribute",
-    note = "add `peeks = {Self}` to the macro on `{B}`; a System uses `reads` instead"
+    label = "not declared",
+    note = "add `peeks = {Self}` to the macro on `{B}`; for an Attribute, a System uses `reads` instead"
 )]
 pub trait PeekedBy<B: Marked>: Marked {
     fn peek<'a>(peeks: &B::Peeks<'a>) -> Peek<'a, Self>;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{B}` does not declare that it links or unlinks `{Self}`",
+    label = "undeclared relation",
+    note = "add `links = {Self}` to the macro on `{B}`"
+)]
+pub trait LinkedBy<B: Marked>: Marked {
+    const PORT: usize;
 }
 
 /// The macros implement the trait on the left, which coherence allows even for a bare type
@@ -84,6 +93,7 @@ ports! {
     Posts => PostedBy;
     Inserts => InsertedBy;
     Spawns => SpawnedBy;
+    Links => LinkedBy;
 }
 
 /// As the traits of `ports!`, for `peeks`.
@@ -112,6 +122,13 @@ pub trait Despawns {}
     note = "add `parents` to the macro on `{Self}`"
 )]
 pub trait Parents {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not declare that it switches entities off or on",
+    label = "undeclared request",
+    note = "add `disables` to the macro on `{Self}`"
+)]
+pub trait Disables {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is a System, which has no entity of its own",

@@ -34,6 +34,20 @@ impl<'a, S: Source<'a>> Iter<'a, S> {
     #[inline]
     pub(crate) unsafe fn new(source: S, entities: &'a Entities, skip: Option<Entity>) -> Self {
         // SAFETY: the caller's promise.
+        Self(unsafe { Self::with_those_off(source, entities, skip) }.0.without(&entities.off))
+    }
+
+    /// As `new`, with the entities that are switched off.
+    ///
+    /// # Safety
+    /// As for `new`.
+    #[inline]
+    pub(crate) unsafe fn with_those_off(
+        source: S,
+        entities: &'a Entities,
+        skip: Option<Entity>,
+    ) -> Self {
+        // SAFETY: the caller's promise.
         Self(unsafe { Items::new(source, &entities.slots, entities.isa, skip.map(Entity::slot)) })
     }
 }

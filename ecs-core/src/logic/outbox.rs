@@ -5,7 +5,8 @@ use crate::base::entity::Entity;
 use crate::base::hash::Map;
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::{Action, Header, Op, Origin, Request, Task};
-use crate::mail::timers::Timer;
+use crate::mail::terms::Terms;
+use crate::mail::timers::{Timer, Timers};
 use crate::storage::allocator::Allocator;
 use crate::storage::entities::Entities;
 use std::any::Any;
@@ -24,6 +25,9 @@ pub(crate) struct Sender {
 pub(crate) struct PrefabPort {
     /// The index of each part, in the order in which they are staged.
     pub(crate) parts: Box<[u32]>,
+    pub(crate) name: &'static str,
+    /// The states that it enters.
+    pub(crate) terms: Terms,
     /// A [`StageFn`] of the prefab.
     pub(crate) stage: &'static (dyn Any + Send + Sync),
 }
@@ -37,14 +41,16 @@ pub struct Outbox {
     pub(crate) rolls: RefCell<Map<(u32, Option<Entity>), u64>>,
     /// How many timers were set outside passes.
     pub(crate) timers_set: Cell<u64>,
+    /// The definition that each type has last asked for in vain. It only serves to name a drop.
+    pub(crate) undefined: RefCell<Map<u32, String>>,
     /// By index.
     pub(crate) senders: &'static [Sender],
 }
 
 impl Outbox {
     pub(crate) fn new(queue: RequestQueue, senders: &'static [Sender]) -> Self {
-        let (allocator, rolls, timers_set) = Default::default();
-        Self { queue: RefCell::new(queue), allocator, rolls, timers_set, senders }
+        let (allocator, rolls, timers_set, undefined) = Default::default();
+        Self { queue: RefCell::new(queue), allocator, rolls, timers_set, undefined, senders }
     }
 
     pub(crate) fn next_timer(&self) -> Timer {
@@ -72,6 +78,13 @@ impl Outbox {
 
     pub(crate) fn request(&self, task: Task, target: Option<Entity>, origin: Origin) {
         self.queue.borrow_mut().push(&Request { task, target, origin });
+    }
+
+    /// Makes the request to build `name`, which cannot be found.
+    #[cold]
+    pub(crate) fn request_undefined(&self, name: &str, origin: Origin) {
+        name.clone_into(self.undefined.borrow_mut().entry(origin.sender).or_default());
+        self.request(Task::Undefined, None, origin);
     }
 
     /// Makes a request that has no operands and no values.
@@ -122,11 +135,15 @@ impl Outbox {
         queue.push_header(Header { op, target: origin.entity, origin });
     }
 
-    /// The parts of the entry `place` of the `spawns` of `sender`, and how to stage one.
+    /// The entry `place` of the `spawns` of `sender`, and how to stage one.
     #[inline]
-    pub(crate) fn prefab<P: 'static>(&self, sender: u32, place: usize) -> (&[u32], &StageFn<P>) {
-        let PrefabPort { parts, stage } = &self.senders[sender as usize].prefabs[place];
-        (parts, stage.downcast_ref().expect("the entry is of this prefab"))
+    pub(crate) fn prefab<P: 'static>(
+        &self,
+        sender: u32,
+        place: usize,
+    ) -> (&PrefabPort, &StageFn<P>) {
+        let port = &self.senders[sender as usize].prefabs[place];
+        (port, port.stage.downcast_ref().expect("the entry is of this prefab"))
     }
 }
 
@@ -135,6 +152,7 @@ impl Outbox {
 pub struct Outlet<'a> {
     pub(crate) entities: &'a Entities,
     pub(crate) outbox: &'a Outbox,
+    pub(crate) timers: &'a Timers,
     /// The index of the type whose requests these are.
     pub(crate) sender: u32,
     pub(crate) dt: f32,
@@ -142,7 +160,12 @@ pub struct Outlet<'a> {
 
 impl<'a> Outlet<'a> {
     #[inline(always)]
-    pub(crate) fn new(entities: &'a Entities, outbox: &'a Outbox, sender: u32) -> Self {
-        Self { entities, outbox, sender, dt: entities.clock.dt }
+    pub(crate) fn new(
+        entities: &'a Entities,
+        outbox: &'a Outbox,
+        timers: &'a Timers,
+        sender: u32,
+    ) -> Self {
+        Self { entities, outbox, timers, sender, dt: entities.clock.dt }
     }
 }

@@ -9,12 +9,15 @@ use crate::base::hash::name_key;
 use crate::base::tuples::for_tuples;
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::Origin;
+use crate::mail::terms::{Part, StateOutline, Terms};
 use std::any::TypeId;
 
 /// Types, in order.
 pub enum TypeList {
     One(TypeId),
     All(&'static [TypeList]),
+    /// The parts of a state, with its machine and what it requires.
+    State(&'static TypeList, TypeId, &'static [TypeId]),
 }
 
 impl TypeList {
@@ -22,6 +25,26 @@ impl TypeList {
         match self {
             Self::One(id) => vec![*id],
             Self::All(all) => all.iter().flat_map(Self::flatten).collect(),
+            Self::State(parts, ..) => parts.flatten(),
+        }
+    }
+
+    /// Adds its states to `found`, each after those that it nests.
+    pub(crate) fn states(&self, index_of: &dyn Fn(TypeId) -> u32, found: &mut Vec<StateOutline>) {
+        let listed =
+            |types: &[TypeId]| types.iter().map(|&ty| Part::Listed(index_of(ty))).collect();
+        match *self {
+            Self::One(_) => {}
+            Self::All(all) => all.iter().for_each(|list| list.states(index_of, found)),
+            Self::State(parts, machine, requires) => {
+                parts.states(index_of, found);
+                let machine = Part::Listed(index_of(machine));
+                found.push(StateOutline {
+                    machine,
+                    parts: listed(&parts.flatten()),
+                    requires: listed(requires),
+                });
+            }
         }
     }
 }
@@ -80,6 +103,7 @@ pub struct SpawnRequest<'a> {
     /// The entity to apply to, or `None` to spawn.
     pub(crate) target: Option<Entity>,
     pub(crate) origin: Origin,
+    pub(crate) terms: &'a Terms,
 }
 
 impl SpawnRequest<'_> {
@@ -95,7 +119,7 @@ impl SpawnRequest<'_> {
     pub(crate) fn submit(&self, kind: u64, parts: &[u32]) -> Entity {
         let (entity, mut queue) = (self.entity(kind), self.outlet.outbox.queue.borrow_mut());
         let start = queue.start_build(parts);
-        queue.finish_build(start, self.target.is_some(), entity, self.origin);
+        queue.finish_build(start, self.target.is_some(), entity, self.origin, self.terms);
         entity
     }
 }

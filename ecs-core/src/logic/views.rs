@@ -5,6 +5,7 @@ use super::declared::PeekedBy;
 use super::iter::{Iter, With, Without};
 use super::marked::{Category, Marked, Mut};
 use super::outbox::Outlet;
+use super::roles::Component;
 use crate::base::entity::Entity;
 use crate::base::tuples::{copy, for_tuples};
 use crate::storage::column::{CellPtr, Column};
@@ -282,6 +283,8 @@ pub fn without<'a, T: Marked, J: Join<'a, Source = Shared<'a, T>>>(view: J) -> L
 pub struct Peek<'a, T>(
     /// During `'a`, each slot that is being written has a copy in the shadow.
     pub(crate) Peeked<'a, T>,
+    /// Whether any slot is.
+    pub(crate) bool,
 );
 copy!([T] Peek<'_, T>);
 
@@ -290,6 +293,12 @@ impl<'a, T: Marked> Peek<'a, T> {
     pub(crate) fn get(self, entity: Entity) -> Option<&'a T> {
         // SAFETY: the type's invariant.
         unsafe { self.0.one(entity) }
+    }
+
+    /// The whole column, unless the turn writes it.
+    #[inline(always)]
+    pub(crate) fn unwritten(self) -> Option<&'a Column<T>> {
+        Some(self.0.column).filter(|_| !self.1)
     }
 }
 
@@ -322,7 +331,7 @@ impl<B: Marked> PeekQuery<B> for Entity {
     }
 }
 
-impl<B: Marked, T: PeekedBy<B>> PeekQuery<B> for &T {
+impl<B: Marked, T: PeekedBy<B> + Component> PeekQuery<B> for &T {
     type Source<'a> = Peeked<'a, T>;
 
     #[inline]

@@ -4,4 +4,5 @@ mod fifo;
 pub(crate) mod outputs;
 pub(crate) mod queue;
 pub(crate) mod request;
+pub(crate) mod terms;
 pub(crate) mod timers;

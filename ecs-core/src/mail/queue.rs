@@ -7,6 +7,7 @@
 
 use super::fifo::Fifo;
 use super::request::{Action, Header, Op, Origin, Parts, Request, Task};
+use super::terms::{Part, Terms};
 use super::timers::Timer;
 use crate::base::entity::Entity;
 use crate::storage::value::{ValueRef, ValueType};
@@ -26,7 +27,12 @@ pub struct RequestQueue {
     payloads: Box<[Payloads]>,
     /// The types that have fresh values.
     touched: Vec<u32>,
+    /// How many of the requests are a [`Task::Bind`].
+    binds: usize,
 }
+
+/// The flag of a spawn or an apply whose parts are followed by [`Terms`].
+const HAS_TERMS: u32 = 1;
 
 /// Where the words of an unfinished spawn or apply start.
 pub(crate) struct BuildStart(usize);
@@ -36,7 +42,7 @@ impl RequestQueue {
     pub(crate) fn new(types: impl Iterator<Item = &'static ValueType>) -> Self {
         let payloads = |ty| Payloads { committed: Values::new(ty), fresh: Values::new(ty) };
         let payloads = types.map(payloads).collect();
-        Self { headers: Fifo::new(), words: Fifo::new(), payloads, touched: Vec::new() }
+        Self { headers: Fifo::new(), words: Fifo::new(), payloads, touched: Vec::new(), binds: 0 }
     }
 
     /// Where to push a value of the type `index` for a new request.
@@ -76,19 +82,35 @@ impl RequestQueue {
         applies: bool,
         to: Entity,
         by: Origin,
+        terms: &Terms,
     ) {
         self.words.fresh[start.0] = (self.words.fresh.len() - start.0 - 1) as u64;
-        let op = Op::new(if applies { Action::Apply } else { Action::Spawn }, 0);
+        let mut flags = 0;
+        if !terms.is_empty() {
+            terms.encode(&mut self.words.fresh);
+            flags = HAS_TERMS;
+        }
+        let op = Op::new(if applies { Action::Apply } else { Action::Spawn }, flags);
         self.push_header(Header { op, target: Some(to), origin: by });
     }
 
     pub(crate) fn push(&mut self, request: &Request) {
         let words = &mut self.words.fresh;
         match &request.task {
-            Task::Spawn(parts) | Task::Apply(parts) => {
-                words.push(parts.len() as u64);
-                words.extend(parts.iter().map(|&part| u64::from(part)));
+            task @ (Task::Spawn(parts, terms) | Task::Apply(parts, terms)) => {
+                let (start, applies) = (self.start_build(parts), matches!(task, Task::Apply(..)));
+                let to = request.target.unwrap_or(Entity::DEAD);
+                return self.finish_build(start, applies, to, request.origin, terms);
             }
+            Task::Repeat { timer, start, period } => {
+                words.extend([timer.0[0], timer.0[1], start.to_bits(), period.to_bits().into()]);
+            }
+            Task::Bind { timer, owner, departures } => {
+                words.extend(timer.0.into_iter().chain(owner.words()).chain([*departures]));
+                self.binds += 1;
+            }
+            Task::Link { to, .. } => words.push(to.to_bits()),
+            Task::Unlink { from, .. } => words.push(from.map_or(0, Entity::to_bits)),
             Task::SetParent(parent) => words.push(parent.map_or(0, Entity::to_bits)),
             Task::StartTimer { timer, due, .. } => {
                 words.extend([timer.0[0], timer.0[1], due.to_bits()]);
@@ -99,6 +121,7 @@ impl RequestQueue {
             | Task::Insert(_)
             | Task::Remove(_)
             | Task::Despawn
+            | Task::Switch(_)
             | Task::Undefined => {}
         }
         self.push_header(request.header());
@@ -109,6 +132,7 @@ impl RequestQueue {
     pub(crate) fn append(&mut self, other: &mut Self) {
         self.headers.fresh.append(&mut other.headers.fresh);
         self.words.fresh.append(&mut other.words.fresh);
+        self.binds += std::mem::take(&mut other.binds);
         for index in other.touched.drain(..) {
             self.new_values(index).append(&mut other.payloads[index as usize].fresh);
         }
@@ -119,14 +143,17 @@ impl RequestQueue {
 #[inline]
 fn decode(Header { op, target, origin }: Header, mut word: impl FnMut() -> u64) -> Request {
     let subject = op.subject();
-    let mut parts = || -> Parts { (0..word()).map(|_| word() as u32).collect() };
+    let mut build = |task: fn(Parts, Terms) -> Task| {
+        let parts = (0..word()).map(|_| word() as u32).collect();
+        task(parts, if subject == HAS_TERMS { Terms::decode(&mut word) } else { Terms::default() })
+    };
     let task = match op.action() {
         Action::Event => Task::Event(subject),
         Action::Changed => Task::Changed(subject),
         Action::Insert => Task::Insert(subject),
         Action::Remove => Task::Remove(subject),
-        Action::Spawn => Task::Spawn(parts()),
-        Action::Apply => Task::Apply(parts()),
+        Action::Spawn => build(Task::Spawn),
+        Action::Apply => build(Task::Apply),
         Action::Despawn => Task::Despawn,
         Action::SetParent => Task::SetParent(Entity::from_bits(word())),
         Action::StartTimer => {
@@ -135,6 +162,20 @@ fn decode(Header { op, target, origin }: Header, mut word: impl FnMut() -> u64) 
         }
         Action::CancelTimer => Task::CancelTimer(Timer([word(), word()])),
         Action::Undefined => Task::Undefined,
+        Action::Repeat => {
+            let (timer, start) = (Timer([word(), word()]), f64::from_bits(word()));
+            Task::Repeat { timer, start, period: f32::from_bits(word() as u32) }
+        }
+        Action::Bind => {
+            let (timer, owner) = (Timer([word(), word()]), Part::decode(&mut word));
+            Task::Bind { timer, owner, departures: word() }
+        }
+        Action::SwitchOn => Task::Switch(true),
+        Action::SwitchOff => Task::Switch(false),
+        Action::Link => {
+            Task::Link { relation: subject, to: Entity::from_bits(word()).unwrap_or(Entity::DEAD) }
+        }
+        Action::Unlink => Task::Unlink { relation: subject, from: Entity::from_bits(word()) },
     };
     Request { task, target, origin }
 }
@@ -210,10 +251,23 @@ impl RequestQueue {
     /// Takes the first committed request. Its values stay, as the first of their types.
     #[inline]
     pub(crate) fn pop(&mut self) -> Request {
-        decode(self.headers.pop(), || self.words.pop())
+        let header = self.headers.pop();
+        self.binds -= usize::from(header.op.action() == Action::Bind);
+        decode(header, || self.words.pop())
     }
 
-    /// As `pop`, for a spawn or an apply, whose parts replace those in `parts`.
+    #[inline]
+    pub(crate) fn has_binds(&self) -> bool {
+        self.binds != 0
+    }
+
+    /// Gives the first request, which is a despawn, other flags.
+    pub(crate) fn flag_despawn(&mut self, flags: u32) {
+        let first = self.headers.committed.last_mut().expect("there is a first request");
+        first.op = Op::new(Action::Despawn, flags);
+    }
+
+    /// As `pop`, for a spawn or an apply without flags, whose parts replace those in `parts`.
     #[inline(always)]
     pub(crate) fn pop_build(&mut self, parts: &mut Vec<u32>) -> Header {
         let (count, words) = (self.words.pop() as usize, &mut self.words.committed);
@@ -283,6 +337,7 @@ impl RequestQueue {
         self.headers.clear();
         self.words.clear();
         self.touched.clear();
+        self.binds = 0;
         for Payloads { committed, fresh } in &mut self.payloads {
             committed.clear();
             fresh.clear();
@@ -294,6 +349,7 @@ impl RequestQueue {
         let headers = std::mem::replace(&mut self.headers, Fifo::new());
         let words = std::mem::replace(&mut self.words, Fifo::new());
         let mut words = words.iter();
+        self.binds = 0;
         headers.iter().map(|header| decode(header, || words.next().unwrap_or(0))).collect()
     }
 }
@@ -324,7 +380,8 @@ impl RequestQueue {
     /// Becomes equal to `source`, in the memory that it has, except that it has no values of the
     /// types that are not `kept`. Between a world's calls all requests are fresh, as this needs.
     pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
-        let Self { headers, words, payloads, touched } = source;
+        let Self { headers, words, payloads, touched, binds } = source;
+        self.binds = *binds;
         self.headers.copy(headers);
         self.words.copy(words);
         self.touched.clone_from(touched);
@@ -341,8 +398,9 @@ impl RequestQueue {
             return;
         }
         for mut request in self.take_requests() {
-            if let Task::Spawn(parts) | Task::Apply(parts) = &mut request.task {
+            if let Task::Spawn(parts, terms) | Task::Apply(parts, terms) = &mut request.task {
                 parts.retain(|&mut part| kept(part));
+                terms.retain(&kept);
             }
             if request.task.value_types().into_iter().all(&kept) {
                 self.push(&request);

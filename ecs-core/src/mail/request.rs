@@ -1,5 +1,6 @@
 //! What a request says. Its values travel apart, in a list for each type.
 
+use super::terms::{Part, Terms};
 use super::timers::Timer;
 use crate::base::entity::Entity;
 use smallvec::SmallVec;
@@ -26,9 +27,9 @@ pub(crate) enum Task {
     Insert(u32),
     Remove(u32),
     /// It comes with a value of each part. The target is the handle that was promised.
-    Spawn(Parts),
+    Spawn(Parts, Terms),
     /// It comes with a value of each part.
-    Apply(Parts),
+    Apply(Parts, Terms),
     Despawn,
     SetParent(Option<Entity>),
     /// It comes with the event.
@@ -38,6 +39,31 @@ pub(crate) enum Task {
         due: f64,
     },
     CancelTimer(Timer),
+    /// Makes the timer that has just been started repeat. Extensions carry out this and the next four.
+    Repeat {
+        timer: Timer,
+        start: f64,
+        period: f32,
+    },
+    /// Ends `timer` with the Behavior `owner` of the sender's entity, unless that has left since there
+    /// had been `departures`.
+    Bind {
+        timer: Timer,
+        owner: Part,
+        departures: u64,
+    },
+    /// Switches on, or off.
+    Switch(bool),
+    /// It comes with the value. The target is the link's source.
+    Link {
+        relation: u32,
+        to: Entity,
+    },
+    /// Cuts the target's link to one entity, or all its links.
+    Unlink {
+        relation: u32,
+        from: Option<Entity>,
+    },
     /// To build something that could not be found. It is counted as dropped when its turn comes.
     Undefined,
 }
@@ -49,28 +75,39 @@ impl Task {
             Self::Changed(attribute) => Op::new(Action::Changed, attribute),
             Self::Insert(attribute) => Op::new(Action::Insert, attribute),
             Self::Remove(part) => Op::new(Action::Remove, part),
-            Self::Spawn(_) => Op::new(Action::Spawn, 0),
-            Self::Apply(_) => Op::new(Action::Apply, 0),
+            Self::Spawn(..) => Op::new(Action::Spawn, 0),
+            Self::Apply(..) => Op::new(Action::Apply, 0),
             Self::Despawn => Op::new(Action::Despawn, 0),
             Self::SetParent(_) => Op::new(Action::SetParent, 0),
             Self::StartTimer { event, .. } => Op::new(Action::StartTimer, event),
             Self::CancelTimer(_) => Op::new(Action::CancelTimer, 0),
             Self::Undefined => Op::new(Action::Undefined, 0),
+            Self::Repeat { .. } => Op::new(Action::Repeat, 0),
+            Self::Bind { .. } => Op::new(Action::Bind, 0),
+            Self::Switch(true) => Op::new(Action::SwitchOn, 0),
+            Self::Switch(false) => Op::new(Action::SwitchOff, 0),
+            Self::Link { relation, .. } => Op::new(Action::Link, relation),
+            Self::Unlink { relation, .. } => Op::new(Action::Unlink, relation),
         }
     }
 
     /// The type of each value that comes with it.
     pub(crate) fn value_types(&self) -> Parts {
         match *self {
-            Self::Event(index) | Self::Insert(index) | Self::StartTimer { event: index, .. } => {
-                Parts::from_slice(&[index])
-            }
+            Self::Event(index)
+            | Self::Insert(index)
+            | Self::StartTimer { event: index, .. }
+            | Self::Link { relation: index, .. } => Parts::from_slice(&[index]),
             Self::Changed(index) => Parts::from_slice(&[index, index]),
-            Self::Spawn(ref parts) | Self::Apply(ref parts) => parts.clone(),
+            Self::Spawn(ref parts, _) | Self::Apply(ref parts, _) => parts.clone(),
             Self::Remove(_)
             | Self::Despawn
             | Self::SetParent(_)
             | Self::CancelTimer(_)
+            | Self::Repeat { .. }
+            | Self::Bind { .. }
+            | Self::Switch(_)
+            | Self::Unlink { .. }
             | Self::Undefined => Parts::new(),
         }
     }
@@ -90,15 +127,21 @@ pub(crate) enum Action {
     StartTimer,
     CancelTimer,
     Undefined,
+    Repeat,
+    Bind,
+    SwitchOn,
+    SwitchOff,
+    Link,
+    Unlink,
 }
 
 /// An action and the one type that it is about, or 0. It is packed so that one comparison finds a
-/// run of like requests.
+/// run of like requests. In the queue, a spawn, an apply and a despawn have flags in the type's place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Op(u32);
 
 impl Op {
-    const SUBJECT_BITS: u32 = 28;
+    const SUBJECT_BITS: u32 = 27;
 
     #[inline]
     pub(crate) const fn new(action: Action, subject: u32) -> Self {
@@ -118,6 +161,12 @@ impl Op {
             7 => Action::SetParent,
             8 => Action::StartTimer,
             9 => Action::CancelTimer,
+            11 => Action::Repeat,
+            12 => Action::Bind,
+            13 => Action::SwitchOn,
+            14 => Action::SwitchOff,
+            15 => Action::Link,
+            16 => Action::Unlink,
             _ => Action::Undefined,
         }
     }
@@ -125,6 +174,14 @@ impl Op {
     #[inline]
     pub(crate) fn subject(self) -> u32 {
         self.0 & ((1 << Self::SUBJECT_BITS) - 1)
+    }
+
+    /// The same without any flags.
+    pub(crate) fn plain(self) -> Self {
+        match self.action() {
+            action @ (Action::Spawn | Action::Apply | Action::Despawn) => Self::new(action, 0),
+            _ => self,
+        }
     }
 
     /// Whether it delivers an event, which may be a `Changed`.
@@ -167,6 +224,6 @@ impl Request {
 
     /// The handle that was promised for it, if it is a spawn.
     pub(crate) fn promise(&self) -> Option<Entity> {
-        self.target.filter(|_| matches!(self.task, Task::Spawn(_)))
+        self.target.filter(|_| matches!(self.task, Task::Spawn(..)))
     }
 }

@@ -1,10 +1,12 @@
 //! serde for the library's types that users keep in their own.
 
 use crate::base::entity::Entity;
+use crate::base::hash::name_key;
 use crate::base::random::Random;
 use crate::mail::timers::Timer;
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::cell::RefCell;
 use std::fmt;
 
 /// Written as in `12v1` in a readable format, and as [`to_bits`](Entity::to_bits) in others.
@@ -43,8 +45,39 @@ impl Visitor<'_> for EntityVisitor {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Entity, E> {
-        parse_entity(text).ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+        let entity = parse_entity(text).or_else(|| stand_in(text));
+        entity.ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
     }
+}
+
+thread_local! {
+    /// While it is set, any text reads as an entity, and is noted here.
+    static PATHS: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
+}
+
+/// A handle that is never alive, and stands for the entity at `path`.
+pub(crate) fn standing_for(path: &str) -> Entity {
+    Entity::new(u32::MAX - 1, (name_key(path) >> 33) as u32)
+}
+
+fn stand_in(path: &str) -> Option<Entity> {
+    PATHS.with_borrow_mut(|paths| paths.as_mut().map(|paths| paths.push(path.to_owned())))?;
+    Some(standing_for(path))
+}
+
+/// Runs `read`, in which an entity may be given by a path, and lists those paths.
+pub(crate) fn with_paths<T>(read: impl FnOnce() -> T) -> (T, Vec<String>) {
+    struct Stop;
+
+    impl Drop for Stop {
+        fn drop(&mut self) {
+            PATHS.set(None);
+        }
+    }
+
+    let _stop = Stop;
+    PATHS.set(Some(Vec::new()));
+    (read(), PATHS.take().unwrap_or_default())
 }
 
 /// The entity that is written as `text`.

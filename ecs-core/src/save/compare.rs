@@ -3,6 +3,7 @@
 use super::Section;
 use super::ledger::Ledger;
 use super::text::show;
+use super::topics::Topics;
 use super::write::{Document, SectionValues, by_name};
 use crate::base::entity::Entity;
 use crate::base::hash::{combine, name_key};
@@ -45,6 +46,9 @@ fn hash(state: &State) -> u64 {
     let document = Document::of(state, 0);
     let queue = document.outbox.queue.borrow();
     let mut all = digest(&document.ledger());
+    if let Some(topics) = document.topics(|entry| entry.name) {
+        all = combine(all, digest(&topics));
+    }
     for index in by_name(state.registry) {
         for section in Section::ALL {
             let Some(values) = document.values(&queue, index, section) else { continue };
@@ -96,6 +100,11 @@ fn compare(ours: &State, theirs: &State) -> Option<Difference> {
         .or_else(|| in_sections(&documents, &types, &[Section::Value]))
         .or_else(|| in_ledgers(&documents.each_ref().map(Document::ledger)))
         .or_else(|| in_sections(&documents, &types, &Section::ALL[2..]))
+        .or_else(|| {
+            in_topics(
+                &documents.each_ref().map(|it| it.topics(|entry| entry.name).unwrap_or_default()),
+            )
+        })
 }
 
 /// The first slot or place at which two sections differ.
@@ -127,6 +136,7 @@ fn in_section(
             match section {
                 Section::Queued => "in waiting requests",
                 Section::Timed => "on timers",
+                Section::Links => "that are links",
                 _ => "kept for the host",
             }
         ),
@@ -158,13 +168,28 @@ fn on_entities(documents: &[Document<'_>; 2], types: &[u32]) -> Option<Differenc
     living.into_iter().chain(values).min_by_key(|&(slot, _)| slot).map(|(_, found)| found)
 }
 
-fn in_ledgers(ledgers: &[Ledger<'_>; 2]) -> Option<Difference> {
-    fn in_lists<T: Serialize>(lists: [&[T]; 2], what: &str) -> Option<(usize, Difference)> {
-        (0..lists[0].len().max(lists[1].len())).find_map(|at| {
-            Some((at, between(lists.map(|list| list.get(at)), || format!("{what} {}", at + 1))?))
-        })
-    }
+fn in_lists<T: Serialize>(lists: [&[T]; 2], what: &str) -> Option<(usize, Difference)> {
+    (0..lists[0].len().max(lists[1].len())).find_map(|at| {
+        Some((at, between(lists.map(|list| list.get(at)), || format!("{what} {}", at + 1))?))
+    })
+}
 
+fn in_topics([ours, theirs]: &[Topics; 2]) -> Option<Difference> {
+    let Topics { off, states, repeats, ranks, stopped, bound, departed, requests } = ours;
+    let found = in_lists([off, &theirs.off], "the entity that is switched off, number")
+        .or_else(|| in_lists([states, &theirs.states], "the entity that is in a state, number"))
+        .or_else(|| in_lists([repeats, &theirs.repeats], "repeating timer"))
+        .or_else(|| in_lists([ranks, &theirs.ranks], "the order of setting, at timer"))
+        .or_else(|| in_lists([stopped, &theirs.stopped], "stopped timer"))
+        .or_else(|| in_lists([bound, &theirs.bound], "bound timer"))
+        .or_else(|| in_lists([departed, &theirs.departed], "detached Behavior"))
+        .or_else(|| {
+            in_lists([requests, &theirs.requests], "the details of waiting requests, number")
+        });
+    found.map(|(_, found)| found)
+}
+
+fn in_ledgers(ledgers: &[Ledger<'_>; 2]) -> Option<Difference> {
     let [ours, theirs] = ledgers;
     // Taken apart, so that a field which is added cannot be left out of the comparison.
     let Ledger { clock, limits, slots, children, requests, timers, rolls, runs, dropped: _ } = ours;

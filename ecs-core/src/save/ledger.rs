@@ -74,6 +74,7 @@ pub(super) struct Waiting {
     pub(super) target: Option<Entity>,
     pub(super) sender: Option<Name>,
     pub(super) from: Option<Entity>,
+    /// Also the other end of a link.
     pub(super) parent: Option<Entity>,
     pub(super) timer: Option<Timer>,
     pub(super) due: Option<f64>,
@@ -97,6 +98,10 @@ pub(super) enum Reason {
     Cycle,
     Cut,
     Undefined,
+    Off,
+    Overdue,
+    SameEnds,
+    Taken,
 }
 
 macro_rules! verbs {
@@ -116,21 +121,31 @@ macro_rules! verbs {
         }
     };
 }
-verbs!(Event Changed Insert Remove Spawn Apply Despawn SetParent StartTimer CancelTimer);
+verbs! {
+    Event Changed Insert Remove Spawn Apply Despawn SetParent StartTimer CancelTimer
+    Repeat Bind SwitchOn SwitchOff Link Unlink
+}
 
 impl Verb {
     /// Whether it is about one type.
     pub(super) fn has_subject(self) -> bool {
-        matches!(self, Self::Event | Self::Changed | Self::Insert | Self::Remove | Self::StartTimer)
+        use Verb::*;
+        matches!(self, Event | Changed | Insert | Remove | StartTimer | Link | Unlink)
     }
+}
+
+/// Whether a save holds `request`, which it does unless that is about a transient type.
+pub(super) fn is_saved(registry: &Registry, request: &Request) -> bool {
+    let op = request.task.op();
+    !(Verb::of(op.action()).has_subject() && registry.is_transient(op.subject()))
 }
 
 /// Gives the names of a world's types.
 #[derive(Clone, Copy)]
-struct Names(&'static Registry, fn(&Entry) -> &'static str);
+pub(super) struct Names(pub(super) &'static Registry, pub(super) fn(&Entry) -> &'static str);
 
 impl Names {
-    fn of(self, index: u32) -> Name {
+    pub(super) fn of(self, index: u32) -> Name {
         Cow::Borrowed(self.1(self.0.entry(index)))
     }
 
@@ -189,7 +204,7 @@ impl<'a> Ledger<'a> {
 
     pub(super) fn add_dropped(&mut self, state: &State) {
         let names = Names(state.registry, |entry| entry.saved_name);
-        self.dropped.extend(state.dropped.iter().map(|(&(from, op, refusal), &count)| {
+        self.dropped.extend(state.dropped.iter().map(|(&(from, op, refusal), &(count, _))| {
             let action = Verb::of(op.action());
             let reason = match refusal {
                 Refusal::Dead => Reason::Dead,
@@ -199,6 +214,10 @@ impl<'a> Ledger<'a> {
                 Refusal::Cycle => Reason::Cycle,
                 Refusal::Cut => Reason::Cut,
                 Refusal::Undefined => Reason::Undefined,
+                Refusal::Off => Reason::Off,
+                Refusal::Overdue => Reason::Overdue,
+                Refusal::SameEnds => Reason::SameEnds,
+                Refusal::Taken => Reason::Taken,
             };
             let subject = action.has_subject().then(|| names.of(op.subject()));
             Dropped { sender: names.of_sender(from), action, subject, reason, count }
@@ -209,34 +228,37 @@ impl<'a> Ledger<'a> {
 
 impl Waiting {
     /// `request`, unless it is about a transient type.
-    fn of(names: Names, Request { task, target, origin }: Request) -> Option<Self> {
+    fn of(names: Names, request: Request) -> Option<Self> {
+        let Request { task, target, origin } = Some(request).filter(|it| is_saved(names.0, it))?;
         let (registry, op, from) = (names.0, task.op(), origin.entity);
         let (action, sender) = (Verb::of(op.action()), names.of_sender(origin.sender));
         let (types, parent, timer, due) = Default::default();
         let mut waiting = Self { action, types, target, sender, from, parent, timer, due };
         if action.has_subject() {
-            if registry.is_transient(op.subject()) {
-                return None;
-            }
             waiting.types.push(names.of(op.subject()));
         }
         match task {
-            Task::Spawn(parts) | Task::Apply(parts) => {
+            Task::Spawn(parts, terms) | Task::Apply(parts, terms) => {
+                waiting.parent = terms.parent;
                 let kept = parts.into_iter().filter(|&part| !registry.is_transient(part));
                 waiting.types.extend(kept.map(|part| names.of(part)));
                 order::sort(&mut waiting.types);
             }
-            Task::SetParent(parent) => waiting.parent = parent,
+            Task::SetParent(other) | Task::Unlink { from: other, .. } => waiting.parent = other,
+            Task::Link { to, .. } => waiting.parent = Some(to),
             Task::StartTimer { timer, due, .. } => {
                 (waiting.timer, waiting.due) = (Some(timer), Some(due))
             }
-            Task::CancelTimer(timer) => waiting.timer = Some(timer),
+            Task::CancelTimer(timer) | Task::Repeat { timer, .. } | Task::Bind { timer, .. } => {
+                waiting.timer = Some(timer)
+            }
             // The format writes it as nothing, applied to no entity.
             Task::Undefined => waiting.target = Some(Entity::DEAD),
             Task::Event(_)
             | Task::Changed(_)
             | Task::Insert(_)
             | Task::Remove(_)
+            | Task::Switch(_)
             | Task::Despawn => {}
         }
         Some(waiting)

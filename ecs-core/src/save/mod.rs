@@ -19,6 +19,7 @@ mod proof;
 mod read;
 mod restore;
 mod text;
+mod topics;
 mod trail;
 mod write;
 
@@ -45,10 +46,13 @@ enum Section {
     Timed,
     /// Output events, each with its target.
     Outputs,
+    /// The links of a relation, each with its source and target, in the order made.
+    Links,
 }
 
 impl Section {
-    const ALL: [Self; 5] = [Self::Value, Self::Entities, Self::Queued, Self::Timed, Self::Outputs];
+    const ALL: [Self; 6] =
+        [Self::Value, Self::Entities, Self::Queued, Self::Timed, Self::Outputs, Self::Links];
 
     /// Whether a type of `sort` can have it.
     fn suits(self, sort: Sort) -> bool {
@@ -57,6 +61,7 @@ impl Section {
             Self::Entities => sort.is_component(),
             Self::Queued => !sort.is_single(),
             Self::Timed | Self::Outputs => sort.is_event(),
+            Self::Links => sort == Sort::Relation,
         }
     }
 
@@ -67,6 +72,7 @@ impl Section {
             Self::Queued => "queued",
             Self::Timed => "timed",
             Self::Outputs => "outputs",
+            Self::Links => "links",
         }
     }
 }

@@ -7,6 +7,7 @@ use super::encoding::Encoding;
 use super::error::{SaveError, SaveErrorKind};
 use super::ignored::IgnoredField;
 use super::restore::{Builder, Destination, Successors};
+use super::topics;
 use super::trail::Notes;
 use super::write::check_names;
 use super::{FIELDS, FORMAT, PLAIN, Section};
@@ -154,6 +155,11 @@ impl<'m> Loader<'m> {
     fn types(&mut self, mut types: Entries<'_, '_>) -> Read {
         let mut seen = vec![None; self.descriptors.len()];
         while let Some(name) = types.next_key::<String>()? {
+            if name == topics::NAME {
+                let amended = self.builder.add_topics(types.next_value()?);
+                self.check(amended)?;
+                continue;
+            }
             let resolved = self.builder.resolve(&name);
             (self.name, self.is_plain) = (name, false);
             self.successors = self.check(resolved)?;
@@ -211,6 +217,7 @@ impl<'m> Loader<'m> {
                 let mut read = |from: Reader<'_, '_>| match section {
                     Section::Queued => self.value(Destination::Queued, from),
                     Section::Timed => self.value(Destination::Timed, from),
+                    Section::Links => self.link(from),
                     _ => self.output(from),
                 };
                 while list.read_next(&mut read)? {}
@@ -244,6 +251,20 @@ impl<'m> Loader<'m> {
             let found =
                 pair.read_next(&mut |from| self.value(Destination::Output(target), from))?;
             if found { Ok(()) } else { Err(Error::invalid_length(1, &EXPECTED)) }
+        })
+    }
+
+    fn link(&mut self, from: Reader<'_, '_>) -> Read {
+        const EXPECTED: &str = "a source, a target and a value";
+        from.items(Hint::Tuple(3), EXPECTED, &mut |mut three| {
+            let mut end = |at| -> Result<Entity, ReadError> {
+                three.next_element()?.ok_or_else(|| Error::invalid_length(at, &EXPECTED))
+            };
+            let ends = [end(0)?, end(1)?];
+            self.entity = Some(ends[0]);
+            let found = three.read_next(&mut |from| self.value(Destination::Link(ends), from))?;
+            self.entity = None;
+            if found { Ok(()) } else { Err(Error::invalid_length(2, &EXPECTED)) }
         })
     }
 

@@ -2,13 +2,15 @@
 
 use super::encoding::Encoding;
 use super::error::{SaveError, SaveErrorKind};
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Names};
 use super::plain::Plain;
 use super::proof::{IsMigrated, plain_types};
+use super::topics::{self, Topics};
 use super::{FIELDS, FORMAT, PLAIN, Section, compact, text};
 use crate::base::entity::Entity;
+use crate::base::facts::Sort;
 use crate::base::order;
-use crate::engine::registry::Registry;
+use crate::engine::registry::{Entry, Registry};
 use crate::engine::state::State;
 use crate::logic::outbox::Outbox;
 use crate::mail::queue::RequestQueue;
@@ -16,6 +18,7 @@ use crate::mail::timers::{Running, Timer};
 use crate::reflect::descriptor::descriptors;
 use crate::reflect::serde_calls::Writing;
 use crate::storage::column::UntypedColumn;
+use crate::topics::relations::linking::Tables;
 use erased_serde::Serialize as Erased;
 use serde::ser::{Error, SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
@@ -25,20 +28,32 @@ use std::sync::MutexGuard;
 #[derive(Clone, Copy)]
 pub(super) struct Item<'a> {
     pub(super) value: &'a dyn Erased,
-    /// For an output, its target.
-    sent_to: Option<Option<Entity>>,
+    beside: Beside,
     is_plain: bool,
+}
+
+/// What is written before a value.
+#[derive(Clone, Copy)]
+enum Beside {
+    Nothing,
+    /// That of an output.
+    Target(Option<Entity>),
+    /// Those of a link.
+    Ends([Entity; 2]),
 }
 
 impl Serialize for Item<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let value = if self.is_plain { &Plain(self.value) } else { self.value };
-        match self.sent_to {
-            None => value.serialize(serializer),
-            Some(target) => (target, value).serialize(serializer),
+        match self.beside {
+            Beside::Nothing => value.serialize(serializer),
+            Beside::Target(target) => (target, value).serialize(serializer),
+            Beside::Ends([source, target]) => (source, target, value).serialize(serializer),
         }
     }
 }
+
+type Link = (u32, [Entity; 2]);
 
 /// A world, held still to be read.
 pub(super) struct Document<'a> {
@@ -49,6 +64,8 @@ pub(super) struct Document<'a> {
     running: Vec<(Timer, f64, Running)>,
     /// The same, by the type of their events.
     by_type: Vec<Running>,
+    /// Each relation that is kept, with the number and the ends of its links, in the order made.
+    links: Vec<(u32, Vec<Link>)>,
     /// The types that are written in the plain style.
     plain: Vec<u32>,
 }
@@ -78,7 +95,21 @@ impl<'a> Document<'a> {
         running.retain(|(.., timer)| !state.registry.is_transient(timer.header.op.subject()));
         let mut by_type: Vec<_> = running.iter().map(|&(.., timer)| timer).collect();
         order::sort_by_key(&mut by_type, |timer| timer.header.op.subject());
-        Self { state, version, outbox: state.lock_outbox(), running, by_type, plain: Vec::new() }
+        let relations = (0..)
+            .zip(&state.registry.entries)
+            .filter(|it| it.1.sort == Sort::Relation && !it.1.is_transient);
+        let links = relations
+            .map(|(index, _)| (index, Tables::of(&state.entities, index).in_order()))
+            .collect();
+        Self {
+            state,
+            version,
+            outbox: state.lock_outbox(),
+            running,
+            by_type,
+            links,
+            plain: Vec::new(),
+        }
     }
 
     /// The document, with its code compiled once for all formats.
@@ -92,6 +123,12 @@ impl<'a> Document<'a> {
         Ledger::of(self.state, &self.outbox, &self.running, |entry| entry.name)
     }
 
+    /// What the topics keep, with types under their `name`, unless that is nothing.
+    pub(super) fn topics(&self, name: fn(&Entry) -> &'static str) -> Option<Topics> {
+        let names = Names(self.state.registry, name);
+        Topics::of(self.state, &self.outbox.queue.borrow(), &self.running, names)
+    }
+
     /// The section `section` of the type `index`, unless it is empty. `queue` is the outbox's.
     pub(super) fn values<'v>(
         &'v self,
@@ -100,14 +137,18 @@ impl<'a> Document<'a> {
         section: Section,
     ) -> Option<SectionValues<'v>> {
         let (registry, column) = (self.state.registry, &self.state.columns[index as usize]);
-        let is_single = registry.entry(index).sort.is_single();
-        let mut timers = &self.by_type[..0];
+        let sort = registry.entry(index).sort;
+        let (mut timers, mut links) = (&self.by_type[..0], &[][..]);
         let len = match section {
-            Section::Value if is_single => column.presence().len(),
-            Section::Entities if !is_single => column.presence().len(),
+            Section::Value if sort.is_single() => column.presence().len(),
+            Section::Entities if sort.is_component() => column.presence().len(),
             Section::Value | Section::Entities => 0,
             Section::Queued => queue.value_count(index),
             Section::Outputs => self.state.outputs[index as usize].len(),
+            Section::Links => {
+                links = self.links.iter().find(|it| it.0 == index).map_or(links, |it| &it.1);
+                links.len()
+            }
             Section::Timed => {
                 let first = self.by_type.partition_point(|it| it.header.op.subject() < index);
                 timers = &self.by_type[first..];
@@ -119,7 +160,18 @@ impl<'a> Document<'a> {
         }
         let (state, is_plain) = (self.state, self.plain.contains(&index));
         let writing = descriptors(registry)[index as usize].writing?;
-        Some(SectionValues { state, queue, is_plain, writing, index, section, column, timers, len })
+        Some(SectionValues {
+            state,
+            queue,
+            is_plain,
+            writing,
+            index,
+            section,
+            column,
+            timers,
+            links,
+            len,
+        })
     }
 }
 
@@ -133,15 +185,16 @@ pub(super) struct SectionValues<'a> {
     section: Section,
     pub(super) column: &'a UntypedColumn,
     timers: &'a [Running],
+    links: &'a [Link],
     len: usize,
 }
 
 impl<'a> SectionValues<'a> {
     /// The value at the slot `at`, or the `at`th of a list.
     pub(super) fn get(&self, at: usize) -> Option<Item<'a>> {
-        let item = |value, sent_to| Item {
+        let item = |value, beside| Item {
             value: (self.writing.view)(value),
-            sent_to,
+            beside,
             is_plain: self.is_plain,
         };
         let value = match self.section {
@@ -152,10 +205,14 @@ impl<'a> SectionValues<'a> {
             Section::Timed => self.state.timers.event(&self.timers[at]),
             Section::Outputs => {
                 let (target, event) = self.state.outputs[self.index as usize].get(at)?;
-                return Some(item(event, Some(target)));
+                return Some(item(event, Beside::Target(target)));
+            }
+            Section::Links => {
+                let (number, ends) = self.links[at];
+                return Some(item(self.column.get(number)?, Beside::Ends(ends)));
             }
         };
-        value.map(|value| item(value, None))
+        value.map(|value| item(value, Beside::Nothing))
     }
 
     /// Every value, each with its slot or place.
@@ -221,12 +278,15 @@ impl Serialize for Sections<'_> {
     }
 }
 
-/// Pairs that are written as a map.
-struct Pairs<V>(Vec<(&'static str, V)>);
+/// Each type's sections under its name, and then what the topics keep.
+struct Types<'a>(Vec<(&'static str, Sections<'a>)>, Option<Topics>);
 
-impl<V: Serialize> Serialize for Pairs<V> {
+impl Serialize for Types<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+        let mut map = serializer.serialize_map(Some(self.0.len() + self.1.iter().len()))?;
+        self.0.iter().try_for_each(|(name, sections)| map.serialize_entry(name, sections))?;
+        self.1.iter().try_for_each(|topics| map.serialize_entry(topics::NAME, topics))?;
+        map.end()
     }
 }
 
@@ -241,7 +301,7 @@ impl Serialize for Document<'_> {
             let sections: Vec<_> = Section::ALL.into_iter().filter_map(section).collect();
             (!sections.is_empty()).then(|| (registry.entry(index).saved_name, Sections(sections)))
         });
-        let types = Pairs(types.collect());
+        let types = Types(types.collect(), self.topics(|it| it.saved_name));
         let mut document = serializer.serialize_struct("Save", FIELDS.len())?;
         document.serialize_field(FIELDS[0], &FORMAT)?;
         document.serialize_field(FIELDS[1], &self.version)?;

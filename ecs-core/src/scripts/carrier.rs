@@ -7,10 +7,12 @@ use super::stored::{Carrier, ScriptPart};
 use super::value::{self, Fields};
 use super::{Runtime, guard};
 use crate::base::entity::Entity;
+use crate::base::hash::name_key;
 use crate::base::order;
 use crate::definitions::library::Plan;
 use crate::definitions::part::Tuned;
 use crate::engine::state::State;
+use crate::mail::terms::Part;
 
 /// The script parts of `plan`, in the order of their names. `carrier` is the index of their type.
 pub(super) fn parts_of(plan: &Plan, carrier: u32) -> &[ScriptPart] {
@@ -74,6 +76,7 @@ pub(super) fn shed(state: &mut State, entity: Entity, old: &Plan, new: &Plan) ->
         (Exposed::of(state.registry).index, Runtime::of(state).library.clone().unwrap_or_default());
     let is_gone = |part: &&ScriptPart| {
         find(parts_of(new, index), part).is_none()
+            && !old.has_in_state(Part::Foreign(name_key(&part.name)))
             && find(parts::parts(state, entity), part).is_some()
     };
     let mut gone: Vec<_> = parts_of(old, index).iter().filter(is_gone).collect();
@@ -92,6 +95,7 @@ pub(super) fn grow(state: &mut State, entity: Entity, old: &Plan, new: &Plan) ->
     let index = Exposed::of(state.registry).index;
     let is_new = |part: &&ScriptPart| {
         find(parts_of(old, index), part).is_none()
+            && !new.has_in_state(Part::Foreign(name_key(&part.name)))
             && find(parts::parts(state, entity), part).is_none()
     };
     let wanted: Vec<_> = parts_of(new, index).iter().filter(is_new).cloned().collect();

@@ -5,16 +5,17 @@ use super::extension::Compiler;
 use super::fault::Fault;
 use super::from_script::from_script_with;
 use super::lent::Lent;
-use super::library::TypeRef;
+use super::library::{Library, TypeRef};
 use super::parts;
-use super::run::{self, ScriptEvent};
-use super::stored::{Carrier, ScriptGameEvent, ScriptRequest};
+use super::run::{self, NoticeEvent, ScriptEvent};
+use super::stored::{Carrier, ScriptGameEvent, ScriptRequest, ScriptTask};
 use super::wide::Wide;
 use crate::base::entity::Entity;
 use crate::base::facts::Sort;
 use crate::definitions::foreign::Installed;
 use crate::engine::deliver::{Call, Lifecycle};
 use crate::engine::hooks::Heard;
+use crate::engine::notices::{Ear, Happening};
 use crate::engine::registry::Registry;
 use crate::engine::state::State;
 use crate::mail::request::{Action, Op, Origin, Request, Task};
@@ -62,6 +63,8 @@ pub(super) struct Offer {
     pub(super) name: String,
     pub(super) sort: Sort,
     pub(super) keys: Vec<&'static str>,
+    /// Whether it is a built-in event, whose name a type of the game may take.
+    pub(super) yields: bool,
 }
 
 /// The names that scripts are checked against.
@@ -153,12 +156,28 @@ impl Exposed {
     fn add_datum(&mut self, registry: &mut Registry, ty: TypeId, show: Show, writes: bool) {
         let index = registry.index_of(ty);
         let maker = writes.then(|| Maker::of(registry, index));
+        let is_relation = registry.entry(index).sort == Sort::Relation;
         let uses = &mut registry.entry_mut(self.index).uses;
-        if writes { &mut uses.writes } else { &mut uses.reads }.push(index);
+        match (is_relation, writes) {
+            (false, false) => uses.reads.push(index),
+            (false, true) => uses.writes.push(index),
+            (true, false) => uses.peeks.push(index),
+            (true, true) => uses.links.push(index),
+        }
+        // A type under `peeks` may also stand under a key that offers more.
+        if let Some(at) = self.data.iter().position(|datum| datum.index == index) {
+            self.data[at].maker = self.data[at].maker.or(maker);
+            return self.data_offers[at].keys.extend(writes.then_some("writes"));
+        }
         let entry = registry.entry_mut(index);
         entry.hooks.may_be_required = entry.sort == Sort::Attribute;
         let keys = if writes { vec!["reads", "writes"] } else { vec!["reads"] };
-        self.data_offers.push(Offer { name: entry.name.to_owned(), sort: entry.sort, keys });
+        self.data_offers.push(Offer {
+            name: entry.name.to_owned(),
+            sort: entry.sort,
+            keys,
+            yields: false,
+        });
         self.data.push(Datum { index, show, maker });
     }
 
@@ -168,7 +187,12 @@ impl Exposed {
             let is_change = op.action() == Action::Changed;
             let sort =
                 if is_change { Sort::Changed(true) } else { registry.entry(op.subject()).sort };
-            self.event_offers.push(Offer { name: registry.describe(op), sort, keys: Vec::new() });
+            self.event_offers.push(Offer {
+                name: registry.describe(op),
+                sort,
+                keys: Vec::new(),
+                yields: false,
+            });
             self.events.push(Signal { op, maker: None });
             self.events.len() - 1
         });
@@ -188,6 +212,37 @@ impl Exposed {
             )
         };
         registry.subscribe(self.index, op, intercepts, Call::Hook(Box::new(hear)));
+    }
+
+    /// Offers a notice, and returns the way by which scripts hear it.
+    fn offer_notice(
+        &mut self,
+        registry: &Registry,
+        happening: Happening,
+        about: Option<u32>,
+    ) -> Ear {
+        let (at, name) = (self.events.len(), registry.describe_notice(happening, about));
+        self.event_offers.push(Offer {
+            name,
+            sort: Sort::Notice(None),
+            keys: vec!["on"],
+            yields: true,
+        });
+        self.events.push(Signal { op: Op::new(Action::Undefined, 0), maker: None });
+        Ear::Hook(Box::new(move |state, &notice, entity| {
+            run::deliver(
+                state,
+                TypeRef::Compiled(at),
+                &mut NoticeEvent(happening, notice),
+                Some(entity),
+            );
+        }))
+    }
+
+    /// Whether a script of `library` hears a notice.
+    pub(super) fn is_noticed_by(&self, library: &Library) -> bool {
+        let mut notices = self.event_offers.iter().enumerate().filter(|it| it.1.yields);
+        notices.any(|(at, _)| library.heard.contains(&(TypeRef::Compiled(at), false)))
     }
 
     /// Has `hear` called with each event of the scripts' own type `index`.
@@ -228,6 +283,11 @@ pub(super) fn install(registry: &mut Registry, index: u32, exposure: &Exposure) 
             Entry::On(channel, show) => {
                 exposed.listen(registry, registry.op_of(channel), show, false)
             }
+            Entry::Notice(happening, Some(about)) => {
+                let ear = exposed.offer_notice(registry, happening, Some(registry.index_of(about)));
+                registry.hear(index, happening, Some(about), ear);
+            }
+            Entry::Notice(_, None) => {}
             Entry::Intercepts(channel, show) => {
                 exposed.listen(registry, registry.op_of(channel), show, true);
             }
@@ -239,6 +299,16 @@ pub(super) fn install(registry: &mut Registry, index: u32, exposure: &Exposure) 
             }
         }
     }
+    // These need no offer. A world is hooked for them only once a script hears one.
+    for happening in [Happening::Despawning, Happening::SwitchedOff, Happening::SwitchedOn] {
+        let ear = exposed.offer_notice(registry, happening, None);
+        registry.add_hearer(index, happening, None, ear);
+    }
+    registry.entry_mut(exposed.request).hooks.reaches_off = Some(|state| {
+        let index = Exposed::of(state.registry).request;
+        let ScriptRequest(task) = state.queue().first_values(index).last(1).get();
+        !matches!(task, ScriptTask::Event(..))
+    });
     exposed.listen_to_own(registry, exposed.request, |state, ScriptRequest(task), target| {
         parts::carry_out(state, task, target)
     });

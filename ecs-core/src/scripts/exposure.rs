@@ -4,11 +4,14 @@
 use super::fault::Fault;
 use super::to_script::to_script;
 use super::wide::Wide;
+use crate::engine::notices::Happening;
 use crate::engine::schema::Schema;
-use crate::engine::wiring::{Channel, Queueable};
+use crate::engine::wiring::{Channel, Channelled, Queueable};
 use crate::logic::builtin::Changed;
 use crate::logic::marked::Marked;
 use crate::storage::value::ValueRef;
+use crate::topics::lifecycle::{Added, Despawning, Removing, SwitchedOff, SwitchedOn};
+use crate::topics::relations::{LinkRefused, Linked, Unlinked};
 use rhai::Dynamic;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -39,6 +42,7 @@ pub(super) enum Entry {
     Reads(TypeId, Show),
     Writes(TypeId, Show),
     On(Channel, Show),
+    Notice(Happening, Option<TypeId>),
     Intercepts(Channel, Show),
     Posts(TypeId),
 }
@@ -52,8 +56,19 @@ impl Offered {
         Self(Entry::Writes(TypeId::of::<T>(), T::show))
     }
 
-    pub const fn on<E: Queueable + Shown>() -> Self {
-        Self(Entry::On(E::CHANNEL, E::show))
+    pub const fn peeks<T: Shown + 'static>() -> Self {
+        Self::reads::<T>()
+    }
+
+    pub const fn links<R: Shown + Made + 'static>() -> Self {
+        Self::writes::<R>()
+    }
+
+    pub const fn on<E: Channelled + Shown>() -> Self {
+        Self(match E::CHANNEL {
+            Channel::Notice(happening, about) => Entry::Notice(happening, about),
+            channel => Entry::On(channel, E::show),
+        })
     }
 
     pub const fn intercepts<E: Queueable + Shown + Made>() -> Self {
@@ -94,6 +109,28 @@ impl<T: Serialize + 'static> Shown for Changed<T> {
         to_script(&Change { before: &values[1], after: &values[0] }, into, wide)
     }
 }
+
+/// Scripts are given the notice instead of these.
+macro_rules! notices {
+    ($($event:ident $(<$about:ident>)?),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl$(<$about>)? Shown for $event$(<$about>)? {
+            fn show(_: ValueRef<'_>, _: &mut Dynamic, _: &mut Wide) -> Result<bool, Fault> {
+                unreachable!("a notice is never queued")
+            }
+        }
+    )*};
+}
+notices!(
+    Added<T>,
+    Removing<T>,
+    Despawning,
+    SwitchedOff,
+    SwitchedOn,
+    Linked<R>,
+    Unlinked<R>,
+    LinkRefused<R>
+);
 
 #[diagnostic::on_unimplemented(
     message = "scripts cannot make a `{Self}`, because it does not implement `Deserialize`",

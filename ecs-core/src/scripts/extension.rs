@@ -1,18 +1,21 @@
 //! What the engine and definition files ask about scripts.
 
 use super::exposed::Exposed;
+use super::library::TypeRef;
 use super::stored::Carrier;
 use super::{Runtime, carrier, files, loaded, parts};
 use crate::base::dropped::{Dropped, Unmet};
 use crate::base::entity::Entity;
 use crate::base::error::RunawayLink;
+use crate::base::hash::name_key;
 use crate::definitions::SpawnError;
 use crate::definitions::foreign::{Foreign, ScriptCompiler};
 use crate::definitions::library::{Plan, Plans};
 use crate::definitions::part::Tuned;
-use crate::engine::hooks::{Extension, Requirer};
+use crate::engine::hooks::{Extension, ForeignParts, Requirer};
 use crate::engine::registry::Registry;
 use crate::engine::state::State;
+use crate::mail::terms::Part;
 use crate::storage::type_map::TypeMap;
 use ecs_format::file::File;
 use ecs_format::problem::Problems;
@@ -32,6 +35,10 @@ impl Extension for Exposed {
     fn requirer(&self, state: &State, entity: Entity, attribute: u32) -> Option<Requirer> {
         let name = parts::requirer(state, entity, attribute)?;
         Some(Requirer { index: self.index, name: name.into() })
+    }
+
+    fn checks_builds(&self) -> bool {
+        true
     }
 
     fn check_build(&self, state: &mut State, on: Entity, types: &[u32]) -> Result<(), Unmet> {
@@ -60,6 +67,34 @@ impl Extension for Exposed {
 
     fn clear_dropped(&self, state: &mut State) {
         Runtime::of_mut(state).log.clear_dropped();
+    }
+
+    fn foreign_parts(&self) -> Option<&dyn ForeignParts> {
+        Some(self)
+    }
+}
+
+impl ForeignParts for Exposed {
+    fn on(&self, state: &State, entity: Entity) -> Vec<u64> {
+        parts::parts_in(state, self.index, entity).iter().map(|part| name_key(&part.name)).collect()
+    }
+
+    fn needs(&self, state: &State, key: u64) -> Option<Vec<Part>> {
+        let library = Runtime::of(state).library.as_ref()?;
+        let needs =
+            library.behaviors[*library.ranks.get(&key)?].requires().map(|entry| match entry.ty {
+                TypeRef::Compiled(at) => Part::Listed(self.data[at].index),
+                TypeRef::Script(_) => Part::Foreign(name_key(&entry.name)),
+            });
+        Some(needs.collect())
+    }
+
+    fn detach(&self, state: &mut State, entity: Entity, key: u64) {
+        parts::detach(state, entity, key);
+    }
+
+    fn discard(&self, state: &mut State, entity: Entity, key: u64) {
+        parts::discard(state, entity, key);
     }
 }
 

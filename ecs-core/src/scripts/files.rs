@@ -136,6 +136,7 @@ impl Foreign for Loaded {
     fn install(&self, state: &mut State) -> Vec<String> {
         let old = Runtime::of(state).library.clone().unwrap_or_default();
         Runtime::of_mut(state).install(Some(self.library.clone()));
+        state.is_hooked |= Exposed::of(state.registry).is_noticed_by(&self.library);
         let is_edited =
             |new: &&Script| old.script(&new.name).is_none_or(|old| old.text_key != new.text_key);
         let mut edited: Vec<_> =
@@ -213,7 +214,7 @@ impl Caller<'_> {
     /// Requests that `definition` be spawned, or applied to `on`.
     pub(super) fn request_definition(
         &mut self,
-        on: Option<Entity>,
+        (on, parent): (Option<Entity>, Option<Entity>),
         definition: &str,
         overrides: &Map,
     ) -> Answer<Entity> {
@@ -270,12 +271,13 @@ impl Caller<'_> {
         });
         let key = plan.key;
         self.request(Box::new(move |state| {
-            let (_, BesideColumns { entities, outbox }) = state.split();
+            let (_, BesideColumns { entities, outbox, .. }) = state.split();
             let queue = outbox.queue.get_mut();
             for (&index, value) in given.iter().zip(&mut values) {
                 queue.new_values(index).take_last(value);
             }
-            let build = Build { plan: &definitions.plans[&key], target: on, entity, origin };
+            let build =
+                Build { plan: &definitions.plans[&key], target: on, entity, origin, parent };
             build.request(LoadedLibrary::of(entities), &given, queue);
         }))?;
         Ok(entity)

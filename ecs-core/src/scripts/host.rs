@@ -6,8 +6,9 @@
 
 use crate::base::entity::Entity;
 use crate::base::random::Random;
-use crate::mail::timers::Timer;
+use crate::mail::timers::{Timer, Timers};
 use crate::storage::entities::Entities;
+use crate::topics::relations::table::End;
 use rhai::{Array, Dynamic, Map};
 use std::cell::Cell;
 use std::ptr::NonNull;
@@ -18,6 +19,7 @@ pub(super) type Answer<T = ()> = Result<T, String>;
 /// One call of a script, as its functions see it.
 pub(super) trait Host {
     fn entities(&self) -> &Entities;
+    fn timers(&self) -> &Timers;
     fn entity(&self) -> Entity;
     /// Fails in a guard, which knows only its own value.
     fn in_behavior(&self) -> Answer;
@@ -34,9 +36,18 @@ pub(super) trait Host {
         name: &str,
         event: &Dynamic,
     ) -> Answer<Timer>;
+    /// Makes `timer`, which has just been set for the event `name`, repeat.
+    fn repeat(&mut self, timer: Timer, period: f32, name: &str) -> Answer;
+    fn bind(&mut self, timer: Timer) -> Answer;
     fn cancel(&mut self, timer: Timer) -> Answer;
     /// Spawns, or with a target applies.
     fn build(&mut self, on: Option<Entity>, definition: &str, overrides: &Map) -> Answer<Entity>;
+    fn spawn_child(&mut self, parent: Entity, definition: &str, overrides: &Map) -> Answer<Entity>;
+    fn set_enabled(&mut self, entity: Entity, enabled: bool) -> Answer;
+    fn link(&mut self, source: Entity, target: Entity, name: &str, value: &Dynamic) -> Answer;
+    fn unlink(&mut self, source: Entity, target: Option<Entity>, name: &str) -> Answer;
+    /// The first `most` links of which `entity` is that `end`.
+    fn related(&mut self, entity: Entity, end: End, name: &str, most: usize) -> Answer<Array>;
     /// Inserts, or without a value removes.
     fn insert(&mut self, on: Entity, name: &str, value: Option<&Dynamic>) -> Answer;
     fn detach(&mut self) -> Answer;

@@ -73,13 +73,14 @@ pub(super) struct Script {
     pub(super) peeks: Vec<Use>,
     pub(super) posts: Vec<Use>,
     pub(super) inserts: Vec<Use>,
+    pub(super) links: Vec<Use>,
     pub(super) on: Vec<(Use, Function)>,
     pub(super) intercepts: Vec<(Use, Function)>,
     /// The definitions that it names, each with where.
     pub(super) spawns: Vec<(String, usize)>,
     pub(super) spawns_any: bool,
-    pub(super) despawns: bool,
-    pub(super) parents: bool,
+    /// Those of `despawns`, `parents` and `disables` that it has.
+    pub(super) flags: Vec<&'static str>,
     /// Whether it peeks at something that it writes.
     pub(super) shadowed: bool,
     pub(super) update: Option<Function>,
@@ -101,11 +102,12 @@ impl Script {
         list.iter().find(|(event, _)| event.ty == ty).map(|(_, function)| function)
     }
 
-    /// The entry `name` under `key`, which is `peeks`, `posts` or `inserts`.
+    /// The entry `name` under `key`, which is `peeks`, `posts`, `links` or `inserts`.
     pub(super) fn declared(&self, key: &str, name: &str) -> Answer<&Use> {
         let list = match key {
             "peeks" => &self.peeks,
             "posts" => &self.posts,
+            "links" => &self.links,
             _ => &self.inserts,
         };
         list.iter().find(|entry| *entry.name == *name).ok_or_else(|| {
@@ -122,9 +124,9 @@ impl Script {
         Err(format!("`{}` does not have `{definition}` under `spawns`; add it there", self.name))
     }
 
-    /// Checks the flag `key`, which is `despawns` or `parents`.
+    /// Checks the flag `key`, which is `despawns`, `parents` or `disables`.
     pub(super) fn may(&self, key: &str) -> Answer {
-        if if key == "despawns" { self.despawns } else { self.parents } {
+        if self.flags.contains(&key) {
             return Ok(());
         }
         Err(format!("`{}` does not declare this request; add `{key}: true`", self.name))
@@ -167,6 +169,8 @@ pub(crate) struct Library {
     pub(super) attributes: Vec<Arc<Script>>,
     pub(super) events: Vec<Arc<Message>>,
     pub(super) homes: Map<Text, Home>,
+    /// The place of each Behavior, by the hash of its name.
+    pub(super) ranks: Map<u64, usize>,
     /// The events that any script hears, each with whether it intercepts it.
     pub(super) heard: FxHashSet<(TypeRef, bool)>,
 }

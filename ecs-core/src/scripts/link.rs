@@ -20,6 +20,12 @@ struct Meaning<'a> {
     offer: Option<&'a Offer>,
 }
 
+impl Meaning<'_> {
+    fn yields(&self) -> bool {
+        self.offer.is_some_and(|offer| offer.yields)
+    }
+}
+
 struct Names<'a> {
     meanings: BTreeMap<String, Meaning<'a>>,
     /// The scripts of earlier loads, whose names are not among `meanings`.
@@ -43,7 +49,9 @@ pub(super) fn link(earlier: &Library, sheets: &mut [Sheet], vocabulary: &Vocabul
     {
         let meaning =
             Meaning { sort: offer.sort, ty: Some(TypeRef::Compiled(at)), offer: Some(offer) };
-        names.meanings.insert(offer.name.clone(), meaning);
+        if !(offer.yields && names.meanings.contains_key(&offer.name)) {
+            names.meanings.insert(offer.name.clone(), meaning);
+        }
     }
     for name in ["Attached", "Detached"] {
         let meaning = Meaning { sort: Sort::Lifecycle, ty: None, offer: None };
@@ -65,7 +73,7 @@ pub(super) fn link(earlier: &Library, sheets: &mut [Sheet], vocabulary: &Vocabul
     let (mut attributes, mut paths) = (library.attributes.len(), HashMap::new());
     manifests.retain(|(file, manifest)| {
         let name = &manifest.name;
-        if names.meaning(name).is_some() {
+        if names.meaning(name).is_some_and(|meaning| !meaning.yields()) {
             let other = paths
                 .get(name)
                 .map_or("a compiled type".to_owned(), |path| format!("something in {path}"));
@@ -116,6 +124,7 @@ pub(super) fn link(earlier: &Library, sheets: &mut [Sheet], vocabulary: &Vocabul
     }
     for (rank, script) in library.behaviors.iter().enumerate() {
         library.homes.insert(script.name.clone(), Home::Behavior(rank));
+        library.ranks.insert(script.key, rank);
     }
     library
 }
@@ -150,7 +159,8 @@ impl Names<'_> {
             };
             Some(Meaning { sort, ty: place.map(TypeRef::Script), offer: None })
         };
-        self.meanings.get(name).copied().or_else(earlier)
+        let own = self.meanings.get(name).copied();
+        own.filter(|meaning| !meaning.yields()).or_else(earlier).or(own)
     }
 
     fn script(&self, sheet: &mut Sheet, manifest: Manifest, code: Code) -> Script {
@@ -162,8 +172,7 @@ impl Names<'_> {
             path: sheet.path.to_owned(),
             is_behavior: manifest.form == Form::Behavior,
             spawns_any: flag("spawns"),
-            despawns: flag("despawns"),
-            parents: flag("parents"),
+            flags: manifest.flags.clone(),
             shape: manifest.shape,
             order: manifest.order,
             program: code.running,
@@ -287,6 +296,7 @@ impl Names<'_> {
             "peeks" => &mut script.peeks,
             "posts" => &mut script.posts,
             "inserts" => &mut script.inserts,
+            "links" => &mut script.links,
             _ => &mut script.access,
         };
         if list.iter().any(|other| other.ty == entry.ty) {
@@ -323,7 +333,9 @@ impl Names<'_> {
             if self.broken.iter().any(|broken| is_event || broken == name) {
                 return Err(None);
             }
-            let help = match name.starts_with("Changed<") {
+            let built_in =
+                ["Changed<", "Added<", "Removing<", "Linked<", "Unlinked<", "LinkRefused<"];
+            let help = match built_in.iter().any(|start| name.starts_with(start)) {
                 true => format!(
                     "; it needs `{name}` under `{key}` in the `#[scripts]` on `{}`",
                     self.owner
@@ -344,15 +356,21 @@ impl Names<'_> {
             ("reads" | "writes", sort) => {
                 (matches!(sort, Sort::Attribute | Sort::Resource), "Attributes and resources")
             }
+            ("peeks", Sort::Relation) => (true, ""),
             ("peeks" | "inserts", sort) => (sort == Sort::Attribute, "Attributes"),
+            ("links", sort) => (sort == Sort::Relation, "relations"),
             ("posts", sort) if !script.is_behavior => {
                 (sort == Sort::LocalEvent, "only local events in an Attribute")
             }
             ("posts", sort) => {
                 (matches!(sort, Sort::LocalEvent | Sort::GameEvent), "events that are not built in")
             }
-            ("intercepts", Sort::Lifecycle) => (false, "events that can be cancelled"),
-            (_, sort) => (!matches!(sort, Sort::Attribute | Sort::Resource), "events"),
+            ("intercepts", Sort::Lifecycle | Sort::Notice(_)) => {
+                (false, "events that can be cancelled")
+            }
+            (_, sort) => {
+                (!matches!(sort, Sort::Attribute | Sort::Resource | Sort::Relation), "events")
+            }
         };
         if !fits {
             let noun = if let Sort::Changed(_) = meaning.sort { "built-in event" } else { noun };
@@ -362,7 +380,7 @@ impl Names<'_> {
         }
         let needs = match key {
             "peeks" => "reads",
-            "inserts" => "writes",
+            "inserts" | "links" => "writes",
             other => other,
         };
         let is_own =
@@ -370,6 +388,7 @@ impl Names<'_> {
         if is_own || meaning.offer.is_some_and(|offer| offer.keys.contains(&needs)) {
             return Ok(meaning);
         }
+        let needs = if meaning.sort == Sort::Relation { key } else { needs };
         Err(Some(format!(
             "the game does not let scripts have `{name}` under `{key}`; that needs `{needs} = {name}` in the `#[scripts]` on `{}`",
             self.owner

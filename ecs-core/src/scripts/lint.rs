@@ -165,9 +165,15 @@ impl Lint<'_, '_> {
         let declared = |key, place| literal(place).map(|name| script.declared(key, name).map(drop));
         let verdict = match name {
             "post" => declared("posts", 0),
-            "send" | "post_after" => declared("posts", 1),
-            "send_after" => declared("posts", 2),
+            "send" | "post_after" | "post_every" => declared("posts", 1),
+            "send_after" | "send_every" => declared("posts", 2),
             "peek" => declared("peeks", 1),
+            // These came later than the functions that a game may keep in its maps under such names.
+            "link" | "unlink" if before_dot == 0 => declared("links", 2),
+            "unlink_all" if before_dot == 0 => declared("links", 1),
+            "targets" | "sources" | "linked" if before_dot == 0 => declared("peeks", 1),
+            "set_enabled" if before_dot == 0 => Some(script.may("disables")),
+            "spawn_child" if before_dot == 0 => literal(1).map(|name| script.may_spawn(name)),
             "others" => declared("peeks", 0),
             // Arrays, maps and strings have methods of these names.
             "insert" | "remove" if before_dot == 0 => declared("inserts", 1),

@@ -170,6 +170,7 @@ impl Log {
                 attribute: attribute.clone(),
             },
             count,
+            last: None,
         })
     }
 

@@ -69,8 +69,10 @@ impl Form {
                 "posts",
                 "spawns",
                 "inserts",
+                "links",
                 "despawns",
                 "parents",
+                "disables",
                 "state",
                 "order",
             ],
@@ -277,10 +279,10 @@ fn read_key(
     let takes = |what| format!("`{key}` takes {what}");
     match key {
         "order" => manifest.order = value.as_int().map_err(|_| takes("a whole number"))?,
-        "despawns" | "parents" | "game" | "spawns" if value.is_bool() => {
+        "despawns" | "parents" | "disables" | "game" | "spawns" if value.is_bool() => {
             manifest.flags.extend((value.as_bool() == Ok(true)).then_some(key));
         }
-        "despawns" | "parents" | "game" => return Err(takes("`true` or `false`")),
+        "despawns" | "parents" | "disables" | "game" => return Err(takes("`true` or `false`")),
         "state" | "fields" => match Value::of(&value).map_err(|fault| fault.about(key))? {
             Value::Map(fields) => manifest.shape = Shape(fields),
             _ => {

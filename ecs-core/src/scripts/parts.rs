@@ -9,9 +9,12 @@ use super::value::{Fields, Shape, Value};
 use super::{Runtime, guard};
 use crate::base::entity::Entity;
 use crate::base::error::{Error, Result};
+use crate::base::hash::name_key;
 use crate::engine::hooks::Heard;
+use crate::engine::reshape;
 use crate::engine::state::State;
 use crate::logic::builtin::DetachReason;
+use crate::mail::terms::Part;
 use crate::storage::column::Column;
 
 /// The parts of the live `entity`, in a world with scripts or without.
@@ -77,6 +80,9 @@ pub(super) fn merge(state: &mut State, entity: Entity, mut arriving: Vec<ScriptP
     let library = Runtime::of(state).library.clone().unwrap_or_default();
     for script in library.behaviors_of(&arriving) {
         tell_detached(state, &library, script, entity, DetachReason::Replaced);
+        if has(state, entity, &script.name) {
+            reshape::departed(state, entity, Part::Foreign(script.key), DetachReason::Replaced);
+        }
     }
     for mut part in arriving {
         if let Some(attribute) = library.attribute(&part.name) {
@@ -193,22 +199,35 @@ pub(super) fn remove(state: &mut State, entity: Entity, name: &str) -> Result {
     if !has(state, entity, name) {
         return Err(Error::Absent { entity, name: name.to_owned() });
     }
+    let part = Part::Foreign(name_key(name));
+    reshape::remove_companions(state, entity, part);
     let is_it = |library: &Library, ty| matches!(ty, TypeRef::Script(at) if *library.attributes[at].name == *name);
     if let Some(behavior) = requiring(state, entity, is_it) {
         return Err(Error::Required { entity, behavior, attribute: name.to_owned() });
     }
-    if let Some(library) = Runtime::of(state).library.clone()
-        && let Some(script) = library.script(name)
-    {
-        tell_detached(state, &library, script, entity, DetachReason::Removed);
-    }
-    let exposed = Exposed::of(state.registry);
-    let parts = parts_mut(state, entity).expect("checked above");
-    parts.retain(|part| *part.name != *name);
-    if parts.is_empty() {
-        state.columns[exposed.index as usize].discard(entity.slot());
-    }
+    detach(state, entity, name_key(name));
+    reshape::departed(state, entity, part, DetachReason::Removed);
+    discard(state, entity, name_key(name));
     Ok(())
+}
+
+/// Tells the part `key` of the live `entity`, if it is a Behavior, that it is being removed.
+pub(super) fn detach(state: &mut State, entity: Entity, key: u64) {
+    if let Some(library) = Runtime::of(state).library.clone()
+        && let Some(&rank) = library.ranks.get(&key)
+    {
+        tell_detached(state, &library, &library.behaviors[rank], entity, DetachReason::Removed);
+    }
+}
+
+/// Takes the part `key` off the live `entity`, with no more ado.
+pub(super) fn discard(state: &mut State, entity: Entity, key: u64) {
+    let index = Exposed::of(state.registry).index;
+    let Some(parts) = parts_mut(state, entity) else { return };
+    parts.retain(|part| name_key(&part.name) != key);
+    if parts.is_empty() {
+        state.columns[index as usize].discard(entity.slot());
+    }
 }
 
 pub(super) fn carry_out(state: &mut State, task: &mut ScriptTask, target: Option<Entity>) -> Heard {

@@ -3,7 +3,7 @@
 
 use super::call::Caller;
 use super::engine::meter::{self, Limit};
-use super::exposed::{Address, Effect};
+use super::exposed::{Address, Datum, Effect};
 use super::fault::Fault;
 use super::host::{Answer, Host};
 use super::library::{Script, TypeRef, Use};
@@ -11,11 +11,16 @@ use super::stored::{ScriptGameEvent, ScriptRequest, ScriptTask, boxed};
 use super::value::{Fields, Shape, Text};
 use super::{Runtime, guard, limits};
 use crate::base::entity::Entity;
+use crate::base::facts::Sort;
 use crate::base::hash::combine;
 use crate::base::random::Random;
 use crate::mail::request::{Origin, Task};
-use crate::mail::timers::Timer;
+use crate::mail::terms::Part;
+use crate::mail::timers::{Timer, Timers};
 use crate::storage::entities::Entities;
+use crate::topics::relations::linking::Tables;
+use crate::topics::relations::table::End;
+use crate::topics::timers::{binding, repeating};
 use rhai::{Array, Dynamic, Map};
 
 /// The record that `value` stands for. `()` stands for all the defaults.
@@ -29,9 +34,12 @@ pub(super) fn guarded(attribute: &Script, value: &Dynamic) -> Answer<Fields> {
     guard::constrain(attribute, fields).map_err(|failure| failure.in_guard())
 }
 
-impl Caller<'_> {
+impl<'a> Caller<'a> {
     pub(super) fn origin(&self) -> Origin {
-        Origin { sender: self.exposed.index, entity: Some(self.entity) }
+        // The engine lets through to an entity that is off only what is not from a Behavior.
+        let is_guard = !self.script.is_behavior && self.state.entities.off.has(self.entity.slot());
+        let sender = if is_guard { self.exposed.request } else { self.exposed.index };
+        Origin { sender, entity: Some(self.entity) }
     }
 
     fn address(&self, target: Option<Entity>) -> Address {
@@ -98,6 +106,22 @@ impl Caller<'_> {
         self.request(effect.map_err(|fault| fault.about(name))?)
     }
 
+    /// The entry `name` under `peeks`, which has to be a relation or has to be none.
+    fn peeked(&self, name: &str, is_relation: bool) -> Answer<&'a Use> {
+        let entry = self.script.declared("peeks", name)?;
+        let sort = self.datum(entry).map(|datum| self.state.registry.entry(datum.index).sort);
+        match (sort == Some(Sort::Relation), is_relation) {
+            (true, false) => Err(format!("`{name}` is a relation; use `targets` or `sources`")),
+            (false, true) => Err(format!("`{name}` is not a relation; use `peek`")),
+            _ => Ok(entry),
+        }
+    }
+
+    /// That of an Attribute or a relation that is compiled.
+    fn datum(&self, entry: &Use) -> Option<&'static Datum> {
+        if let TypeRef::Compiled(at) = entry.ty { Some(&self.exposed.data[at]) } else { None }
+    }
+
     /// A copy of the value of `entry` on `entity`.
     fn look(&mut self, entry: &Use, entity: Entity) -> Answer<Option<Dynamic>> {
         let mut value = Dynamic::UNIT;
@@ -109,6 +133,10 @@ impl Caller<'_> {
 impl Host for Caller<'_> {
     fn entities(&self) -> &Entities {
         &self.state.entities
+    }
+
+    fn timers(&self) -> &Timers {
+        &self.state.timers
     }
 
     fn entity(&self) -> Entity {
@@ -143,7 +171,7 @@ impl Host for Caller<'_> {
     }
 
     fn peek(&mut self, entity: Entity, name: &str) -> Answer<Dynamic> {
-        let entry = self.script.declared("peeks", name)?;
+        let entry = self.peeked(name, false)?;
         if !self.state.entities.slots.contains(entity) {
             return Ok(Dynamic::UNIT);
         }
@@ -151,9 +179,8 @@ impl Host for Caller<'_> {
     }
 
     fn others(&mut self, names: &[&str]) -> Answer<Array> {
-        let script = self.script;
         let entries =
-            names.iter().map(|name| script.declared("peeks", name)).collect::<Answer<Vec<_>>>()?;
+            names.iter().map(|name| self.peeked(name, false)).collect::<Answer<Vec<_>>>()?;
         let columns = entries.iter().map(|entry| match entry.ty {
             TypeRef::Compiled(at) => self.exposed.data[at].index,
             TypeRef::Script(_) => self.exposed.index,
@@ -169,7 +196,7 @@ impl Host for Caller<'_> {
             } else if self.wide.shown - shown_before > limits::WORK {
                 drop(meter::stop(Limit::Work));
                 return Err(Limit::Work.explain());
-            } else if entity == self.entity {
+            } else if entity == self.entity || self.state.entities.off.has(entity.slot()) {
                 continue;
             }
             let mut row = Map::from([("entity".into(), Dynamic::from(entity))]);
@@ -198,13 +225,85 @@ impl Host for Caller<'_> {
         self.event(to, name, event, Some((timer, due))).map(|()| timer)
     }
 
+    fn repeat(&mut self, timer: Timer, period: f32, name: &str) -> Answer {
+        if let TypeRef::Compiled(at) = self.script.declared("posts", name)?.ty
+            && !self
+                .state
+                .registry
+                .entry(self.exposed.events[at].op.subject())
+                .value_type()
+                .can_clone()
+        {
+            self.requests.pop();
+            return Err(format!("`{name}` cannot be repeated, since it is not `Clone`"));
+        }
+        self.request_plain(repeating(&self.state.entities, timer, period), None)
+    }
+
+    fn bind(&mut self, timer: Timer) -> Answer {
+        let task = binding::task(&self.state.entities, timer, Part::Foreign(self.script.key));
+        self.request_plain(task, None)
+    }
+
     fn cancel(&mut self, timer: Timer) -> Answer {
         self.request_plain(Task::CancelTimer(timer), None)
     }
 
     fn build(&mut self, on: Option<Entity>, definition: &str, overrides: &Map) -> Answer<Entity> {
         self.script.may_spawn(definition)?;
-        self.request_definition(on, definition, overrides)
+        self.request_definition((on, None), definition, overrides)
+    }
+
+    fn spawn_child(&mut self, parent: Entity, definition: &str, overrides: &Map) -> Answer<Entity> {
+        self.script.may_spawn(definition)?;
+        self.request_definition((None, Some(parent)), definition, overrides)
+    }
+
+    fn set_enabled(&mut self, entity: Entity, enabled: bool) -> Answer {
+        self.script.may("disables")?;
+        self.request_plain(Task::Switch(enabled), Some(entity))
+    }
+
+    fn link(&mut self, source: Entity, to: Entity, name: &str, value: &Dynamic) -> Answer {
+        let datum =
+            self.datum(self.script.declared("links", name)?).expect("a relation is compiled");
+        let value = datum.maker.expect("checked at load").make(value, &mut self.wide);
+        let (task, value) =
+            (Task::Link { relation: datum.index, to }, value.map_err(|fault| fault.about(name))?);
+        self.request(self.address(Some(source)).request(task, value))
+    }
+
+    fn unlink(&mut self, source: Entity, from: Option<Entity>, name: &str) -> Answer {
+        let datum =
+            self.datum(self.script.declared("links", name)?).expect("a relation is compiled");
+        self.request_plain(Task::Unlink { relation: datum.index, from }, Some(source))
+    }
+
+    fn related(&mut self, entity: Entity, end: End, name: &str, most: usize) -> Answer<Array> {
+        let datum = self.datum(self.peeked(name, true)?).expect("a relation is compiled");
+        let (values, mut rows) = (&self.state.columns[datum.index as usize], Array::new());
+        if !self.state.contains(entity) {
+            return Ok(rows);
+        }
+        let shown_before = self.wide.shown;
+        for listed in Tables::of(&self.state.entities, datum.index).links_of(entity, end).take(most)
+        {
+            if self.wide.shown - shown_before > limits::WORK {
+                drop(meter::stop(Limit::Work));
+                return Err(Limit::Work.explain());
+            }
+            let (value, mut shown) =
+                (values.get(listed.link).expect("a link has its value"), Dynamic::UNIT);
+            (datum.show)(value, &mut shown, &mut self.wide).map_err(|fault| fault.about(name))?;
+            rows.push(
+                Map::from([
+                    ("entity".into(), Dynamic::from(listed.other)),
+                    ("value".into(), shown),
+                ])
+                .into(),
+            );
+        }
+        Ok(rows)
     }
 
     fn insert(&mut self, on: Entity, name: &str, value: Option<&Dynamic>) -> Answer {

@@ -11,7 +11,9 @@ use crate::base::entity::Entity;
 use crate::base::order;
 use crate::engine::cascade::drain;
 use crate::engine::hooks::Heard;
+use crate::engine::notices::{Happening, Notice};
 use crate::engine::state::State;
+use crate::topics::relations::explain;
 use rhai::Dynamic;
 
 /// An event of any type, as scripts meet it.
@@ -46,6 +48,38 @@ impl ScriptEvent for Record<'_> {
     }
 }
 
+/// A built-in event that is not queued.
+pub(super) struct NoticeEvent(pub(super) Happening, pub(super) Notice);
+
+impl ScriptEvent for NoticeEvent {
+    fn is_intercepted(&self) -> bool {
+        false
+    }
+
+    fn show(&self, _: &mut State, into: &mut Dynamic, _: &mut Wide) -> Result<bool, Fault> {
+        let (Notice { source, target, reason, refusal }, mut fields) = (self.1, rhai::Map::new());
+        if let Happening::Linked | Happening::Unlinked | Happening::LinkRefused = self.0 {
+            fields.insert("source".into(), Dynamic::from(source));
+            fields.insert("target".into(), Dynamic::from(target));
+        }
+        match self.0 {
+            Happening::Unlinked => {
+                drop(fields.insert("reason".into(), format!("{reason:?}").into()))
+            }
+            Happening::LinkRefused => {
+                drop(fields.insert("reason".into(), format!("{:?}", explain(refusal)).into()))
+            }
+            _ => {}
+        }
+        *into = fields.into();
+        Ok(true)
+    }
+
+    fn amend(&mut self, _: &mut State, _: &Dynamic, _: &mut Wide) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
 /// For each Behavior in running order, the entities that have it.
 struct Rosters(Vec<Vec<Entity>>);
 
@@ -68,10 +102,10 @@ impl Rosters {
         }
     }
 
-    /// The living entities of the Behavior `rank`, by slot. Some may have lost it.
+    /// The enabled entities of the Behavior `rank`, by slot. Some may have lost it.
     fn take(&mut self, state: &State, rank: usize) -> Vec<Entity> {
         let mut entities = std::mem::take(&mut self.0[rank]);
-        entities.retain(|&entity| state.contains(entity));
+        entities.retain(|&entity| state.entities.is_enabled(entity));
         if !entities.is_sorted_by(|a, b| a.slot() < b.slot()) {
             order::sort_by_key(&mut entities, |entity| entity.slot());
             entities.dedup();
@@ -126,7 +160,9 @@ pub(super) fn deliver(
             tell(state, script, &[entity]);
         }
     } else {
-        for (script, entities) in library.behaviors.iter().zip(Rosters::of(state, &library).0) {
+        let mut rosters = Rosters::of(state, &library);
+        for (rank, script) in library.behaviors.iter().enumerate() {
+            let entities = rosters.take(state, rank);
             tell(state, script, &entities);
         }
     }

@@ -2,6 +2,10 @@
 
 use crate::base::hash::combine;
 
+/// What a delay is multiplied by. Fifty steps of `0.02_f32` fall just short of 1. The slack is far
+/// below any frame, and far above that rounding.
+pub(crate) const SLACK: f64 = 1.0 - 1.0 / (1 << 22) as f64;
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Clock {
     pub(crate) seed: u64,
@@ -16,9 +20,6 @@ pub(crate) struct Clock {
 impl Clock {
     /// When a delay of `seconds` ends.
     pub(crate) fn after(&self, seconds: f32) -> f64 {
-        // Fifty steps of `0.02_f32` fall just short of 1. The slack is far below any frame, and far
-        // above that rounding.
-        const SLACK: f64 = 1.0 - 1.0 / (1 << 22) as f64;
         // Never now, or a handler that sets a timer for itself would keep the tick from ending.
         (self.time + f64::from(seconds) * SLACK).max(self.time.next_up())
     }

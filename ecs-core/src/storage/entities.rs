@@ -2,6 +2,7 @@
 
 use super::clock::Clock;
 use super::hierarchy::{Children, Hierarchy};
+use super::slot_set::SlotSet;
 use super::slots::Slots;
 use super::sweep::Isa;
 use super::type_map::TypeMap;
@@ -11,6 +12,8 @@ use crate::base::entity::Entity;
 pub struct Entities {
     pub(crate) slots: Slots,
     pub(crate) hierarchy: Hierarchy,
+    /// The entities that are switched off, or have an ancestor that is. Passes and queries skip them.
+    pub(crate) off: SlotSet,
     pub(crate) clock: Clock,
     pub(crate) isa: Isa,
     /// What the engine's extensions keep for this world.
@@ -22,6 +25,7 @@ impl Entities {
         Self {
             slots: Slots::default(),
             hierarchy: Hierarchy::default(),
+            off: SlotSet::default(),
             clock: Clock::default(),
             isa: Isa::detect(),
             extension_data: TypeMap::default(),
@@ -31,6 +35,12 @@ impl Entities {
     #[inline]
     pub(crate) fn live_slot(&self, entity: Entity) -> Option<u32> {
         if self.slots.contains(entity) { Some(entity.slot()) } else { None }
+    }
+
+    /// Whether `entity` is alive, and not off.
+    #[inline(always)]
+    pub(crate) fn is_enabled(&self, entity: Entity) -> bool {
+        self.slots.contains(entity) && !self.off.has(entity.slot())
     }
 
     #[inline]

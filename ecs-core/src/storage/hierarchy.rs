@@ -73,19 +73,24 @@ impl Hierarchy {
 
     /// `root` and its descendants, each parent before its children.
     pub(crate) fn family(&self, root: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::successors(Some(root), move |&last| {
-            self.of(last).first_child.or_else(|| {
-                let mut at = last;
-                while at != root {
-                    let links = self.of(at);
-                    if links.next.is_some() {
-                        return links.next;
-                    }
-                    at = links.parent?;
-                }
-                None
-            })
-        })
+        std::iter::successors(Some(root), move |&last| self.next_in_family(root, last))
+    }
+
+    /// What follows `last` in the family of `root`.
+    pub(crate) fn next_in_family(&self, root: Entity, last: Entity) -> Option<Entity> {
+        self.of(last).first_child.or_else(|| self.next_beside(root, last))
+    }
+
+    /// What follows the descendants of `last` in the family of `root`.
+    pub(crate) fn next_beside(&self, root: Entity, mut last: Entity) -> Option<Entity> {
+        while last != root {
+            let links = self.of(last);
+            if links.next.is_some() {
+                return links.next;
+            }
+            last = links.parent?;
+        }
+        None
     }
 
     /// Makes `child`, which has no parent, the last child of `parent`.

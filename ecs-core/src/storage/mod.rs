@@ -11,6 +11,7 @@ pub(crate) mod entities;
 pub(crate) mod hierarchy;
 pub(crate) mod mask;
 pub(crate) mod presence;
+pub(crate) mod slot_set;
 pub(crate) mod slots;
 pub(crate) mod source;
 pub(crate) mod stretch;

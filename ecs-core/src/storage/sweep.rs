@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::mask::{Mask, PAGE, Places, WORDS, split};
+use super::slot_set::{SlotSet, leave_out};
 use super::slots::Slots;
 use super::source::Source;
 use std::iter::FusedIterator;
@@ -140,6 +141,8 @@ pub(crate) struct Items<'a, S: Source<'a>> {
     unlisted: u32,
     /// A slot to leave out.
     skip: Option<u32>,
+    /// The pages of a set of further ones.
+    hidden: &'a [Mask],
     page: S::Page,
     places: Places,
     /// Whether `next` has opened a page.
@@ -158,10 +161,17 @@ impl<'a, S: Source<'a>> Items<'a, S> {
             pages: source.narrowest().map(|presence| presence.pages()),
             unlisted: 0,
             skip,
+            hidden: &[],
             page: source.page(0, &mut { Mask::EMPTY }),
             places: Mask::EMPTY.places(),
             started: false,
         }
+    }
+
+    /// Leaves out the slots of `set` too.
+    #[inline(always)]
+    pub(crate) fn without(self, set: &'a SlotSet) -> Self {
+        Self { hidden: set.pages(), ..self }
     }
 
     #[inline(always)]
@@ -177,6 +187,7 @@ impl<'a, S: Source<'a>> Items<'a, S> {
         if let Some((_, place)) = self.skip.map(split).filter(|skip| skip.0 == page) {
             mask.clear(place);
         }
+        leave_out(self.hidden, page, &mut mask);
         Some((page, mask))
     }
 }

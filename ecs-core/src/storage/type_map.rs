@@ -23,6 +23,15 @@ impl TypeMap {
         self.0.push(one);
     }
 
+    /// The value of its type, which is added if there is none.
+    #[inline]
+    pub(crate) fn or_default<T: Default + Send + Sync + 'static>(&mut self) -> &mut T {
+        if self.get::<T>().is_none() {
+            self.add(T::default());
+        }
+        self.get_mut().expect("it has just been added")
+    }
+
     #[inline]
     pub(crate) fn get<T: 'static>(&self) -> Option<&T> {
         self.0.iter().find_map(|one| Some(&one.get(0)?.try_get::<Held<T>>()?.0))

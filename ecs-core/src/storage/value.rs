@@ -248,7 +248,7 @@ impl<'a> ValueRef<'a> {
 
     /// The first value, if it is a `T`.
     #[inline(always)]
-    pub(super) fn try_get<T: 'static>(self) -> Option<&'a T> {
+    pub(crate) fn try_get<T: 'static>(self) -> Option<&'a T> {
         (self.ty.id == const { TypeId::of::<T>() }).then(|| self.get())
     }
 }

@@ -12,7 +12,7 @@ use crate::base::sets::Empty;
 use crate::engine::limits::Limits;
 use crate::engine::schema::{Listed, Output, ScheduleOf, Schema, TypedState};
 use crate::engine::state::{State, clear_on_panic};
-use crate::engine::{build, schedule};
+use crate::engine::{build, drops, schedule};
 use crate::logic::cx::Cx;
 use crate::logic::guarded::write;
 use crate::logic::iter::Iter;
@@ -129,7 +129,7 @@ pub trait World: Schema {
         clear_on_panic(world, |world| {
             let (columns, beside) = world.split();
             let value = columns.into_column::<T>().get_mut(slot)?;
-            let outlet = Outlet::new(beside.entities, beside.outbox, T::INDEX);
+            let outlet = Outlet::new(beside.entities, beside.outbox, beside.timers, T::INDEX);
             Some(write(value, &mut Cx::new(outlet, None, None, Some(entity)), |value, _| {
                 change(value)
             }))
@@ -310,8 +310,7 @@ pub trait World: Schema {
 
     /// Takes `child` from its parent, and returns that parent.
     fn remove_parent(&mut self, child: Entity) -> Option<Entity> {
-        let entities = &mut self.__state_mut().state.entities;
-        entities.live_slot(child).and_then(|_| entities.hierarchy.unlink(child))
+        remove_parent(&mut self.__state_mut().state, child)
     }
 
     /// The parent of `entity`.
@@ -329,7 +328,7 @@ pub trait World: Schema {
     /// The requests that were dropped since the world was made or
     /// [`clear_dropped`](Self::clear_dropped) was called, counted by sender, request and reason.
     fn dropped(&self) -> Vec<Dropped> {
-        dropped(&self.__state().state)
+        drops::list(&self.__state().state)
     }
 
     /// Forgets the counts of [`dropped`](Self::dropped).
@@ -377,7 +376,7 @@ fn start(state: &mut State) {
 fn despawn(state: &mut State, entity: Entity) -> bool {
     let alive = state.contains(entity);
     if alive {
-        clear_on_panic(state, |state| build::despawn(state, entity));
+        clear_on_panic(state, |state| crate::engine::despawn::for_host(state, entity));
     }
     alive
 }
@@ -411,23 +410,19 @@ fn set_timer(state: &mut State, event: u32, seconds: f32, target: Option<Entity>
     timer
 }
 
-fn set_parent(state: &mut State, child: Entity, parent: Entity) -> Result {
-    state.entities.live_slot(child).ok_or(Error::Dead { entity: child })?;
-    build::set_parent(state, child, parent).map_err(|refusal| match refusal {
-        Refusal::Cycle => Error::Cycle { child, parent },
-        _ => Error::Dead { entity: parent },
-    })
+fn remove_parent(state: &mut State, child: Entity) -> Option<Entity> {
+    state.entities.live_slot(child)?;
+    clear_on_panic(state, |state| build::remove_parent(state, child))
 }
 
-fn dropped(state: &State) -> Vec<Dropped> {
-    let registry = state.registry;
-    let own = state.dropped.iter().map(|(&(sender, op, refusal), &count)| Dropped {
-        sender: registry.sender_name(sender),
-        request: registry.describe(op),
-        reason: registry.explain(refusal),
-        count,
-    });
-    own.chain(registry.extensions().flat_map(|extension| extension.dropped(state))).collect()
+fn set_parent(state: &mut State, child: Entity, parent: Entity) -> Result {
+    state.entities.live_slot(child).ok_or(Error::Dead { entity: child })?;
+    clear_on_panic(state, |state| build::set_parent(state, child, parent)).map_err(|refusal| {
+        match refusal {
+            Refusal::Cycle => Error::Cycle { child, parent },
+            _ => Error::Dead { entity: parent },
+        }
+    })
 }
 
 /// For tests that compare the paths: keeps `world` off wide instructions, or makes it use threads

@@ -12,7 +12,7 @@ use std::fmt::{self, Write};
 pub struct Blueprint {
     /// The world's name.
     pub name: String,
-    /// Each type that the world lists: Attributes, resources, events, then Behaviors and Systems.
+    /// Each type that the world lists: Attributes, resources, relations, events, then Behaviors and Systems.
     pub types: Vec<BlueprintEntry>,
     /// Each schedule's name and members. The first is `main`.
     pub schedules: Vec<(String, Vec<String>)>,
@@ -34,6 +34,8 @@ pub enum Role {
     Behavior,
     /// `#[system]`.
     System,
+    /// `#[relation]`.
+    Relation,
 }
 
 /// One type of a [`Blueprint`], and what it uses. The lists hold names.
@@ -60,10 +62,14 @@ pub struct BlueprintEntry {
     pub spawns: Vec<String>,
     /// The entries of `inserts`.
     pub inserts: Vec<String>,
+    /// The entries of `links`.
+    pub links: Vec<String>,
     /// Whether it declares `despawns`.
     pub despawns: bool,
     /// Whether it declares `parents`.
     pub parents: bool,
+    /// Whether it declares `disables`.
+    pub disables: bool,
     /// Whether it has `Update`.
     pub updates: bool,
     /// Whether its step can use threads: it is a Behavior that writes no resource and spawns nothing.
@@ -80,6 +86,7 @@ impl BlueprintEntry {
         let mut on: Vec<_> = uses.on.iter().map(|&op| registry.describe(op)).collect();
         on.extend(entry.attached.as_ref().map(|_| "Attached".to_owned()));
         on.extend(entry.detached.as_ref().map(|_| "Detached".to_owned()));
+        on.extend(uses.notices.iter().map(|&(what, about)| registry.describe_notice(what, about)));
         let mut posts = named(&uses.posts);
         posts.extend(entry.is_watched().then(|| format!("Changed<{}>", entry.name)));
         Self {
@@ -90,6 +97,7 @@ impl BlueprintEntry {
                 Sort::GameEvent => Role::GameEvent,
                 Sort::Behavior => Role::Behavior,
                 Sort::System => Role::System,
+                Sort::Relation => Role::Relation,
                 _ => Role::Attribute,
             },
             reads: named(&uses.reads),
@@ -100,6 +108,8 @@ impl BlueprintEntry {
             posts,
             spawns: uses.spawns.iter().map(|&name| name.to_owned()).collect(),
             inserts: named(&uses.inserts),
+            links: named(&uses.links),
+            disables: uses.disables,
             despawns: uses.despawns,
             parents: uses.parents,
             updates: entry.step.is_some(),
@@ -110,7 +120,7 @@ impl BlueprintEntry {
     }
 
     /// Each key, whether what it names flows in rather than out, and its entries.
-    fn lists(&self) -> [(&'static str, bool, &[String]); 8] {
+    fn lists(&self) -> [(&'static str, bool, &[String]); 9] {
         [
             ("reads", true, &self.reads),
             ("writes", false, &self.writes),
@@ -120,6 +130,7 @@ impl BlueprintEntry {
             ("posts", false, &self.posts),
             ("spawns", false, &self.spawns),
             ("inserts", false, &self.inserts),
+            ("links", false, &self.links),
         ]
     }
 }
@@ -196,6 +207,7 @@ impl Blueprint {
                 Some(Role::LocalEvent | Role::GameEvent) => ("{{", "}}"),
                 Some(Role::Behavior) => ("[", "]"),
                 Some(Role::System) => ("[[", "]]"),
+                Some(Role::Relation) => (">", "]"),
                 None => ("([", "])"),
             };
             let class = match plan {
@@ -225,6 +237,7 @@ impl fmt::Display for Blueprint {
             let flags = [
                 (plan.despawns, "despawns"),
                 (plan.parents, "parents"),
+                (plan.disables, "disables"),
                 (plan.updates && plan.threads, "updates, on threads"),
                 (plan.updates && !plan.threads, "updates, on one thread"),
             ];

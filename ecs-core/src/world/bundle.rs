@@ -9,6 +9,7 @@ use crate::engine::schema::{Listed, Schema, Wired};
 use crate::logic::marked::Marked;
 use crate::logic::roles::Prefab;
 use crate::logic::staging::{Buildable, Stage};
+use std::any::TypeId;
 
 /// Takes the parts of a bundle.
 pub trait Sink<W: Schema> {
@@ -18,6 +19,11 @@ pub trait Sink<W: Schema> {
 /// Looks at the parts of a bundle.
 pub trait Inspect<W: Schema> {
     fn part<T: Listed<W>>(&mut self, value: &mut T);
+
+    /// The parts up to the matching `end_state` are those of a state.
+    fn begin_state(&mut self) {}
+
+    fn end_state(&mut self, _machine: TypeId, _requires: &[TypeId]) {}
 }
 
 /// One value, a prefab, or a tuple of these.
@@ -33,6 +39,8 @@ pub trait Bundle<W: Schema>: Sized {
     const KIND: u64;
     /// Whether it holds only Attributes without hooks.
     const PLAIN: bool;
+    /// Whether it is or nests a state.
+    const HAS_STATES: bool = false;
     fn unpack(self, sink: &mut impl Sink<W>);
     fn inspect(&mut self, inspect: &mut impl Inspect<W>);
 }
@@ -89,6 +97,7 @@ macro_rules! tuple_bundle {
             type Added<S: Set> = added!(S; $($ty)*);
             const KIND: u64 = 0_u64 $(.wrapping_add($ty::KIND))*;
             const PLAIN: bool = true $(&& $ty::PLAIN)*;
+            const HAS_STATES: bool = false $(|| $ty::HAS_STATES)*;
 
             #[inline(always)]
             fn unpack(self, sink: &mut impl Sink<W>) {

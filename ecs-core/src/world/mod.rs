@@ -4,6 +4,7 @@ pub(crate) mod api;
 pub(crate) mod blueprint;
 pub(crate) mod bundle;
 pub(crate) mod listing;
+pub mod nameable;
 pub(crate) mod query;
 pub(crate) mod snapshot;
 pub(crate) mod spawn;

@@ -84,6 +84,14 @@ pub(super) fn query<W: Schema, Q: Query<W> + ReadOnly>(
 }
 
 #[inline]
+pub(crate) fn query_all<W: Schema, Q: Query<W> + ReadOnly>(
+    world: &TypedState<W>,
+) -> Iter<'_, Q::Source<'_>> {
+    // SAFETY: as in `query`.
+    unsafe { Iter::with_those_off(Q::source(world), &world.state.entities, None) }
+}
+
+#[inline]
 pub(super) fn query_mut<W: Schema, Q: Query<W>>(
     world: &mut TypedState<W>,
 ) -> Iter<'_, Q::Source<'_>> {

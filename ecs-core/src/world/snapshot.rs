@@ -40,6 +40,7 @@ fn overwrite(state: &mut State, source: &State) {
 pub(crate) fn like(source: &State) -> State {
     let mut state = State::empty(source.registry);
     state.entities.isa = source.entities.isa;
+    state.is_hooked = source.is_hooked;
     state.scheduler.share_threads(&source.scheduler);
     share_content(&mut state, source);
     state
@@ -67,9 +68,10 @@ fn copy(state: &mut State, source: &State) {
         chain,
         scheduler,
         dropped,
-        family: _,
+        despawns: _,
+        is_hooked,
     } = source;
-    let Entities { slots, hierarchy, clock, isa: _, extension_data: _ } = entities;
+    let Entities { slots, hierarchy, off: _, clock, isa: _, extension_data: _ } = entities;
     let kept = |index| !registry.is_transient(index);
     drop_transient_except_on(state, slots);
 
@@ -80,7 +82,11 @@ fn copy(state: &mut State, source: &State) {
     state.scheduler.repeats.clone_from(&scheduler.repeats);
     state.chain.limits = chain.limits;
     if state.dropped.keys().eq(dropped.keys()) {
-        state.dropped.values_mut().zip(dropped.values()).for_each(|(into, from)| *into = *from);
+        state
+            .dropped
+            .values_mut()
+            .zip(dropped.values())
+            .for_each(|(into, from)| into.clone_from(from));
     } else {
         state.dropped.clone_from(dropped);
     }
@@ -98,10 +104,12 @@ fn copy(state: &mut State, source: &State) {
         }
     }
     drop_transient_without_requirements(state);
+    state.is_hooked |= is_hooked;
+    state.each_extension(|it, state| it.copy_state(state, source));
 }
 
 fn copy_outbox(outbox: &mut Outbox, source: &Outbox, kept: impl Fn(u32) -> bool) {
-    let Outbox { queue, allocator, rolls, timers_set, senders: _ } = source;
+    let Outbox { queue, allocator, rolls, timers_set, undefined: _, senders: _ } = source;
     outbox.allocator.get_mut().copy(&allocator.borrow());
     outbox.rolls.get_mut().clone_from(&rolls.borrow());
     outbox.timers_set.set(timers_set.get());
@@ -110,7 +118,7 @@ fn copy_outbox(outbox: &mut Outbox, source: &Outbox, kept: impl Fn(u32) -> bool)
 
 /// Records each page on which the column `index` has a block.
 fn note_blocks(state: &mut State, index: u32) {
-    if !state.registry.entry(index).sort.is_single() {
+    if state.registry.entry(index).sort.is_component() {
         for &page in state.columns[index as usize].presence().pages() {
             state.entities.slots.note_type(slot_at(page, 0), index);
         }
@@ -119,7 +127,7 @@ fn note_blocks(state: &mut State, index: u32) {
 
 /// Drops the values of the type `index` whose slots `doomed` picks.
 fn discard_where(state: &mut State, index: u32, doomed: impl Fn(&State, u32) -> bool) {
-    if state.registry.entry(index).sort.is_single() {
+    if !state.registry.entry(index).sort.is_component() {
         return;
     }
     for at in 0..state.presence(index).pages().len() {
@@ -157,6 +165,7 @@ fn drop_transient_without_requirements(state: &mut State) {
 fn vacate(state: &mut State) {
     cascade::drop_all_requests(state);
     state.timers.clear();
+    state.each_extension(|it, state| it.clear_state(state));
     for index in (0..state.registry.entries.len() as u32).rev() {
         discard_where(state, index, |_, _| true);
         note_blocks(state, index);

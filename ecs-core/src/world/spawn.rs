@@ -4,14 +4,17 @@ use super::bundle::{Bundle, Inspect, Sink};
 use crate::base::dropped::Unmet;
 use crate::base::entity::Entity;
 use crate::engine::build;
+use crate::engine::registry::Registry;
 use crate::engine::schema::{Listed, Schema, TypedColumns, TypedState};
 use crate::engine::state::{BesideColumns, State};
 use crate::logic::marked::constrain;
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::Parts;
+use crate::mail::terms::{Part, PartList, StateOutline, Terms};
 use crate::storage::allocator::Allocator;
 use crate::storage::column::fill::{Filler, MOST_PARTS, Row};
 use crate::storage::slots::Slots;
+use std::any::TypeId;
 
 /// Runs each part's guard. That comes first, so that no user code runs on a half-built entity.
 struct Constrain;
@@ -34,6 +37,53 @@ impl<W: Schema> Inspect<W> for Parts {
     #[inline]
     fn part<T: Listed<W>>(&mut self, _: &mut T) {
         self.push(T::INDEX);
+    }
+}
+
+/// The states that `bundle` enters.
+#[inline]
+pub(crate) fn terms<W: Schema, B: Bundle<W>>(bundle: &mut B, registry: &Registry) -> Terms {
+    let mut outliner =
+        Outliner { registry, parts: Vec::new(), starts: Vec::new(), terms: Terms::default() };
+    if const { B::HAS_STATES } {
+        bundle.inspect(&mut outliner);
+    }
+    outliner.terms
+}
+
+struct Outliner<'a> {
+    registry: &'a Registry,
+    parts: Vec<Part>,
+    /// Where the parts of each state that has not ended start.
+    starts: Vec<usize>,
+    terms: Terms,
+}
+
+impl Outliner<'_> {
+    fn outline(&mut self, machine: TypeId, requires: &[TypeId]) {
+        let parts = &self.parts[self.starts.pop().unwrap_or(0)..];
+        let listed = |ty: &TypeId| self.registry.find(*ty).map(Part::Listed);
+        let (parts, requires) =
+            (PartList::from_slice(parts), requires.iter().filter_map(listed).collect());
+        self.terms.states.extend(listed(&machine).map(|machine| StateOutline {
+            machine,
+            parts,
+            requires,
+        }));
+    }
+}
+
+impl<W: Schema> Inspect<W> for Outliner<'_> {
+    fn part<T: Listed<W>>(&mut self, _: &mut T) {
+        self.parts.push(Part::Listed(T::INDEX));
+    }
+
+    fn begin_state(&mut self) {
+        self.starts.push(self.parts.len());
+    }
+
+    fn end_state(&mut self, machine: TypeId, requires: &[TypeId]) {
+        self.outline(machine, requires);
     }
 }
 
@@ -88,12 +138,29 @@ impl<W: Schema> Sink<W> for Row<'_> {
 
 #[inline]
 pub(super) fn spawn<W: Schema, B: Bundle<W>>(world: &mut TypedState<W>, mut bundle: B) -> Entity {
+    if const { B::HAS_STATES } {
+        return spawn_on_terms(world, bundle, None);
+    }
     bundle.inspect(&mut Constrain);
     let entity = build::create_entity(&mut world.state, B::KIND);
     bundle.unpack(&mut Store::<W, true>::new(world, entity.slot()));
-    if !B::PLAIN && world.state.registry.any_attached {
+    if world.state.registry.any_added || !B::PLAIN && world.state.registry.any_attached {
         build::notify_spawn(&mut world.state, entity);
     }
+    entity
+}
+
+/// Spawns a bundle that may enter states, as a child of the live `parent` if there is one.
+pub(crate) fn spawn_on_terms<W: Schema, B: Bundle<W>>(
+    world: &mut TypedState<W>,
+    mut bundle: B,
+    parent: Option<Entity>,
+) -> Entity {
+    let (state, mut parts) = (&mut world.state, indices(&mut bundle));
+    let terms = Terms { parent, ..terms(&mut bundle, state.registry) };
+    bundle.unpack(&mut PutFirst(state.queue()));
+    let entity = build::create_entity(state, B::KIND);
+    build::build(state, entity, &mut parts, &terms);
     entity
 }
 
@@ -102,16 +169,26 @@ pub(super) fn spawn<W: Schema, B: Bundle<W>>(world: &mut TypedState<W>, mut bund
 pub(super) fn insert<W: Schema, B: Bundle<W>>(
     world: &mut TypedState<W>,
     entity: Entity,
-    mut bundle: B,
+    bundle: B,
 ) -> Result<(), Unmet> {
-    if B::PLAIN {
+    if B::PLAIN && !world.state.registry.any_added {
         bundle.unpack(&mut Store::<W, false>::new(world, entity.slot()));
         return Ok(());
     }
+    insert_checked(world, entity, bundle)
+}
+
+#[inline(never)]
+fn insert_checked<W: Schema, B: Bundle<W>>(
+    world: &mut TypedState<W>,
+    entity: Entity,
+    mut bundle: B,
+) -> Result<(), Unmet> {
     let (state, mut parts) = (&mut world.state, indices(&mut bundle));
     build::check_parts(state, entity, &parts)?;
+    let terms = terms(&mut bundle, state.registry);
     bundle.unpack(&mut PutFirst(state.queue()));
-    build::build(state, entity, &mut parts);
+    build::build(state, entity, &mut parts, &terms);
     Ok(())
 }
 
@@ -124,7 +201,7 @@ pub(super) fn spawn_batch<W: Schema, B: Bundle<W>>(
     let mut entities = Vec::with_capacity(count);
     reserve(&mut world.state, B::KIND, &parts, count);
     entities.push(spawn(world, first));
-    if !can_spawn_in_runs(&world.state, &parts) {
+    if B::HAS_STATES || !can_spawn_in_runs(&world.state, &parts) {
         entities.extend(bundles.map(|bundle| spawn(world, bundle)));
         return entities;
     }
@@ -145,7 +222,11 @@ fn reserve(state: &mut State, kind: u64, parts: &[u32], count: usize) {
 }
 
 fn can_spawn_in_runs(state: &State, parts: &[u32]) -> bool {
-    parts.len() <= MOST_PARTS && parts.iter().all(|&it| state.registry.entry(it).attached.is_none())
+    let is_silent = |&index: &u32| {
+        state.registry.entry(index).attached.is_none()
+            && state.registry.hearers(Some(index)).is_empty()
+    };
+    parts.len() <= MOST_PARTS && parts.iter().all(is_silent)
 }
 
 /// Spawns `bundles`, which have `parts`, a run of free slots at a time.

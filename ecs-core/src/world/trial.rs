@@ -157,6 +157,10 @@ impl Recorded {
 pub struct Requests<W: Schema>(Recorded, PhantomData<fn() -> W>);
 
 impl<W: Schema> Requests<W> {
+    pub(crate) fn queue(&self) -> &RequestQueue {
+        &self.0.queue
+    }
+
     fn values<T: Listed<W>>(&self, wanted: &[Action]) -> Vec<(Option<Entity>, &T)> {
         let values = self.0.values(T::INDEX, wanted).into_iter();
         values.map(|(target, value)| (target, value.get())).collect()

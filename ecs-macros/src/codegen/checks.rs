@@ -131,6 +131,7 @@ impl<'a> Checks<'a> {
             ("IS_GUARDED", item.which == Macro::Attribute && lacks(Key::Guarded)),
             ("DESPAWNS", acts && lacks(Key::Despawns)),
             ("PARENTS", acts && lacks(Key::Parents)),
+            ("DISABLES", acts && lacks(Key::Disables)),
         ];
         let rights = rights.into_iter().filter(|right| right.1);
         let found: Vec<_> = rights.map(|right| self.probe(&self.cx.own, right.0)).collect();

@@ -124,10 +124,10 @@ impl<'a> Logic<'a> {
         }
     }
 
-    /// The entries of `posts` and `inserts`, by port.
+    /// The entries of `posts`, `inserts` and `links`, by port.
     fn ported(&self) -> impl Iterator<Item = &Entry> {
         let entries = self.cx.item.args.entries.iter();
-        entries.filter(|entry| matches!(entry.key, Key::Posts | Key::Inserts))
+        entries.filter(|entry| matches!(entry.key, Key::Posts | Key::Inserts | Key::Links))
     }
 
     /// The items of `impl Marked` that follow from the keys.
@@ -245,6 +245,12 @@ impl<'a> Logic<'a> {
         let later = &checks.later;
         let mut body = quote!();
         body.extend((!later.is_empty()).then(|| quote!(const CHECKS: () = { #later };)));
+        if cx.item.which == Macro::Relation {
+            body.extend(quote! {
+                const __INSTALL: ::core::option::Option<#p::Install> =
+                    ::core::option::Option::Some(<Self as #p::Flagged>::INSTALL);
+            });
+        }
         let has_logic = self.me.name.is_some() || !args.entries.is_empty();
         let (access, peeks) = self.entry_types();
         let assemble = has_logic.then(|| self.assemble(&access, &peeks));
@@ -297,7 +303,8 @@ impl<'a> Logic<'a> {
         let handlers = handlers.map(|entry| call(quote!(__signature.), entry));
         let ports = self.ported().map(|entry| call(quote!(#p::Port::), entry));
         let prefabs = args.under(Key::Spawns).map(|entry| call(quote!(#p::PrefabUse::), entry));
-        let [despawns, parents] = [Key::Despawns, Key::Parents].map(|key| args.flag(key).is_some());
+        let [despawns, parents, disables] =
+            [Key::Despawns, Key::Parents, Key::Disables].map(|key| args.flag(key).is_some());
         quote! {
             const {
                 let __signature = #p::Signature::<Self, #access, #peeks>::NEW;
@@ -309,6 +316,7 @@ impl<'a> Logic<'a> {
                     prefabs: &[#(#prefabs),*],
                     despawns: #despawns,
                     parents: #parents,
+                    disables: #disables,
                 }
             }
         }

@@ -20,7 +20,8 @@ pub fn generate(cx: &Context) -> TokenStream {
         checks.fields();
         let logic = Logic::new(cx);
         let (impls, bundle) = (logic.impls(&checks), bundle(cx));
-        (logic.marked_items(&checks), quote!(#impls #bundle))
+        let flags = (item.which == Macro::Relation).then(|| relation_flags(cx));
+        (logic.marked_items(&checks), quote!(#impls #bundle #flags))
     };
     #[cfg(feature = "definitions")]
     let impls = {
@@ -51,6 +52,7 @@ fn category_and_roles(cx: &Context) -> (Ident, TokenStream) {
         Macro::Resource => ("Single", &["Resource"]),
         Macro::Event if args.flag(Key::Game).is_some() => ("Single", &["Event", "GameEvent"]),
         Macro::Event => ("Plain", &["Event", "LocalEvent"]),
+        Macro::Relation => ("Plain", &[]),
         Macro::Behavior => ("Plain", &["Component", "Logic", "Behavior"]),
         Macro::System => ("Single", &["Logic", "System"]),
         Macro::Prefab | Macro::World | Macro::Group | Macro::Scripts => ("Plain", &["Prefab"]),
@@ -60,6 +62,8 @@ fn category_and_roles(cx: &Context) -> (Ident, TokenStream) {
         ("IsGuarded", args.flag(Key::Guarded).is_some()),
         ("Despawns", args.flag(Key::Despawns).is_some()),
         ("Parents", args.flag(Key::Parents).is_some()),
+        ("Disables", args.flag(Key::Disables).is_some()),
+        ("Relation", cx.item.which == Macro::Relation),
         (
             "Standalone",
             cx.item.which == Macro::Prefab && args.under(Key::Requires).next().is_none(),
@@ -71,6 +75,20 @@ fn category_and_roles(cx: &Context) -> (Ident, TokenStream) {
         cx.implement_for_own(quote!(#module::#role), quote!())
     });
     (Ident::new(category, Span::call_site()), impls.collect())
+}
+
+fn relation_flags(cx: &Context) -> TokenStream {
+    let p = &cx.private;
+    let keys = Macro::Relation.keys().iter().filter(|key| key.is_flag());
+    let flags = keys.map(|&key| {
+        let (name, is_set) =
+            (Ident::new(&key.name(), Span::call_site()), cx.item.args.flag(key).is_some());
+        quote!(#name: #is_set)
+    });
+    cx.implement_for_own(
+        quote!(#p::Flagged),
+        quote!(const FLAGS: #p::RelationFlags = #p::RelationFlags { #(#flags),* };),
+    )
 }
 
 /// The constants `HOOKS` and `UNIT`, where they differ from the defaults.

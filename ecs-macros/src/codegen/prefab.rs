@@ -26,6 +26,23 @@ pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream)
         );
     }
     checks.instances();
+    let machine = item.args.under(Key::State).next().map(|entry| &entry.ty);
+    if let Some(machine) = machine {
+        let facts = checks.probe(machine, "FACTS");
+        checks.add(machine, "machine", quote!(__FACTS, <#own as #p::Marked>::PARTS, #facts));
+    }
+    // The machine of the state that it is, and what that requires.
+    let state = machine.map(|machine| {
+        let (id, required) = (quote!(::core::any::TypeId::of), required());
+        quote!(#id::<#machine>(), &[#(#id::<#required>()),*])
+    });
+    let is_state = state.is_some();
+    let begin = is_state.then(|| quote!(#p::Inspect::<__W>::begin_state(__inspect);));
+    let end = state.as_ref().map(|state| quote!(#p::Inspect::<__W>::end_state(__inspect, #state);));
+    let mut list = quote!(#p::TypeList::All(&[#(#p::Probe::<#types>::STAGED),*]));
+    if let Some(state) = &state {
+        list = quote!(#p::TypeList::State(&#list, #state));
+    }
     let items = quote! {
         type Me<'__a> = ();
         type Peeks<'__a> = ();
@@ -41,7 +58,8 @@ pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream)
         quote! {
             type Added<__S: #p::Set> = <__Parts as #p::Bundle<__W>>::Added<__S>;
             const KIND: ::core::primitive::u64 = #p::kind_of::<Self>();
-            const PLAIN: ::core::primitive::bool = <__Parts as #p::Bundle<__W>>::PLAIN;
+            const PLAIN: ::core::primitive::bool = !#is_state && <__Parts as #p::Bundle<__W>>::PLAIN;
+            const HAS_STATES: ::core::primitive::bool = #is_state || <__Parts as #p::Bundle<__W>>::HAS_STATES;
 
             #[inline(always)]
             fn unpack(self, __sink: &mut impl #p::Sink<__W>) {
@@ -50,7 +68,9 @@ pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream)
 
             #[inline(always)]
             fn inspect(&mut self, __inspect: &mut impl #p::Inspect<__W>) {
+                #begin
                 #(#p::Bundle::<__W>::inspect(&mut self.#members, __inspect);)*
+                #end
             }
         },
     );
@@ -77,7 +97,7 @@ pub fn generate(cx: &Context, checks: &mut Checks) -> (TokenStream, TokenStream)
         quote!(#p::Stage for #own),
         quote!(#(#generic: #p::Stage,)*),
         quote! {
-            const TYPES: #p::TypeList = #p::TypeList::All(&[#(#p::Probe::<#types>::STAGED),*]);
+            const TYPES: #p::TypeList = #list;
 
             #[inline]
             fn stage(self, __stager: &mut #p::Stager<'_>) {

@@ -21,7 +21,8 @@ pub fn generate(cx: &Context) -> (TokenStream, TokenStream) {
     checks.entries();
     checks.aliases();
     let bounds = entries.iter().map(|entry| match (entry.key, cx.checked(entry)) {
-        (Key::On | Key::Intercepts, ty) => quote!(#ty: #p::Queued<__W>,),
+        (Key::On, ty) => quote!(#ty: #p::Audible<__W>,),
+        (Key::Intercepts, ty) => quote!(#ty: #p::Queued<__W>,),
         (_, ty) => quote!(#ty: #root::Listed<__W>,),
     });
     let offers = entries.iter().map(|entry| {

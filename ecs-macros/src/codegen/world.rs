@@ -200,7 +200,7 @@ fn schema(
                         outputs: &[#(#kept),*],
                         transient: &[#(<#transient as #root::Listed<#name>>::INDEX),*],
                         schedules: &[#(#schedules),*],
-                        installs: &[#installs],
+                        installs: &[(#p::TOPICS, 0), #installs],
                     }
                 })
             }

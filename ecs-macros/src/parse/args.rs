@@ -269,10 +269,6 @@ impl ArgParser<'_, '_> {
                     "{noun} depends on nothing, so it has no `{typed}`; move that logic into a `#[behavior]`"
                 )
             }
-            (Macro::System, Some(Key::Peeks)) => {
-                "a System has no `peeks`, since `reads` already shows it every entity; use `reads`"
-                    .to_owned()
-            }
             (Macro::Behavior | Macro::System, None) if matches!(&*typed, "after" | "before") => {
                 format!(
                     "there is no `{typed}`, since logic never names other logic; set the order in the world's `schedule`"

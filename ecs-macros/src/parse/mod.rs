@@ -137,7 +137,8 @@ fn refuse_second_macro(which: Macro, input: &mut DeriveInput, errors: &mut Error
     // Below a derive, the same name may be that derive's helper.
     let end = input.attrs.iter().take_while(|attr| !attr.path().is_ident("derive")).count();
     let is_macro =
-        |attr: &mut Attribute| Macro::ALL.iter().any(|one| attr.path().is_ident(&one.name()));
+        // A game may have a `relation` macro of its own, since the prelude lacks that name.
+        |attr: &mut Attribute| Macro::ALL.iter().any(|one| *one != Macro::Relation && attr.path().is_ident(&one.name()));
     for attr in input.attrs.extract_if(..end, is_macro) {
         let message = format!(
             "`{}` is already marked `#[{}]`, and a type has one role; make a second type",

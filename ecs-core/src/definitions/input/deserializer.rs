@@ -5,7 +5,7 @@
 
 use super::access::{Key, visit_entries};
 use super::{Fault, Input, untitled, unwrapped};
-use ecs_format::node::Value;
+use ecs_format::node::{Node, Value};
 use serde::de::{Deserializer, Visitor};
 use std::fmt::Display;
 use std::str::FromStr;
@@ -163,6 +163,10 @@ impl<'de> Deserializer<'de> for Input<'_> {
         for &layer in &self.layers {
             match &layer.value {
                 Value::Named(name, None) if name == "None" => inner.layers.clear(),
+                // TOML has no such value, and only a field can be left out.
+                Value::Table(entries) if matches!(&**entries, [(key, Node { value: Value::Bool(true), .. })] if key.text() == Some("None")) => {
+                    inner.layers.clear()
+                }
                 Value::Named(name, Some(some)) if name == "Some" => {
                     inner.layers.push(unwrapped(some))
                 }

@@ -5,15 +5,18 @@ macro_rules! refuse {
     ($($message:tt)*) => { return Err(SaveError::invalid(format_args!($($message)*))) };
 }
 
+mod topics;
 mod waiting;
 
 use super::error::{SaveError, SaveErrorKind};
 use super::ledger::{self, Ledger, Reason, Stretch};
 use super::migration::Rules;
-use crate::base::dropped::{Refusal, Unmet};
+use super::topics::Topics;
+use crate::base::dropped::{LastDropped, Refusal, Unmet};
 use crate::base::entity::Entity;
 use crate::base::order;
 use crate::engine::build;
+use crate::engine::drops::MAX_COUNT;
 use crate::engine::limits::Limits;
 use crate::engine::state::State;
 use crate::mail::request::{Op, Origin};
@@ -22,14 +25,12 @@ use crate::storage::clock::Clock;
 use crate::storage::mask::{Mask, PAGE, slot_at};
 use crate::storage::slots::RETIRED;
 use crate::storage::values::Values;
+use crate::topics::relations::linking::link_quietly;
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use waiting::Pending;
 
 type Result<T = ()> = std::result::Result<T, SaveError>;
-
-/// Counters past this could overflow. None gets there by counting.
-const MAX_COUNT: u64 = 1 << 62;
 
 /// What a type of the save has become.
 #[derive(Default)]
@@ -50,6 +51,7 @@ pub(super) enum Destination {
     Queued,
     Timed,
     Output(Option<Entity>),
+    Link([Entity; 2]),
 }
 
 /// A world that is being loaded. It is not whole, and must not run, before [`finish`](Self::finish).
@@ -60,6 +62,8 @@ pub(super) struct Builder {
     /// For each type, the value that has just been read.
     pub(super) read: Vec<Values>,
     pending: Pending,
+    /// It is put in place last, since it is about all the rest.
+    topics: Option<Topics>,
 }
 
 impl Builder {
@@ -81,6 +85,7 @@ impl Builder {
             indices,
             read: registry.value_types().map(Values::new).collect(),
             pending: Pending::default(),
+            topics: None,
         }
     }
 
@@ -119,6 +124,21 @@ impl Builder {
             }
             // Nobody could drain an event that is no longer an output.
             Destination::Output(_) => value.drop_last(),
+            Destination::Link([source, target]) => {
+                if !self.state.contains(source) {
+                    return Err("the entity is not alive");
+                }
+                self.state.queue().first_values(index).take_last(value);
+                return match link_quietly(&mut self.state, index, source, target) {
+                    Ok(made) if made.is_new() => Ok(()),
+                    Ok(_) => Err("it has a link twice, or more links than the relation allows"),
+                    Err(Refusal::Dead) => Err("its target is not alive"),
+                    Err(Refusal::Taken) => {
+                        Err("its target has another link, and the relation is exclusive")
+                    }
+                    Err(_) => Err("its link closes a cycle"),
+                };
+            }
         }
         Ok(())
     }
@@ -180,7 +200,7 @@ impl Builder {
             children.into_iter().try_for_each(|child| self.link(child, parent))?;
         }
         for (at, request) in (1_u64..).zip(&requests) {
-            self.enqueue(request)
+            self.enqueue(at, request)
                 .map_err(|error| error.within(format_args!("the save's request {at}")))?;
         }
         for (at, timer) in (1_u64..).zip(&timers) {
@@ -254,7 +274,10 @@ impl Builder {
         Ok(())
     }
 
-    fn dropped(&self, dropped: &ledger::Dropped) -> Option<((u32, Op, Refusal), u64)> {
+    fn dropped(
+        &self,
+        dropped: &ledger::Dropped,
+    ) -> Option<((u32, Op, Refusal), (u64, Option<LastDropped>))> {
         let ledger::Dropped { sender, action, subject, reason, count } = dropped;
         let sender = sender.as_ref().map_or(Some(Origin::HOST.sender), |name| self.find(name))?;
         let subject = if action.has_subject() { self.find(subject.as_ref()?)? } else { 0 };
@@ -267,8 +290,12 @@ impl Builder {
             Reason::Cycle => Refusal::Cycle,
             Reason::Cut => Refusal::Cut,
             Reason::Undefined => Refusal::Undefined,
+            Reason::Off => Refusal::Off,
+            Reason::Overdue => Refusal::Overdue,
+            Reason::SameEnds => Refusal::SameEnds,
+            Reason::Taken => Refusal::Taken,
         };
-        Some(((sender, Op::new(action.action(), subject), refusal), *count))
+        Some(((sender, Op::new(action.action(), subject), refusal), (*count, None)))
     }
 
     /// Gives `slot` the type `index` if the migration can. Returns whether it did.
@@ -299,6 +326,7 @@ impl Builder {
             }
             entry.requires.iter().try_for_each(|&attribute| self.require(index, attribute))?;
         }
+        self.restore_topics()?;
         let mut extensions = registry.extensions();
         extensions.try_for_each(|it| it.admit_loaded(&mut self.state)).map_err(SaveError::invalid)
     }

@@ -6,6 +6,7 @@ use crate::base::facts::Sort;
 use crate::base::order;
 use crate::engine::registry::{Entry, Registry};
 use crate::mail::request::{Action, Header, Op, Origin, Parts, Request, Task};
+use crate::mail::terms::{Part, Terms};
 use crate::mail::timers::Timer;
 use crate::save::error::SaveError;
 use crate::save::ledger::{Verb, Waiting};
@@ -22,6 +23,8 @@ pub(super) struct Pending {
     pub(super) timed: Owed,
     /// Whose value each request needs, in their order, and whether it keeps that.
     needs: Vec<(ValueSource, bool)>,
+    /// The requests, each with its number in the save. They are queued once their details have been read.
+    pub(super) requests: Vec<(u64, Request)>,
     /// The timers, in their order. They start once their events have been read.
     timers: Vec<(Timer, f64, Header)>,
     /// The slots that waiting spawns have reserved.
@@ -75,7 +78,10 @@ impl Builder {
         if !has_parts && types.len() != usize::from(action.has_subject()) {
             refuse!("`{action:?}` cannot have {} types", types.len());
         }
-        let (mut kept, mut aimed) = (Vec::<ValueSource>::new(), action != Verb::CancelTimer);
+        let (mut kept, mut aimed) = (
+            Vec::<ValueSource>::new(),
+            !matches!(action, Verb::CancelTimer | Verb::Repeat | Verb::Bind),
+        );
         for name in types {
             let successors = self.resolve(name)?;
             for index in successors.kept {
@@ -84,6 +90,9 @@ impl Builder {
                     Verb::Event | Verb::StartTimer => entry.sort.is_event(),
                     Verb::Changed if successors.split.is_none() => entry.is_watched(),
                     Verb::Insert if successors.split.is_none() => entry.sort == Sort::Attribute,
+                    Verb::Link | Verb::Unlink => {
+                        entry.sort == Sort::Relation && successors.split.is_none()
+                    }
                     _ => entry.sort.is_component(),
                 };
                 if !suits {
@@ -136,11 +145,11 @@ impl Builder {
         Ok(())
     }
 
-    pub(super) fn enqueue(&mut self, waiting: &Waiting) -> Result {
+    pub(super) fn enqueue(&mut self, number: u64, waiting: &Waiting) -> Result {
         let Some(mut types) = self.types(waiting)? else { return Ok(()) };
         let is_split = types.iter().any(|ty| ty.1.is_some());
         if !is_split || !matches!(waiting.action, Verb::Changed | Verb::Remove) {
-            return self.enqueue_one(waiting, &types);
+            return self.enqueue_one(number, waiting, &types);
         }
         // A Behavior has to leave before the Attributes that it requires.
         if waiting.action == Verb::Remove {
@@ -148,7 +157,7 @@ impl Builder {
         }
         for ty in types {
             if waiting.action == Verb::Remove || self.state.registry.entry(ty.0).is_watched() {
-                self.enqueue_one(waiting, &[ty])?;
+                self.enqueue_one(number, waiting, &[ty])?;
             } else {
                 (0..2).for_each(|_| self.need(ty, false));
             }
@@ -161,38 +170,45 @@ impl Builder {
         self.pending.needs.push((ty, keeps));
     }
 
-    fn enqueue_one(&mut self, waiting: &Waiting, types: &[ValueSource]) -> Result {
+    fn enqueue_one(&mut self, number: u64, waiting: &Waiting, types: &[ValueSource]) -> Result {
         let parts: Parts = types.iter().map(|ty| ty.0).collect();
         let (subject, mut target) = (parts.first().copied().unwrap_or(0), waiting.target);
+        let handle = || waiting.timer.ok_or_else(|| SaveError::invalid("it lacks its `timer`"));
         let task = match waiting.action {
             Verb::Event => Task::Event(subject),
             Verb::Changed => Task::Changed(subject),
-            Verb::Insert if types[0].1.is_some() => Task::Apply(parts),
+            Verb::Insert if types[0].1.is_some() => Task::Apply(parts, Terms::default()),
             Verb::Insert => Task::Insert(subject),
             Verb::Remove => Task::Remove(subject),
-            Verb::Spawn => Task::Spawn(parts),
+            Verb::Spawn => Task::Spawn(parts, Terms { parent: waiting.parent, ..Terms::default() }),
             Verb::Apply if types.is_empty() && target == Some(Entity::DEAD) => {
                 target = None;
                 Task::Undefined
             }
-            Verb::Apply => Task::Apply(parts),
+            Verb::Apply => Task::Apply(parts, Terms::default()),
             Verb::Despawn => Task::Despawn,
             Verb::SetParent => Task::SetParent(waiting.parent),
             Verb::StartTimer => {
                 let (timer, due) = self.timer(waiting)?;
                 Task::StartTimer { event: subject, timer, due }
             }
-            Verb::CancelTimer => match waiting.timer {
-                Some(timer) => Task::CancelTimer(timer),
-                None => refuse!("it lacks its `timer`"),
-            },
+            Verb::CancelTimer => Task::CancelTimer(handle()?),
+            Verb::Repeat => Task::Repeat { timer: handle()?, start: 0.0, period: 0.0 },
+            // Without details, its owner is one that no entity has.
+            Verb::Bind => Task::Bind { timer: handle()?, owner: Part::Foreign(0), departures: 0 },
+            Verb::SwitchOn => Task::Switch(true),
+            Verb::SwitchOff => Task::Switch(false),
+            Verb::Link => {
+                Task::Link { relation: subject, to: waiting.parent.unwrap_or(Entity::DEAD) }
+            }
+            Verb::Unlink => Task::Unlink { relation: subject, from: waiting.parent },
         };
         let request = Request { task, target, origin: self.origin(waiting) };
         request.promise().map_or(Ok(()), |entity| self.promise(entity))?;
         for (_, &ty) in request.task.value_types().iter().zip(types.iter().cycle()) {
             self.need(ty, true);
         }
-        self.state.queue().push(&request);
+        self.pending.requests.push((number, request));
         Ok(())
     }
 
@@ -211,7 +227,9 @@ impl Builder {
     /// Gives the requests their values, and starts the timers.
     pub(super) fn hand_over_pending(&mut self) -> Result {
         const COUNTED: &str = "the values have been counted";
-        let Pending { queued, timed, needs, timers, .. } = std::mem::take(&mut self.pending);
+        let Pending { queued, timed, needs, requests, timers, .. } =
+            std::mem::take(&mut self.pending);
+        requests.iter().for_each(|(_, request)| self.state.queue().push(request));
         let mut queued = queued.settle(self.state.registry, "requests")?;
         let mut timed = timed.settle(self.state.registry, "timers")?;
         for (ty, keeps) in needs {

@@ -6,6 +6,8 @@ use crate::base::entity::Entity;
 use crate::mail::timers::Timer;
 use crate::scripts::host::{self, Answer, Host};
 use crate::scripts::limits;
+use crate::topics::lifecycle::Descendants;
+use crate::topics::relations::table::End;
 use rhai::{Array, Dynamic, Engine, EvalAltResult, ImmutableString, Map};
 use std::ops::{Range, RangeInclusive};
 
@@ -19,6 +21,9 @@ pub(in crate::scripts) struct Cancelled;
 pub(super) fn register(engine: &mut Engine) {
     queries(engine);
     requests(engine);
+    lifecycle(engine);
+    timers(engine);
+    relations(engine);
     chance(engine);
 }
 
@@ -103,30 +108,30 @@ fn queries(engine: &mut Engine) {
     });
 }
 
-fn requests(engine: &mut Engine) {
-    // An event or Attribute without fields needs no value.
-    macro_rules! with_or_without_value {
-        ($name:literal, |$($arg:ident: $ty:ty),*; $value:ident| $body:expr) => {
-            let function = |$($arg: $ty,)* $value: Dynamic| $body;
-            engine.register_fn($name, function);
-            engine.register_fn($name, move |$($arg: $ty),*| function($($arg,)* Dynamic::UNIT));
-        };
-    }
+/// An event, an Attribute or a relation without fields needs no value.
+macro_rules! with_or_without_value {
+    ($engine:ident, $name:literal, |$($arg:ident: $ty:ty),*; $value:ident| $body:expr) => {
+        let function = |$($arg: $ty,)* $value: Dynamic| $body;
+        $engine.register_fn($name, function);
+        $engine.register_fn($name, move |$($arg: $ty),*| function($($arg,)* Dynamic::UNIT));
+    };
+}
 
+fn requests(engine: &mut Engine) {
     // The one request that a guard can make.
-    with_or_without_value!("post", |name: &str; event| {
+    with_or_without_value!(engine, "post", |name: &str; event| {
         host::with(|host| host.post(None, name, &event)).map_err(Box::<EvalAltResult>::from)
     });
-    with_or_without_value!("send", |to: Entity, name: &str; event| {
+    with_or_without_value!(engine, "send", |to: Entity, name: &str; event| {
         ask(|host| host.post(Some(to), name, &event))
     });
-    with_or_without_value!("post_after", |seconds: Dynamic, name: &str; event| {
+    with_or_without_value!(engine, "post_after", |seconds: Dynamic, name: &str; event| {
         ask(|host| host.post_after(number(&seconds)?, None, name, &event))
     });
-    with_or_without_value!("send_after", |seconds: Dynamic, to: Entity, name: &str; event| {
+    with_or_without_value!(engine, "send_after", |seconds: Dynamic, to: Entity, name: &str; event| {
         ask(|host| host.post_after(number(&seconds)?, Some(to), name, &event))
     });
-    with_or_without_value!("insert", |on: Entity, name: &str; value| {
+    with_or_without_value!(engine, "insert", |on: Entity, name: &str; value| {
         ask(|host| host.insert(on, name, Some(&value)))
     });
     engine.register_fn("remove", |on: Entity, name: &str| ask(|host| host.insert(on, name, None)));
@@ -144,6 +149,70 @@ fn requests(engine: &mut Engine) {
         ask(|host| host.set_parent(child, Some(parent)))
     });
     engine.register_fn("remove_parent", |child: Entity| ask(|host| host.set_parent(child, None)));
+}
+
+fn lifecycle(engine: &mut Engine) {
+    let spawn =
+        |parent: Entity, name: &str, with: Map| ask(|host| host.spawn_child(parent, name, &with));
+    engine.register_fn("spawn_child", spawn);
+    engine.register_fn("spawn_child", move |parent: Entity, name: &str| {
+        spawn(parent, name, Map::new())
+    });
+    engine.register_fn("descendants", |entity: Entity| {
+        served(ask(|host| {
+            Ok(Descendants::of(host.entities(), entity)
+                .map(Dynamic::from)
+                .take(limits::ROWS + 1)
+                .collect())
+        })?)
+    });
+    engine.register_fn("set_enabled", |entity: Entity, on: bool| {
+        ask(|host| host.set_enabled(entity, on))
+    });
+    engine.register_fn("is_enabled", |entity: Entity| {
+        ask(|host| Ok(host.entities().is_enabled(entity)))
+    });
+}
+
+fn timers(engine: &mut Engine) {
+    fn every(period: &Dynamic, to: Option<Entity>, name: &str, event: &Dynamic) -> Outcome<Timer> {
+        ask(|host| {
+            let period = number(period)?;
+            let timer = host.post_after(period, to, name, event)?;
+            host.repeat(timer, period, name).map(|()| timer)
+        })
+    }
+
+    with_or_without_value!(engine, "post_every", |period: Dynamic, name: &str; event| every(&period, None, name, &event));
+    with_or_without_value!(engine, "send_every", |period: Dynamic, to: Entity, name: &str; event| {
+        every(&period, Some(to), name, &event)
+    });
+    engine.register_fn("remaining", |timer: Timer| {
+        let left = ask(|host| Ok(host.timers().remaining(timer, host.entities().clock.time)));
+        left.map(|left| left.map_or(Dynamic::UNIT, Dynamic::from))
+    });
+    engine.register_fn("bind", |timer: Timer| ask(|host| host.bind(timer).map(|()| timer)));
+}
+
+fn relations(engine: &mut Engine) {
+    with_or_without_value!(engine, "link", |source: Entity, target: Entity, name: &str; value| {
+        ask(|host| host.link(source, target, name, &value))
+    });
+    engine.register_fn("unlink", |source: Entity, target: Entity, name: &str| {
+        ask(|host| host.unlink(source, Some(target), name))
+    });
+    engine.register_fn("unlink_all", |source: Entity, name: &str| {
+        ask(|host| host.unlink(source, None, name))
+    });
+    for (function, end) in [("targets", End::Source), ("sources", End::Target)] {
+        engine.register_fn(function, move |entity: Entity, name: &str| {
+            served(ask(|host| host.related(entity, end, name, limits::ROWS + 1))?)
+        });
+    }
+    engine.register_fn("linked", |source: Entity, name: &str| -> Outcome<Dynamic> {
+        let first = ask(|host| host.related(source, End::Source, name, 1))?.pop();
+        Ok(first.and_then(|row| row.cast::<Map>().remove("entity")).unwrap_or_default())
+    });
 }
 
 fn chance(engine: &mut Engine) {

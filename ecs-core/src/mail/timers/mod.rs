@@ -1,5 +1,7 @@
 //! Events that wait for a time.
 
+mod special;
+
 use super::queue::RequestQueue;
 use super::request::Header;
 use crate::base::entity::Entity;
@@ -7,8 +9,11 @@ use crate::base::hash::Map;
 use crate::storage::column::UntypedColumn;
 use crate::storage::value::{ValueRef, ValueType};
 use crate::storage::values::Values;
+use special::Special;
+pub(crate) use special::{EXACT, Repeat};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::collections::hash_map::Entry;
 
 /// A handle to an event that is sent after a delay, with which to cancel it.
 ///
@@ -43,6 +48,8 @@ pub(crate) struct Running {
     pub(crate) header: Header,
     /// Where the event is among those of its type.
     place: u32,
+    /// Whether [`Special`] has anything about it.
+    is_special: bool,
 }
 
 /// The events of one type that are on timers.
@@ -55,7 +62,7 @@ struct Parked {
 
 pub(crate) struct Timers {
     running: Map<Timer, Running>,
-    /// May still hold cancelled timers.
+    /// May still hold timers that have been cancelled or stopped.
     by_time: BinaryHeap<Reverse<(u64, u64, Timer)>>,
     started: u64,
     /// Timers that were cancelled while not running. A handler's requests go ahead of those that
@@ -63,6 +70,7 @@ pub(crate) struct Timers {
     cancelled_early: Map<Timer, ()>,
     /// By index.
     parked: Box<[Parked]>,
+    special: Special,
 }
 
 impl Timers {
@@ -74,6 +82,7 @@ impl Timers {
             started: 0,
             cancelled_early: Map::default(),
             parked: types.map(parked).collect(),
+            special: Special::default(),
         }
     }
 
@@ -88,21 +97,37 @@ impl Timers {
         let (due, order) = (due.to_bits(), self.started);
         self.started += 1;
         self.by_time.push(Reverse((due, order, timer)));
-        self.running.insert(timer, Running { due, order, header, place });
+        let is_special = self.special.note_start(timer, header.target);
+        self.running.insert(timer, Running { due, order, header, place, is_special });
     }
 
     /// Stops `timer`, or keeps it from starting before [`forget_cancelled`](Self::forget_cancelled).
     pub(crate) fn cancel(&mut self, timer: Timer) {
-        let Some(Running { header, place, .. }) = self.running.remove(&timer) else {
+        let Some(Running { header, place, is_special, .. }) = self.running.remove(&timer) else {
             self.cancelled_early.insert(timer, ());
             return;
         };
+        if is_special {
+            self.special.forget(timer, header.target);
+        }
         if self.by_time.len() > 2 * self.running.len() + 16 {
             self.by_time.retain(|Reverse((.., timer))| self.running.contains_key(timer));
         }
         let parked = &mut self.parked[header.op.subject() as usize];
         parked.vacant.push(place);
         parked.events.discard(place);
+    }
+
+    pub(crate) fn any_cancelled_early(&self) -> bool {
+        !self.cancelled_early.is_empty()
+    }
+
+    pub(crate) fn is_cancelled_early(&self, timer: Timer) -> bool {
+        self.cancelled_early.contains_key(&timer)
+    }
+
+    pub(crate) fn is_running(&self, timer: Timer) -> bool {
+        self.running.contains_key(&timer)
     }
 
     /// Called when no request waits any more.
@@ -117,15 +142,31 @@ impl Timers {
         self.by_time.peek().is_some_and(|&Reverse((due, ..))| due <= time.to_bits())
     }
 
-    /// Ends the timer that is due first, and requests its event unless it was cancelled.
-    pub(crate) fn fire_first(&mut self, queue: &mut RequestQueue) {
-        let first = self.by_time.pop().and_then(|Reverse((.., timer))| self.running.remove(&timer));
-        let Some(Running { header, place, .. }) = first else { return };
+    /// Fires the timer that is due first, unless it was cancelled: its event is requested. Returns
+    /// that of one which repeats with how many firings it has skipped, if any.
+    pub(crate) fn fire_first(
+        &mut self,
+        queue: &mut RequestQueue,
+        time: f64,
+    ) -> Option<(Header, u64)> {
+        let Reverse((due, order, timer)) = self.by_time.pop()?;
+        let Entry::Occupied(entry) = self.running.entry(timer) else { return None };
+        let running @ Running { header, place, is_special, .. } = *entry.get();
+        if is_special {
+            if (running.due, running.order) != (due, order) || self.special.is_stopped(timer) {
+                return None;
+            } else if self.special.repeats(timer) {
+                return self.fire_again(timer, queue, time);
+            }
+            self.special.forget(timer, header.target);
+        }
+        entry.remove();
         let index = header.op.subject();
         let parked = &mut self.parked[index as usize];
         parked.events.remove_into(place, queue.new_values(index));
         parked.vacant.push(place);
         queue.push_header(header);
+        None
     }
 
     /// Each running timer with its end, in the order in which they will fire.
@@ -142,12 +183,13 @@ impl Timers {
     /// Becomes equal to `source`, in the memory that it has, except that it has no timers for the
     /// events that are not `kept`. After a panic it must be cleared.
     pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
-        let Self { running, by_time, started, cancelled_early: _, parked } = source;
+        let Self { running, by_time, started, cancelled_early: _, parked, special } = source;
         let were_any = !self.running.is_empty();
         self.running.clone_from(running);
         self.running.retain(|_, running| kept(running.header.op.subject()));
         self.by_time.clone_from(by_time);
         self.started = *started;
+        self.special.copy(special, &self.running);
         if !were_any && running.is_empty() {
             return;
         }
@@ -166,6 +208,7 @@ impl Timers {
     pub(crate) fn clear(&mut self) {
         self.running.clear();
         self.by_time.clear();
+        self.special = Special::default();
         self.cancelled_early.clear();
         for Parked { events, vacant } in &mut self.parked {
             vacant.clear();
