@@ -23,7 +23,7 @@ pub struct Blast {
 }
 
 /// Blows up when it is killed or strikes something.
-#[behavior(reads = (Position, Option<Team>, Option<Owner>), on = (Killed, Impact), posts = Blast)]
+#[behavior(reads = (Position, Option<Team>), peeks = Owner, on = (Killed, Impact), posts = Blast)]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Explode {
     radius: f32,
@@ -40,7 +40,7 @@ impl On<Killed> for Explode {
 impl On<Impact> for Explode {
     fn on(&mut self, _: &Impact, me: Me<Self>, cx: &mut Cx<Self>) {
         let Self { radius, damage } = *self;
-        let by = me.owner.map(|owner| owner.0);
+        let by = cx.linked::<Owner>(cx.entity());
         cx.post(Blast { at: me.position.0, radius, damage, by, team: me.team.copied() });
     }
 }

@@ -5,10 +5,10 @@ use crate::health::Damage;
 use crate::motion::Velocity;
 use crate::prelude::*;
 
-/// Who fired a shot. They may have died since.
-#[attribute]
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Owner(pub Entity);
+/// Leads from a shot to whoever fired it, while they live.
+#[relation]
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Owner;
 
 /// A shot has struck something.
 #[event]
@@ -18,8 +18,8 @@ pub struct Impact;
 // ANCHOR: bullet
 /// Damages the first foe or obstacle that it touches.
 #[behavior(
-    reads = (Velocity, Option<Team>, Option<Owner>),
-    peeks = Team,
+    reads = (Velocity, Option<Team>),
+    peeks = (Team, Owner),
     on = Touch,
     posts = (Damage, Impact),
     despawns,
@@ -35,7 +35,7 @@ impl On<Touch> for Bullet {
         if !cx.contains(other) || allied(me.team, cx.peek(other)) {
             return;
         }
-        let by = me.owner.map(|owner| owner.0);
+        let by = cx.linked::<Owner>(cx.entity());
         let push = me.velocity.0.normalize_or_zero() * self.push;
         cx.send(other, Damage { amount: self.damage, by, push, burn: false });
         cx.post(Impact);

@@ -29,14 +29,14 @@ pub struct Soak;
 pub struct Flare;
 
 /// Sets fire to the foes that it touches.
-#[behavior(reads = (Option<Team>, Option<Owner>), peeks = Team, on = Touch, posts = Ignite)]
+#[behavior(reads = Option<Team>, peeks = (Team, Owner), on = Touch, posts = Ignite)]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Kindle;
 
 impl On<Touch> for Kindle {
     fn on(&mut self, &Touch(other): &Touch, me: Me<Self>, cx: &mut Cx<Self>) {
         if !allied(me.team, cx.peek(other)) {
-            cx.send(other, Ignite { by: me.owner.map(|owner| owner.0) });
+            cx.send(other, Ignite { by: cx.linked::<Owner>(cx.entity()) });
         }
     }
 }
@@ -72,43 +72,38 @@ impl On<Ignite> for Flammable {
     }
 }
 
-/// The status. Its constructor lets a Behavior apply it without naming another Behavior.
-#[prefab]
+/// The status, which lasts while [`Aflame`] does. Its constructor lets a Behavior apply it without
+/// naming another Behavior.
+#[prefab(state = Aflame)]
 pub struct OnFire {
     aflame: Aflame,
     burning: Burning,
 }
 
 impl OnFire {
-    fn new(burn: Damage, until: f64) -> Self {
-        Self { aflame: Aflame, burning: Burning { burn, until, next: None } }
+    pub(crate) fn new(burn: Damage, until: f64) -> Self {
+        Self { aflame: Aflame, burning: Burning { burn, until } }
     }
 }
 
-/// Burns at intervals, until the time is up or water comes. It has no `Update`: timers drive it.
-#[behavior(on = (Attached, Flare, Soak, Detached), posts = (Flare, Damage), inserts = Aflame)]
+/// Burns at intervals, until the time is up or water comes. It has no `Update`: a timer drives it.
+#[behavior(on = (Attached, Flare, Soak), posts = (Flare, Damage), inserts = Aflame)]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Burning {
     burn: Damage,
     until: f64,
-    next: Option<Timer>,
 }
-
-/// Seconds between burns.
-const FLARE_INTERVAL: f32 = 0.4;
 
 impl On<Attached> for Burning {
     fn on(&mut self, _: &Attached, _: Me<Self>, cx: &mut Cx<Self>) {
-        self.next = Some(cx.post_after(FLARE_INTERVAL, Flare));
+        cx.post_every(0.4, Flare).bind(cx);
     }
 }
 
 impl On<Flare> for Burning {
     fn on(&mut self, _: &Flare, _: Me<Self>, cx: &mut Cx<Self>) {
-        if cx.time() < self.until {
-            self.next = Some(cx.post_after(FLARE_INTERVAL, Flare));
-        } else {
-            cx.detach();
+        if cx.time() >= self.until {
+            cx.remove::<Aflame>(cx.entity());
         }
         cx.post(self.burn);
     }
@@ -116,18 +111,7 @@ impl On<Flare> for Burning {
 
 impl On<Soak> for Burning {
     fn on(&mut self, _: &Soak, _: Me<Self>, cx: &mut Cx<Self>) {
-        cx.detach();
-    }
-}
-
-impl On<Detached> for Burning {
-    fn on(&mut self, detached: &Detached, _: Me<Self>, cx: &mut Cx<Self>) {
-        if let Some(timer) = self.next {
-            cx.cancel(timer);
-        }
-        if detached.reason == DetachReason::Removed {
-            cx.remove::<Aflame>(cx.entity());
-        }
+        cx.remove::<Aflame>(cx.entity());
     }
 }
 // ANCHOR_END: status

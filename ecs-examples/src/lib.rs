@@ -18,6 +18,7 @@ pub mod input;
 pub mod lifetime;
 pub mod look;
 pub mod loot;
+mod migration;
 pub mod motion;
 #[cfg(feature = "net")]
 pub mod net;

@@ -43,7 +43,8 @@ pub struct Fired;
     reads = (Trigger, Position, Radius, Facing, Team, Option<Power>),
     writes = Weapon,
     spawns = Definition,
-    inserts = (Position, Velocity, Team, Owner),
+    inserts = (Position, Velocity, Team),
+    links = Owner,
     posts = Fired,
 )]
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,7 +70,8 @@ impl Update for Shoot {
             let across = (f32::from(pellet) + cx.rng().fraction()) / f32::from(weapon.pellets);
             let direction = veer(me.facing.0, (2.0 * across - 1.0) * weapon.spread);
             let velocity = Velocity(direction * weapon.speed);
-            cx.spawn_definition(weapon.shot, (muzzle, velocity, *me.team, Owner(cx.entity())));
+            let shot = cx.spawn_definition(weapon.shot, (muzzle, velocity, *me.team));
+            cx.link(shot.unwrap_or(Entity::DEAD), cx.entity(), Owner);
         }
         cx.post(Fired);
     }

@@ -34,7 +34,8 @@ pub struct Paused;
 // ANCHOR: scripts
 /// What the scripts among the assets may use.
 #[scripts(
-    reads = (Player, Health, Mind, Radius, Team),
+    reads = (Player, Health, Mood, Radius, Team),
+    peeks = (Owner, Prey),
     writes = (Position, Velocity, Heading, Facing, Trigger),
     on = (Damage, Touch, Critical),
     intercepts = Damage,
@@ -48,9 +49,10 @@ pub struct Mods;
 #[world(
     attributes = (
         Position, Velocity, Radius, Facing, Heading, Solid, Team, Look, Lifetime,
-        Health, Shield, Aflame, Weapon, Trigger, Owner,
-        Player, Stamina, Power, Kills, Mind, Warning, Bounty,
+        Health, Shield, Aflame, Weapon, Trigger,
+        Player, Stamina, Power, Kills, Mood, Warning, Bounty,
     ),
+    relations = (Owner, Prey),
     resources = (Inputs, Players, Phase, Wave, Score),
     events = (
         Touch, Damage, Heal, Critical, Killed, Deflected, Recharge, Fired, Impact, Blast,
@@ -60,13 +62,14 @@ pub struct Mods;
     outputs = Cue,
     schedule = (
         // Decide. A later Behavior overrules an earlier one's heading.
-        Waves, Controls, Sprint, Notice, Patrol, Chase, Rally, Flee, Charge, Aim, ..Mods,
+        Waves, Controls, Sprint, Notice, Patrol, Chase, Rally, Retreat, Charge, Aim, ..Mods,
         Magnetic,
         // Act.
         Steer, Movement, FaceForward, Collide, Confine, Mounted, Shoot, Expire,
         // React. These only handle events, and cost nothing until one comes.
         Bite, Kindle, Douse, Bullet, Pickup, Sidearm, Flammable, Burning, Shockwave, Toughen,
-        Grace, Deflect, Armour, Stagger, Mortal, CallForHelp, Explode, Loot, KeepScore, Narrate,
+        Grace, Deflect, Armour, Stagger, Mortal, Flee, CallForHelp, Explode, Loot, KeepScore,
+        Narrate,
         // Judge.
         Referee, Menu,
     ),

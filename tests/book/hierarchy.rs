@@ -1,3 +1,4 @@
+use ecs_core::lifecycle::*;
 use ecs_core::prelude::*;
 
 #[attribute]
@@ -27,13 +28,12 @@ impl Turret {
     }
 }
 
-#[behavior(on = Attached, spawns = Turret, parents)]
+#[behavior(on = Attached, spawns = Turret)]
 struct Armed;
 
 impl On<Attached> for Armed {
     fn on(&mut self, _: &Attached, _: Me<Self>, cx: &mut Cx<Self>) {
-        let turret = cx.spawn(Turret::new(0.5));
-        cx.set_parent(turret, cx.entity());
+        cx.spawn_child(cx.entity(), Turret::new(0.5));
     }
 }
 

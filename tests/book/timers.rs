@@ -46,3 +46,33 @@ fn only_the_dry_bomb_explodes() {
     assert!(game.drain::<Explode>().map(|(bomb, _)| bomb).eq([Some(dry)]));
 }
 // ANCHOR_END: fuse
+
+// ANCHOR: repeat
+use ecs_core::timers::*;
+
+#[event]
+#[derive(Clone)]
+struct Sting;
+
+#[behavior(on = Attached, posts = Sting)]
+struct Poisoned;
+
+impl On<Attached> for Poisoned {
+    fn on(&mut self, _: &Attached, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.post_every(0.25, Sting).bind(cx);
+    }
+}
+// ANCHOR_END: repeat
+
+#[test]
+fn poison_stings_until_it_is_cured() {
+    #[world(outputs = Sting, schedule = Poisoned)]
+    struct Swamp;
+
+    let mut swamp = Swamp::new();
+    let hero = swamp.spawn(Poisoned);
+    swamp.tick(1.0).unwrap();
+    swamp.remove::<Poisoned>(hero).unwrap();
+    swamp.tick(1.0).unwrap();
+    assert_eq!(swamp.drain::<Sting>().count(), 4);
+}

@@ -28,4 +28,5 @@ mod soundness;
 mod support;
 mod threads;
 mod timers;
+mod topics;
 mod views;

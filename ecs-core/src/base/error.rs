@@ -81,7 +81,11 @@ impl fmt::Display for Error {
         match self {
             Self::Dead { entity } => write!(f, "entity {entity} is not alive"),
             Self::LinkRefused { relation, source, target, reason } => {
-                write!(f, "`{relation}` cannot link entity {source} to entity {target}: {reason}")
+                write!(f, "`{relation}` cannot link entity {source} to entity {target}: ")?;
+                match reason {
+                    DropReason::Cycle => f.write_str("that would close a cycle"),
+                    _ => reason.fmt(f),
+                }
             }
             Self::Absent { entity, name } => write!(f, "entity {entity} has no `{name}`"),
             Self::Missing { entity, behavior, attribute } => write!(

@@ -54,8 +54,10 @@ impl<'a> Compiler<'a> {
         )?;
         let machine = &*name.text;
         if !entity.is_abstract && !entity.parts.contains_key(machine) {
-            let message =
-                format!("`{}` is a state of `{machine}`, which it lacks; give it one", entity.path);
+            let message = format!(
+                "`{}` is a state of `{machine}`, which it lacks; give it one, or take `state` out",
+                entity.path
+            );
             self.problems.at(place, message);
         }
         let own = said

@@ -8,9 +8,11 @@ use super::cascade::{self, Frame};
 use super::deliver::notify_detached;
 use super::limits::{self, Budget};
 use super::notices::{Happening, announce};
+use super::reshape;
 use super::state::State;
 use crate::base::dropped::Refusal;
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::logic::builtin::DetachReason;
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::{Action, Header, Op, Origin, Task};
@@ -245,10 +247,12 @@ fn finish(state: &mut State) {
         }
     }
     state.each_extension(|it, state| it.dismantling(state, members));
+    let mut orphans = Vec::new();
     for &member in members.iter().rev() {
         // A child that is left is dying in an outer despawn, or was reached by another tie first.
         while let Some(child) = state.entities.hierarchy.children(Some(member)).next() {
             state.entities.hierarchy.unlink(child);
+            orphans.push(child);
         }
         dismantle(state, member);
         state.entities.hierarchy.unlink(member);
@@ -257,6 +261,9 @@ fn finish(state: &mut State) {
     all.truncate(first);
     state.despawns.members = all;
     state.each_extension(|it, state| it.despawned(state));
+    orphans.retain(|&orphan| state.contains(orphan));
+    order::sort(&mut orphans);
+    orphans.into_iter().for_each(|orphan| reshape::reparented(state, orphan));
 }
 
 /// Calls `notify` with each type that `entity` may have, in order.

@@ -11,8 +11,11 @@ use std::collections::BTreeMap;
 /// A save holds no greater count.
 pub(crate) const MAX_COUNT: u64 = 1 << 62;
 
-/// By sender, request and reason: how many, and the last.
-pub(crate) type Drops = BTreeMap<(u32, Op, Refusal), (u64, Option<LastDropped>)>;
+/// The sender, the request and the reason.
+pub(crate) type DropKind = (u32, Op, Refusal);
+
+/// How many of each kind there were, and the last.
+pub(crate) type Drops = BTreeMap<DropKind, (u64, Option<LastDropped>)>;
 
 /// Counts a request that has been taken from the queue, and whose values are still there.
 #[cold]

@@ -51,7 +51,7 @@ pub trait Schema: Sized + Send + Sync + 'static {
 #[diagnostic::on_unimplemented(
     message = "the world `{W}` does not list `{Self}`",
     label = "needs `{Self}`",
-    note = "add `{Self}` to `attributes`, `resources`, `events` or `schedule` in the `#[world]` on `{W}`"
+    note = "add `{Self}` to `attributes`, `resources`, `relations`, `events` or `schedule` in the `#[world]` on `{W}`"
 )]
 pub trait Listed<W: Schema>: Marked + Wired<W> + Send + Sync {
     #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! Loading the saves of earlier versions of a game.
 
+use crate::base::entity::Entity;
 use crate::base::hash::Map;
 use crate::base::tuples::for_tuples;
 use crate::engine::schema::{Listed, Schema};
@@ -7,9 +8,11 @@ use crate::logic::marked::Marked;
 use crate::reflect::reader::{ReadError, Reader};
 use crate::storage::values::Values;
 use serde::de::DeserializeOwned;
+use std::cell::RefCell;
 use std::error::Error;
 use std::fmt;
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 /// Gives a world's saves a version, and says how to load those of earlier versions.
 ///
@@ -111,6 +114,8 @@ pub(super) struct Conversion {
 
 /// Reads an old value, and pushes each new one on the list of its type.
 type Convert = dyn Fn(Reader<'_, '_>, &mut [Values]) -> Result<(), ReadError>;
+/// Reads the old value of an entity, and keeps it for a hook.
+type Take = dyn Fn(Reader<'_, '_>, Entity) -> Result<(), ReadError>;
 /// Pushes a new value.
 type Supply = dyn FnMut(&mut Values);
 
@@ -119,6 +124,8 @@ type Supply = dyn FnMut(&mut Values);
 pub(super) struct Rules {
     /// For a name, what it has become, or `None` to drop it.
     pub(super) successors: Map<String, Option<Conversion>>,
+    /// Who takes the values of a name that is otherwise dropped.
+    pub(super) takers: Map<String, Box<Take>>,
     pub(super) supplies: Map<u32, Box<Supply>>,
 }
 
@@ -180,6 +187,31 @@ impl<W: Schema> Migration<W> {
     /// Leaves out what the save has under `name`, with the requests and timers for it.
     pub fn drop(&mut self, name: &str) {
         self.rules.succeed(name, None);
+    }
+
+    /// Takes the Attribute or Behavior `name` off each entity, and calls `hook` with the loaded world,
+    /// that entity and its value as `Old`. So a stored handle can become a link, or a flag a state.
+    ///
+    /// The calls are in slot order, and stand among the hooks of [`then`](Self::then). Waiting requests
+    /// about `name` are left out, as by [`drop`](Self::drop).
+    pub fn take<Old: DeserializeOwned + 'static>(
+        &mut self,
+        name: &str,
+        mut hook: impl FnMut(&mut W, Entity, Old) -> Result<(), Box<dyn Error>> + 'static,
+    ) {
+        if self.rules.successors.contains_key(name) {
+            return;
+        }
+        let taken = Rc::new(RefCell::new(Vec::new()));
+        let kept = Rc::clone(&taken);
+        let take: Box<Take> = Box::new(move |from, entity| {
+            Old::deserialize(from).map(|old| kept.borrow_mut().push((entity, old)))
+        });
+        self.drop(name);
+        self.rules.takers.insert(name.to_owned(), take);
+        self.then(move |world| {
+            taken.take().into_iter().try_for_each(|(entity, old)| hook(world, entity, old))
+        });
     }
 
     /// Makes the `T`s that the save lacks: an Attribute for each entity with a Behavior that now

@@ -172,7 +172,9 @@ impl<'m> Loader<'m> {
                     "it stands for the same type as `{other}`"
                 )));
             }
-            if self.successors.kept.is_empty() {
+            if self.successors.kept.is_empty()
+                && !self.builder.rules.takers.contains_key(&self.name)
+            {
                 types.next_value::<IgnoredAny>()?;
                 self.own_format.inspect(|(_, notes)| notes.ignored.borrow_mut().clear());
             } else {
@@ -199,8 +201,17 @@ impl<'m> Loader<'m> {
                     return Err(Error::custom(message));
                 }
             }
-            let section = section.expect("there is a successor, which it suits");
-            sections.read_value(&mut |from| self.section(section, from))?;
+            match section.filter(|_| !self.successors.kept.is_empty()) {
+                Some(section) => sections.read_value(&mut |from| self.section(section, from))?,
+                None if section == Some(Section::Entities) => {
+                    sections.read_value(&mut |from| self.section(Section::Entities, from))?;
+                }
+                None if section == Some(Section::Queued) => {
+                    sections.next_value::<IgnoredAny>()?;
+                    self.own_format.inspect(|(_, notes)| notes.ignored.borrow_mut().clear());
+                }
+                None => return Err(Error::custom("only an Attribute or a Behavior can be taken")),
+            }
         }
         Ok(())
     }
@@ -270,11 +281,16 @@ impl<'m> Loader<'m> {
 
     fn value(&mut self, to: Destination, from: Reader<'_, '_>) -> Read {
         let Self { builder: Builder { rules, read, .. }, descriptors, name, successors, .. } = self;
-        let (rule, index) = (rules.successors.get(name), successors.kept[0] as usize);
-        let mut read = |from: Reader<'_, '_>| match (rule, descriptors[index].reading) {
-            (Some(Some(conversion)), _) => (conversion.read)(from, read),
-            (_, Some(reading)) => reading.read_from(from, &mut read[index]),
-            _ => Err(Error::custom("it does not implement `Deserialize`")),
+        let (rule, entity) = (rules.successors.get(name), self.entity.unwrap_or(Entity::DEAD));
+        let mut read = |from: Reader<'_, '_>| {
+            let Some(index) = successors.kept.first().map(|&index| index as usize) else {
+                return rules.takers[name](from, entity);
+            };
+            match (rule, descriptors[index].reading) {
+                (Some(Some(conversion)), _) => (conversion.read)(from, read),
+                (_, Some(reading)) => reading.read_from(from, &mut read[index]),
+                _ => Err(Error::custom("it does not implement `Deserialize`")),
+            }
         };
         let Some((encoding, notes)) = self.own_format else {
             read(from)?;

@@ -2,8 +2,7 @@
 
 use crate::map::{Map, Position};
 use crate::story::{Look, Message, Refused};
-use ecs_core::Timer;
-use ecs_core::prelude::*;
+use ecs_core::{prelude::*, timers::*};
 
 #[attribute]
 pub struct Hero;
@@ -116,14 +115,14 @@ impl Update for Hunt {
 pub struct Wake;
 
 /// Cancels its creature's steps for some turns.
-#[behavior(reads = Look, intercepts = Step, on = (Attached, Wake, Detached), posts = (Wake, Message))]
+#[behavior(reads = Look, intercepts = Step, on = (Attached, Wake), posts = (Wake, Message))]
 #[derive(Default)]
-pub struct Asleep(Option<Timer>);
+pub struct Asleep;
 
 impl On<Attached> for Asleep {
     fn on(&mut self, _: &Attached, me: Me<Self>, cx: &mut Cx<Self>) {
         cx.post(Message(format!("The {} falls asleep.", me.look.name)));
-        self.0 = Some(cx.post_after(6.0, Wake));
+        cx.post_after(6.0, Wake).bind(cx);
     }
 }
 
@@ -137,13 +136,5 @@ impl On<Wake> for Asleep {
     fn on(&mut self, _: &Wake, me: Me<Self>, cx: &mut Cx<Self>) {
         cx.post(Message(format!("The {} wakes.", me.look.name)));
         cx.detach();
-    }
-}
-
-impl On<Detached> for Asleep {
-    fn on(&mut self, _: &Detached, _: Me<Self>, cx: &mut Cx<Self>) {
-        if let Some(timer) = self.0.take() {
-            cx.cancel(timer);
-        }
     }
 }

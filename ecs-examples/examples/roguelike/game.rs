@@ -1,10 +1,11 @@
 //! The world, and the host's side of a turn.
 
 use crate::{creatures::*, items::*, levels::*, map::*, prefabs::Adventurer, story::*};
-use ecs_core::prelude::*;
+use ecs_core::{prelude::*, relations::*};
 
 #[world(
-    attributes = (Position, Look, Health, Strength, Hero, Item, Gear, Equipped, Stairs),
+    attributes = (Position, Look, Health, Strength, Hero, Item, Gear, Stairs),
+    relations = CarriedBy,
     resources = Map,
     events = (Step, Hit, Died, Heal, Wake, Handle, Use, Descend, NextLevel),
     outputs = (Message, Refused),
@@ -54,9 +55,8 @@ impl Game {
         let hero = *hero;
         let item = |number: &str| {
             let index = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-            index
-                .and_then(|index| dungeon.children(hero).nth(index))
-                .ok_or("You have no such item.")
+            let carried = index.and_then(|index| dungeon.sources::<CarriedBy>(hero).nth(index));
+            carried.map(|(item, _)| item).ok_or("You have no such item.")
         };
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["n"] => dungeon.send(hero, Step(0, -1)),

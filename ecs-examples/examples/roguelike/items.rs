@@ -1,10 +1,10 @@
-//! The inventory. A carried item is a child of its carrier, and has no `Position`.
+//! The inventory. A carried item is linked to its carrier, and has no `Position`.
 
 use crate::creatures::{Health, Hit};
 use crate::map::{Map, Position};
 use crate::prefabs::Sleep;
 use crate::story::{Look, Message, Refused};
-use ecs_core::prelude::*;
+use ecs_core::{prelude::*, relations::*};
 
 pub const PACK_SIZE: usize = 6;
 
@@ -19,8 +19,10 @@ pub enum Gear {
     Armour(i32),
 }
 
-#[attribute]
-pub struct Equipped;
+#[relation(despawn_with_target)]
+pub struct CarriedBy {
+    pub equipped: bool,
+}
 
 #[event]
 pub enum Handle {
@@ -38,11 +40,11 @@ pub struct Use {
 // ANCHOR: pack
 #[behavior(
     reads = Position,
-    peeks = (Position, Item, Look, Gear, Equipped),
+    peeks = (Position, Item, Look, Gear, CarriedBy),
     on = Handle,
-    inserts = (Position, Equipped),
+    inserts = Position,
+    links = CarriedBy,
     posts = (Message, Refused),
-    parents,
 )]
 pub struct Pack;
 
@@ -52,8 +54,7 @@ impl On<Handle> for Pack {
             Handle::PickUp => pick_up(*me.position, cx).map(|item| ("pick up", item)),
             Handle::Equip(item) => equip(item, cx).map(|verb| (verb, item)),
             Handle::Drop(item) => {
-                cx.remove_parent(item);
-                cx.remove::<Equipped>(item);
+                cx.unlink_all::<CarriedBy>(item);
                 cx.insert(item, *me.position);
                 Ok(("drop", item))
             }
@@ -71,11 +72,11 @@ impl On<Handle> for Pack {
 fn pick_up(here: Position, cx: &mut Cx<Pack>) -> Result<Entity, Refused> {
     let mut items = cx.others::<(Entity, &Position, With<Item>)>();
     let (item, ..) = items.find(|(_, at, ())| **at == here).ok_or(Refused("Nothing lies here."))?;
-    if cx.children(cx.entity()).count() >= PACK_SIZE {
+    if cx.sources::<CarriedBy>(cx.entity()).len() >= PACK_SIZE {
         return Err(Refused("Your pack is full."));
     }
     cx.remove::<Position>(item);
-    cx.set_parent(item, cx.entity());
+    cx.link(item, cx.entity(), CarriedBy { equipped: false });
     Ok(item)
 }
 // ANCHOR_END: pack
@@ -84,29 +85,30 @@ fn pick_up(here: Position, cx: &mut Cx<Pack>) -> Result<Entity, Refused> {
 fn equip(item: Entity, cx: &mut Cx<Pack>) -> Result<&'static str, Refused> {
     let sort = |gear: &Gear| std::mem::discriminant(gear);
     let wanted = cx.peek::<Gear>(item).map(sort).ok_or(Refused("You cannot equip that."))?;
-    for other in cx.children(cx.entity()) {
+    let mut verb = "put away";
+    for (other, carried) in cx.sources::<CarriedBy>(cx.entity()) {
         if cx.peek::<Gear>(other).map(sort) == Some(wanted) {
-            cx.remove::<Equipped>(other);
+            let equipped = other == item && !carried.equipped;
+            verb = if equipped { "equip" } else { verb };
+            cx.link(other, cx.entity(), CarriedBy { equipped });
         }
     }
-    if cx.peek::<Equipped>(item).is_some() {
-        return Ok("put away");
-    }
-    cx.insert(item, Equipped);
-    Ok("equip")
+    Ok(verb)
 }
 
 /// Adds the attacker's weapon to each hit, and takes off the defender's armour.
-#[system(reads = (Gear, Equipped), intercepts = Hit)]
+#[system(reads = Gear, peeks = CarriedBy, intercepts = Hit)]
 pub struct Equipment;
 
 impl Intercept<Hit> for Equipment {
     fn intercept(&mut self, hit: &mut Hit, me: Me<Self>, cx: &mut Cx<Self>) -> Verdict {
-        for (item, (gear, _)) in join((&me.gear, &me.equipped)) {
-            match *gear {
-                Gear::Weapon(bonus) if cx.parent(item) == Some(hit.by) => hit.damage += bonus,
-                Gear::Armour(bonus) if cx.parent(item) == cx.target() => hit.damage -= bonus,
-                _ => {}
+        for carrier in [hit.by].into_iter().chain(cx.target()) {
+            for (item, CarriedBy { equipped }) in cx.sources(carrier) {
+                match me.gear.get(item).filter(|_| *equipped) {
+                    Some(Gear::Weapon(bonus)) if carrier == hit.by => hit.damage += bonus,
+                    Some(Gear::Armour(bonus)) if carrier != hit.by => hit.damage -= bonus,
+                    _ => {}
+                }
             }
         }
         hit.damage = hit.damage.max(1);

@@ -2,10 +2,10 @@
 
 use crate::creatures::Health;
 use crate::game::Game;
-use crate::items::Equipped;
+use crate::items::CarriedBy;
 use crate::map::{HEIGHT, Map, Position, WIDTH};
 use crate::story::Look;
-use ecs_core::prelude::*;
+use ecs_core::{prelude::*, relations::*};
 
 /// The level, with the things that the hero can see, and below it the hero's health and pack.
 pub fn draw(Game { dungeon, hero }: &Game) -> String {
@@ -27,9 +27,9 @@ pub fn draw(Game { dungeon, hero }: &Game) -> String {
 
     let mut lines: Vec<String> = rows.iter().map(String::from_iter).collect();
     lines.push(format!("Level {}   Health {}/{}", map.depth, health.now, health.max));
-    for (number, item) in (1..).zip(dungeon.children(*hero)) {
+    for (number, (item, CarriedBy { equipped })) in (1..).zip(dungeon.sources(*hero)) {
         let name = dungeon.get::<Look>(item).map_or("thing", |look| look.name);
-        let note = dungeon.get::<Equipped>(item).map_or("", |_| " (equipped)");
+        let note = if *equipped { " (equipped)" } else { "" };
         lines.push(format!("{number}: {name}{note}"));
     }
     lines.join("\n")

@@ -2,7 +2,7 @@
 
 use crate::game::Game;
 use crate::{creatures::*, items::*, levels::*, map::*, prefabs::*, screen::draw, story::Look};
-use ecs_core::prelude::*;
+use ecs_core::{prelude::*, relations::*};
 use std::collections::{BTreeSet, VecDeque};
 
 const START: Position = Position(1, 1);
@@ -124,7 +124,7 @@ fn only_the_pack_comes_down_the_stairs() {
 fn advice(game: &Game) -> String {
     let Game { dungeon, hero } = game;
     let hurt = dungeon.get::<Health>(*hero).unwrap().now <= 18;
-    for (number, item) in (1..).zip(dungeon.children(*hero)) {
+    for (number, (item, _)) in (1..).zip(dungeon.sources::<CarriedBy>(*hero)) {
         let name = dungeon.get::<Look>(item).unwrap().name;
         let in_use = pack(game).iter().any(|line| line.ends_with(&format!("{name} (equipped)")));
         match name {

@@ -1,6 +1,6 @@
 //! Hurting players, up close or from afar.
 
-use super::mind::Mind;
+use super::mind::{Mood, Prey};
 use crate::collision::Touch;
 use crate::health::Damage;
 use crate::motion::{Facing, Position};
@@ -32,8 +32,8 @@ impl On<Touch> for Bite {
     }
 }
 
-/// Turns towards the player, and pulls the trigger when they are in its sights.
-#[behavior(reads = Mind, writes = (Facing, Trigger))]
+/// Turns towards its prey, or that of its mount, and pulls the trigger when they are in its sights.
+#[behavior(reads = Option<Mood>, peeks = Prey, writes = (Facing, Trigger))]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Aim {
     range: f32,
@@ -44,10 +44,12 @@ pub struct Aim {
 impl Update for Aim {
     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
         me.trigger.0 = false;
-        let Some(prey) = me.mind.prey() else { return };
+        let hunter = cx.parent(cx.entity()).unwrap_or(cx.entity());
+        let Some((_, &Prey(prey))) = cx.targets(hunter).next() else { return };
         let towards = prey.normalize_or_zero();
         let turned = me.facing.0 + (towards - me.facing.0).clamp_length_max(self.turn * cx.dt());
         me.facing.0 = turned.try_normalize().unwrap_or(towards);
-        me.trigger.0 = prey.length() < self.range && me.facing.0.dot(towards) > 0.97;
+        let is_in_sights = prey.length() < self.range && me.facing.0.dot(towards) > 0.97;
+        me.trigger.0 = is_in_sights && me.mood != Some(&Mood::Afraid);
     }
 }

@@ -1,6 +1,6 @@
 //! A dash in a straight line, with fair warning.
 
-use super::mind::Mind;
+use super::mind::Prey;
 use crate::motion::{Facing, Heading};
 use crate::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::prelude::*;
 pub struct Warning(pub Vec2);
 
 /// Stops, takes aim, and rushes at where the player was.
-#[behavior(reads = Mind, writes = (Heading, Facing), inserts = Warning)]
+#[behavior(peeks = Prey, writes = (Heading, Facing), inserts = Warning)]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Charge {
     range: f32,
@@ -36,8 +36,8 @@ impl Update for Charge {
         self.left -= cx.dt();
         match self.stage {
             Stage::Stalking => {
-                let near = me.mind.prey().filter(|prey| prey.length() < self.range);
-                if let Some(line) = near.and_then(Vec2::try_normalize)
+                if let Some((_, Prey(prey))) = cx.targets(cx.entity()).next()
+                    && let Some(line) = prey.try_normalize().filter(|_| prey.length() < self.range)
                     && self.left <= 0.0
                 {
                     (self.stage, self.left) = (Stage::Aiming(line), 0.7);

@@ -1,11 +1,11 @@
 //! Going after a player.
 
-use super::mind::Mind;
+use super::mind::Prey;
 use crate::motion::{Facing, Heading, Velocity, veer};
 use crate::prelude::*;
 
 /// Closes in on the player, or circles them at a distance.
-#[behavior(reads = Mind, writes = Heading, on = Attached)]
+#[behavior(peeks = Prey, writes = Heading, on = Attached)]
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Chase {
@@ -22,8 +22,8 @@ impl On<Attached> for Chase {
 }
 
 impl Update for Chase {
-    fn update(&mut self, me: Me<Self>, _: &mut Cx<Self>) {
-        let Some(prey) = me.mind.prey() else { return };
+    fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
+        let Some((_, &Prey(prey))) = cx.targets(cx.entity()).next() else { return };
         let towards = prey.normalize_or_zero();
         me.heading.0 = match prey.length() {
             far if far > self.distance => veer(towards, self.flank),

@@ -1,6 +1,6 @@
 //! Running away when badly hurt.
 
-use super::mind::{Mind, Mood};
+use super::mind::Prey;
 use crate::health::Critical;
 use crate::motion::Heading;
 use crate::prelude::*;
@@ -11,31 +11,35 @@ use crate::prelude::*;
 pub struct Recovered;
 
 // ANCHOR: flee
-/// Runs from the player for a while once its health is critical.
-#[behavior(writes = (Mind, Heading), on = (Critical, Recovered), posts = Recovered)]
+/// Is afraid for a while once its health is critical.
+#[behavior(on = (Critical, Recovered), posts = Recovered, spawns = Definition)]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Flee {
     seconds: f32,
 }
 
 impl On<Critical> for Flee {
-    fn on(&mut self, _: &Critical, me: Me<Self>, cx: &mut Cx<Self>) {
-        me.mind.mood = Mood::Afraid;
+    fn on(&mut self, _: &Critical, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.apply_definition(cx.entity(), "afraid", ());
         cx.post_after(self.seconds, Recovered);
     }
 }
 
 impl On<Recovered> for Flee {
-    fn on(&mut self, _: &Recovered, me: Me<Self>, _: &mut Cx<Self>) {
-        me.mind.mood = Mood::Hunting;
+    fn on(&mut self, _: &Recovered, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.apply_definition(cx.entity(), "hunting", ());
     }
 }
 
-impl Update for Flee {
-    fn update(&mut self, me: Me<Self>, _: &mut Cx<Self>) {
-        if me.mind.mood == Mood::Afraid {
-            me.heading.0 = -me.mind.to_player.normalize_or_zero() * 1.3;
-        }
+/// Runs from the nearest player. An enemy has it only while it is afraid.
+#[behavior(peeks = Prey, writes = Heading)]
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Retreat;
+
+impl Update for Retreat {
+    fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
+        let ways = cx.targets(cx.entity()).map(|(_, Prey(way))| way.normalize_or_zero());
+        me.heading.0 = ways.sum::<Vec2>() * -1.3;
     }
 }
 // ANCHOR_END: flee

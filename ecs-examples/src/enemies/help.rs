@@ -1,6 +1,6 @@
 //! Calling for help, and coming to it.
 
-use super::mind::{Mind, Mood};
+use super::mind::Mood;
 use crate::health::Critical;
 use crate::motion::{Heading, Position};
 use crate::prelude::*;
@@ -25,7 +25,7 @@ impl On<Critical> for CallForHelp {
 }
 
 /// Answers a nearby cry by hunting, and for a moment faster than usual.
-#[behavior(reads = Position, writes = (Mind, Heading), on = CryForHelp)]
+#[behavior(reads = (Position, Mood), writes = Heading, on = CryForHelp, spawns = Definition)]
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Rally {
     earshot: f32,
@@ -35,8 +35,8 @@ pub struct Rally {
 
 impl On<CryForHelp> for Rally {
     fn on(&mut self, cry: &CryForHelp, me: Me<Self>, cx: &mut Cx<Self>) {
-        if me.position.0.distance(cry.at) < self.earshot {
-            me.mind.alert();
+        if me.position.0.distance(cry.at) < self.earshot && *me.mood != Mood::Afraid {
+            cx.apply_definition(cx.entity(), "hunting", ());
             self.hurry_until = cx.time() + 1.5;
         }
     }
@@ -44,7 +44,7 @@ impl On<CryForHelp> for Rally {
 
 impl Update for Rally {
     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
-        if me.mind.mood == Mood::Hunting && cx.time() < self.hurry_until {
+        if cx.time() < self.hurry_until {
             me.heading.0 = me.heading.0.normalize_or_zero() * 1.35;
         }
     }

@@ -1,6 +1,6 @@
 //! What enemies are made of. Each kind is a definition that picks some of these Behaviors.
 //!
-//! They agree through the [`Mind`](mind::Mind) Attribute, and none knows which others are there.
+//! They agree through [`Mood`](mind::Mood) and [`Prey`](mind::Prey), and none knows which others are there.
 
 pub mod attack;
 pub mod charge;

@@ -1,11 +1,10 @@
 //! Wandering, while no player has been noticed.
 
-use super::mind::{Mind, Mood};
 use crate::motion::{FIELD, Heading, Position, scatter};
 use crate::prelude::*;
 
 /// Strolls from one random point to the next.
-#[behavior(reads = (Mind, Position), writes = Heading)]
+#[behavior(reads = Position, writes = Heading)]
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Patrol {
@@ -16,9 +15,6 @@ pub struct Patrol {
 
 impl Update for Patrol {
     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
-        if me.mind.mood != Mood::Calm {
-            return;
-        }
         if cx.time() > self.until || me.position.0.distance(self.goal) < 20.0 {
             self.goal = scatter(cx.rng(), FIELD * 0.9);
             self.until = cx.time() + 4.0;

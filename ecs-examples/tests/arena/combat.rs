@@ -11,8 +11,10 @@ use arena::sprint::Stamina;
 use ecs_core::{Random, Trial};
 
 fn bolt(arena: &mut Arena, at: Vec2, owner: Entity) -> Entity {
-    let parts = (Position(at), Velocity(Vec2::X), Team::Players, Owner(owner));
-    arena.spawn_definition("bolt", parts).unwrap()
+    let parts = (Position(at), Velocity(Vec2::X), Team::Players);
+    let bolt = arena.spawn_definition("bolt", parts).unwrap();
+    arena.link(bolt, owner, Owner).unwrap();
+    bolt
 }
 
 // ANCHOR: trial

@@ -2,12 +2,13 @@ use crate::*;
 use arena::enemies::charge::Warning;
 use arena::enemies::flee::{Flee, Recovered};
 use arena::enemies::help::{CallForHelp, CryForHelp};
-use arena::enemies::mind::{Mind, Mood};
+use arena::enemies::mind::{Mood, Prey};
+use arena::enemies::patrol::Patrol;
 use arena::health::Critical;
 use ecs_core::Trial;
 
 fn mood(arena: &Arena, enemy: Entity) -> Mood {
-    arena.get::<Mind>(enemy).unwrap().mood
+    *arena.get(enemy).unwrap()
 }
 
 #[test]
@@ -19,7 +20,13 @@ fn a_grunt_patrols_then_hunts_and_bites() {
     assert!(place(&arena, grunt).distance(vec2(700.0, 300.0)) > 30.0);
     wait(&mut arena, 9.0);
     assert_eq!(mood(&arena, grunt), Mood::Hunting);
-    assert!(lost(&arena, player) >= 12);
+    assert_eq!(arena.linked::<Prey>(grunt), Some(player));
+    assert!(arena.get::<Patrol>(grunt).is_none() && lost(&arena, player) >= 12);
+
+    arena.despawn(player);
+    wait(&mut arena, STEP);
+    assert_eq!((mood(&arena, grunt), arena.linked::<Prey>(grunt)), (Mood::Calm, None));
+    assert!(arena.get::<Patrol>(grunt).is_some());
 }
 
 #[test]
@@ -45,8 +52,8 @@ fn fleeing_and_calling_for_help_each_work_alone() {
     assert_eq!(mood(&arena, grunt), Mood::Calm);
 
     let mut fleeing = arena.trial_event::<Flee, _>(Some(grunt), Critical);
-    assert_eq!((fleeing.delayed::<Recovered>().len(), fleeing.len()), (1, 1));
-    assert_eq!(mood(&arena, grunt), Mood::Afraid);
+    assert_eq!((fleeing.delayed::<Recovered>().len(), fleeing.len()), (1, 2));
+    assert_eq!(fleeing.inserted(), [(grunt, &Mood::Afraid)]);
 }
 
 #[test]

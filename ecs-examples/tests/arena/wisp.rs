@@ -2,13 +2,13 @@
 
 use crate::program::{assets, command, edit, finish};
 use crate::*;
-use arena::enemies::mind::Mind;
+use arena::enemies::mind::Mood;
 
 #[test]
 fn a_wisp_circles_the_player_and_shoots_with_no_compiled_mind() {
     let (mut arena, player) = empty_field();
     let wisp = put(&mut arena, "wisp", 600.0, 0.0);
-    assert!(arena.get::<Mind>(wisp).is_none());
+    assert!(arena.get::<Mood>(wisp).is_none());
     wait(&mut arena, 3.0);
     let mut quarters = std::collections::BTreeSet::new();
     for _ in 0..48 {

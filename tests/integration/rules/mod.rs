@@ -4,6 +4,7 @@
 mod naive;
 mod real;
 mod script;
+mod topics;
 
 use crate::support::{Dice, Path, logged, mix};
 use ecs_core::prelude::*;

@@ -132,10 +132,10 @@ struct Mods;
 struct Game;
 
 /// A folder of its own, which is removed afterwards.
-struct Folder(std::path::PathBuf);
+pub struct Folder(std::path::PathBuf);
 
 impl Folder {
-    fn new() -> Self {
+    pub fn new() -> Self {
         use std::sync::atomic::{AtomicU32, Ordering};
         static COUNT: AtomicU32 = AtomicU32::new(0);
         let name =
@@ -152,7 +152,7 @@ impl Folder {
     }
 
     /// Writes `files`, and loads all that the folder then has.
-    fn load(
+    pub fn load(
         &self,
         world: &mut impl Definitions,
         files: &[(&str, &str)],

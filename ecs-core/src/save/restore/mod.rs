@@ -16,7 +16,7 @@ use crate::base::dropped::{LastDropped, Refusal, Unmet};
 use crate::base::entity::Entity;
 use crate::base::order;
 use crate::engine::build;
-use crate::engine::drops::MAX_COUNT;
+use crate::engine::drops::{DropKind, MAX_COUNT};
 use crate::engine::limits::Limits;
 use crate::engine::state::State;
 use crate::mail::request::{Op, Origin};
@@ -274,10 +274,7 @@ impl Builder {
         Ok(())
     }
 
-    fn dropped(
-        &self,
-        dropped: &ledger::Dropped,
-    ) -> Option<((u32, Op, Refusal), (u64, Option<LastDropped>))> {
+    fn dropped(&self, dropped: &ledger::Dropped) -> Option<(DropKind, (u64, Option<LastDropped>))> {
         let ledger::Dropped { sender, action, subject, reason, count } = dropped;
         let sender = sender.as_ref().map_or(Some(Origin::HOST.sender), |name| self.find(name))?;
         let subject = if action.has_subject() { self.find(subject.as_ref()?)? } else { 0 };

@@ -6,7 +6,7 @@ use super::pen::{self, ALARM, AMBER, EMBER, Light, MINT, NIGHT, SKY, corners, fi
 use arena::Arena;
 use arena::defence::Shield;
 use arena::enemies::charge::Warning;
-use arena::enemies::mind::{Mind, Mood};
+use arena::enemies::mind::Mood;
 use arena::health::Health;
 use arena::lifetime::Lifetime;
 use arena::look::{Look, Shape};
@@ -191,7 +191,7 @@ impl Body<'_> {
             let color = if health.is_critical() { ALARM } else { self.color };
             pen::line(start, start + width * health.fraction(), 3.5, color);
         }
-        if arena.get::<Mind>(entity).is_some_and(|mind| mind.mood == Mood::Afraid) {
+        if arena.get(entity) == Some(&Mood::Afraid) {
             write("!", at - Vec2::Y * (radius + 18.0), 16.0, 0.5, AMBER);
         }
         if let Some(Warning(line)) = arena.get(entity) {

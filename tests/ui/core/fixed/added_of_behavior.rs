@@ -1,0 +1,16 @@
+use ecs_core::lifecycle::*;
+use ecs_core::prelude::*;
+
+// ANCHOR: fix
+#[attribute]
+struct Burning;
+// ANCHOR_END: fix
+
+#[behavior(on = Added<Burning>)]
+struct Panic;
+
+impl On<Added<Burning>> for Panic {
+    fn on(&mut self, _: &Added<Burning>, _: Me<Self>, _: &mut Cx<Self>) {}
+}
+
+fn main() {}

@@ -1,0 +1,16 @@
+use ecs_core::prelude::*;
+use ecs_core::relations::*;
+
+// ANCHOR: fix
+#[relation]
+struct Targets;
+// ANCHOR_END: fix
+
+#[behavior(on = Linked<Targets>)]
+struct Hunt;
+
+impl On<Linked<Targets>> for Hunt {
+    fn on(&mut self, _: &Linked<Targets>, _: Me<Self>, _: &mut Cx<Self>) {}
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::relations::*;
+
+#[relation(symmetric, acyclic)]
+struct Allied;
+
+fn main() {}

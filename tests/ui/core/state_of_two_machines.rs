@@ -1,0 +1,15 @@
+use ecs_core::prelude::*;
+
+#[attribute]
+enum Task {
+    Idle,
+    Haul,
+}
+
+#[attribute]
+struct Cargo(u32);
+
+#[prefab(state = (Task, Cargo))]
+struct Hauling(Task, Cargo);
+
+fn main() {}

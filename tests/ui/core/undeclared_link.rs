@@ -1,0 +1,16 @@
+use ecs_core::prelude::*;
+use ecs_core::relations::*;
+
+#[relation]
+struct Targets;
+
+#[behavior]
+struct Hunt(Entity);
+
+impl Update for Hunt {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.link(cx.entity(), self.0, Targets);
+    }
+}
+
+fn main() {}

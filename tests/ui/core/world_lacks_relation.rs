@@ -1,0 +1,19 @@
+use ecs_core::prelude::*;
+use ecs_core::relations::*;
+
+#[relation]
+struct Targets;
+
+#[behavior(links = Targets)]
+struct Hunt(Entity);
+
+impl Update for Hunt {
+    fn update(&mut self, _: Me<Self>, cx: &mut Cx<Self>) {
+        cx.link(cx.entity(), self.0, Targets);
+    }
+}
+
+#[world(schedule = Hunt)]
+struct Game;
+
+fn main() {}
