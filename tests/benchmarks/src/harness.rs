@@ -48,6 +48,17 @@ impl Case {
         Self { way: "", subject: Box::new(Parts { state, reset: |_| {}, run, checksum }) }
     }
 
+    /// Times `run`, each time after a `reset` that is not timed.
+    #[cfg(feature = "peers")]
+    pub fn resetting<S: 'static>(
+        state: S,
+        reset: fn(&mut S),
+        run: fn(&mut S),
+        checksum: fn(&mut S) -> u64,
+    ) -> Self {
+        Self { way: "", subject: Box::new(Parts { state, reset, run, checksum }) }
+    }
+
     /// Times `make`, but not the dropping of what it made.
     pub fn fresh<S: 'static>(
         mut make: impl FnMut() -> S + 'static,
@@ -113,7 +124,7 @@ impl Plan {
         Self { operations, runs: (20_000 / operations).max(1) }
     }
 
-    /// For a [`Case::fresh`], whose result must be dropped between runs.
+    /// For a case that is reset between runs, such as a [`Case::fresh`].
     pub fn single(operations: usize) -> Self {
         Self { operations, runs: 1 }
     }

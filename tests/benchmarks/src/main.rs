@@ -17,6 +17,8 @@ mod sections;
 mod store;
 mod suite;
 mod target;
+#[cfg(feature = "peers")]
+mod topics;
 mod vec3;
 
 use std::process::ExitCode;
@@ -29,6 +31,8 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn main() -> ExitCode {
     let mut suite = Suite::new();
     ours::register(&mut suite);
+    #[cfg(feature = "peers")]
+    topics::register(&mut suite);
     sections::register(&mut suite);
 
     let options = Options::parse(std::env::args().skip(1))

@@ -203,14 +203,16 @@ impl Naive {
     }
 
     fn resume_timers(&mut self, target: Entity) {
-        let mut resumed: Vec<_> =
-            self.timers.extract_if(.., |it| it.target == target && it.stopped.is_some()).collect();
-        resumed.sort_by(|a, b| a.due.total_cmp(&b.due));
-        for mut timer in resumed {
+        let is_resumed = |it: &Timer| it.target == target && it.stopped.is_some();
+        // One that does not repeat counts as set anew.
+        let mut anew: Vec<_> =
+            self.timers.extract_if(.., |it| is_resumed(it) && it.period.is_none()).collect();
+        anew.sort_by(|a, b| a.due.total_cmp(&b.due));
+        self.timers.extend(anew);
+        for timer in self.timers.iter_mut().filter(|it| is_resumed(it)) {
             timer.due += self.time - timer.stopped.take().unwrap();
             // One that was overdue waits for the next tick.
             timer.set_at = self.time;
-            self.timers.push(timer);
         }
     }
 
