@@ -24,6 +24,8 @@ mod topics;
 #[cfg(feature = "serde")]
 mod save;
 
+pub mod host;
+
 #[cfg(feature = "definitions")]
 pub mod definitions;
 
@@ -63,7 +65,7 @@ pub use save::{
 #[cfg(feature = "scripts")]
 pub use scripts::{ScriptError, Scripting};
 pub use storage::hierarchy::Children;
-pub use topics::{lifecycle, relations, timers};
+pub use topics::{lifecycle, relations, search, timers};
 pub use world::api::World;
 pub use world::blueprint::{Blueprint, BlueprintEntry, Role};
 pub use world::bundle::{Insert, Spawn};
@@ -133,6 +135,7 @@ pub mod __private {
         PeekedBy, PeeksAt, PostedBy, Posts, SpawnedBy, Spawns, Standalone, Subscribes,
     };
     pub use crate::logic::marked::{Checked, Hooks, Marked, Mut, Plain, Single, Viewed, ViewedMut};
+    pub use crate::logic::searchable::{Entry, Indexed, IsSpatial, Sees};
     pub use crate::logic::staging::{Stage, Stager, TypeList, kind_of};
     pub use crate::logic::views::Peek;
     pub use crate::reflect::descriptor::{Abilities, Ask, Descriptor, Reflect, Unable};

@@ -40,7 +40,9 @@ impl Macro {
     pub fn keys(self) -> &'static [Key] {
         use Key::*;
         match self {
-            Self::Attribute => &[Guarded, Watched, Sparse, On, Posts, Name, Crate],
+            Self::Attribute => {
+                &[Guarded, Watched, Indexed, Spatial, Sparse, On, Posts, Name, Crate]
+            }
             Self::Resource => &[Name, Crate],
             Self::Event => &[Game, Name, Crate],
             Self::Behavior => &[
@@ -109,6 +111,8 @@ pub enum Key {
     DespawnWithTarget,
     Guarded,
     Watched,
+    Indexed,
+    Spatial,
     Sparse,
     Game,
     Name,
@@ -183,6 +187,11 @@ impl Args {
 
     pub fn flag(&self, key: Key) -> Option<&Ident> {
         self.flags.iter().find(|flag| flag.0 == key).map(|flag| &flag.1)
+    }
+
+    /// The first flag for which an Attribute is written through a handle.
+    pub fn handle_flag(&self) -> Option<&Ident> {
+        [Key::Guarded, Key::Watched, Key::Indexed].into_iter().find_map(|key| self.flag(key))
     }
 
     /// The path to `ecs_core`.

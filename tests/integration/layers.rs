@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The folders of `ecs-core/src`, in order. The book's map of the source says what each is for.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "base",
     "storage",
     "mail",
@@ -15,6 +15,7 @@ const LAYERS: [&str; 12] = [
     "world",
     "topics",
     "save",
+    "host",
     "definitions",
     "scripts",
 ];

@@ -22,6 +22,7 @@ mod rules;
 mod saves;
 mod schedules;
 mod scripts;
+mod search;
 mod shapes;
 mod situations;
 mod soundness;

@@ -1,5 +1,6 @@
 //! Plain values that every other layer uses.
 
+pub(crate) mod data;
 pub(crate) mod dropped;
 pub(crate) mod entity;
 pub(crate) mod error;

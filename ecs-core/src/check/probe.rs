@@ -12,6 +12,7 @@ use crate::logic::builtin::{Attached, Changed, Detached};
 use crate::logic::declared::{Despawns, Disables, IsGuarded, Parents};
 use crate::logic::marked::Marked;
 use crate::logic::roles::Logic;
+use crate::logic::searchable::{Indexed, IsSpatial};
 use crate::logic::staging::{Stage, Stager, TypeList};
 use std::cell::{Cell, LazyCell, OnceCell, RefCell, UnsafeCell};
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
@@ -37,6 +38,8 @@ pub trait Otherwise<T: ?Sized> {
     const IS_UNIT: bool = false;
     const IS_LOGIC: Option<&'static str> = None;
     const IS_GUARDED: Option<&'static str> = None;
+    const IS_SPATIAL: Option<&'static str> = None;
+    const IS_INDEXED: Option<&'static str> = None;
     const DESPAWNS: Option<&'static str> = None;
     const PARENTS: Option<&'static str> = None;
     const DISABLES: Option<&'static str> = None;
@@ -83,6 +86,8 @@ macro_rules! rights {
 rights! {
     IS_LOGIC: Logic = "move the logic into a `#[behavior]`",
     IS_GUARDED: IsGuarded = "write `#[attribute(guarded)]`",
+    IS_SPATIAL: IsSpatial = "write `#[attribute(spatial)]`",
+    IS_INDEXED: Indexed = "write `#[attribute(indexed)]`",
     DESPAWNS: Despawns = "declare `despawns` on a Behavior or System",
     PARENTS: Parents = "declare `parents` on a Behavior or System",
     DISABLES: Disables = "declare `disables` on a Behavior or System",

@@ -10,7 +10,7 @@ use super::sources::Sources;
 use crate::base::entity::Entity;
 use crate::base::hash::Map;
 use crate::base::order;
-use crate::engine::hooks::{Extension, Install};
+use crate::engine::hooks::{Description, Extension, Install};
 use crate::engine::state::State;
 use crate::mail::terms::{Part, Terms};
 use crate::storage::entities::Entities;
@@ -193,6 +193,12 @@ impl Extension for DefinitionsExtension {
         {
             into.replace(&from.library);
         }
+    }
+
+    fn describe(&self, state: &State, entity: Entity, description: &mut Description) {
+        let plan = Self::known(state, super::lineage::spawned_as(state, entity));
+        description.definition = plan.map(|plan| plan.definition.name());
+        description.carriers.push(self.lineage);
     }
 
     fn brings_children(&self, state: &mut State, parts: &[u32]) -> bool {

@@ -12,6 +12,7 @@ use crate::storage::column::{Column, UntypedColumn};
 use crate::storage::entities::Entities;
 use crate::storage::mask::Mask;
 use crate::storage::source::{Optional, Peeked, SOLE, Sealed, Shared, Source, Unique};
+use crate::storage::value::Stored;
 use std::any::TypeId;
 use std::marker::PhantomData;
 
@@ -26,12 +27,14 @@ pub struct Claim {
     pub(crate) optional: bool,
     /// Whether a write can lead to a request.
     pub(crate) hooked: bool,
+    pub(crate) tracked: bool,
 }
 
 impl Claim {
     pub(crate) const fn of<T: Marked>(write: bool, whole: bool, optional: bool) -> Self {
         let (single, hooked) = (T::FACTS.sort.is_single(), write && T::HOOKS.copy.is_some());
-        Self { ty: TypeId::of::<T>(), write, whole: whole || single, single, optional, hooked }
+        let (ty, tracked) = (TypeId::of::<T>(), T::TRACKED);
+        Self { ty, write, whole: whole || single, single, optional, hooked, tracked }
     }
 }
 

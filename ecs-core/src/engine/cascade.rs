@@ -352,6 +352,7 @@ pub(crate) fn drop_all_requests(state: &mut State) {
     state.chain.finish();
     state.chain.waited_since = None;
     state.despawns.clear();
+    state.end_lending();
     state.timers.forget_cancelled();
     state.entities.clock.dt = 0.0;
     for promised in state.queue().take_requests().iter().filter_map(Request::promise) {

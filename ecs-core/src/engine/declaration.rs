@@ -8,6 +8,7 @@ use crate::logic::cx::Cx;
 use crate::logic::guarded::write;
 use crate::logic::marked::{Marked, constrain};
 use crate::logic::outbox::Outlet;
+use crate::logic::searchable::{Keys, Points};
 use crate::storage::value::{ValueMut, ValueType};
 use crate::storage::values::Values;
 
@@ -19,10 +20,12 @@ pub(crate) struct Declaration {
     pub(super) name: TypeName,
     pub(crate) sort: Sort,
     pub(crate) value: ValueType,
-    /// For an Attribute that is guarded or watched.
+    /// For an Attribute that is guarded, watched or indexed.
     pub(crate) guard: Option<GuardCalls>,
     pub(super) is_watched: bool,
     pub(super) start: Option<Start>,
+    pub(super) points: Option<Points>,
+    pub(super) keys: Option<Keys>,
     pub(super) wiring: fn() -> &'static Wiring,
 }
 
@@ -79,6 +82,8 @@ impl Declaration {
                 None if T::UNIT.is_some() => Some(T::push_unit),
                 default => default,
             },
+            points: T::HOOKS.points,
+            keys: T::HOOKS.keys,
             wiring,
         }
     }

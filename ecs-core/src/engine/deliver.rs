@@ -61,12 +61,12 @@ impl Subscribers {
         self.prefetched = columns.filter(|&index| types[index as usize].lies_in_cells()).collect();
     }
 
-    /// The handler, if one compiled type hears the event, without shadows, and nobody else does.
+    /// The handler, if one compiled type hears the event, without chores, and nobody else does.
     #[inline]
     fn sole(&self) -> Option<&Listener> {
         match &*self.list {
             [Subscriber { intercepts: false, call: Call::Compiled(it), .. }] if !self.is_output => {
-                Some(it).filter(|it| !it.is_shadowed())
+                Some(it).filter(|it| !it.has_chores())
             }
             _ => None,
         }
@@ -184,7 +184,7 @@ fn deliver_stretch(state: &mut State, op: Op, listener: &Listener) -> (usize, Op
     for header in unsafe { &*headers }.iter().rev().take(most.min(values.steps())) {
         let is_due = |target: &Entity| header.op == op && env.entities.is_enabled(*target);
         let Some(target) = header.target.filter(is_due) else { break };
-        // SAFETY: a sole listener is of this world and of the channel of `op`, and is not shadowed.
+        // SAFETY: a sole listener is of this world and of the channel of `op`, and has no chores.
         // `state` is borrowed exclusively, and nothing moves or touches the committed values of `op`.
         unsafe { listener.call_in(&env, values.next(), Some(target)) };
         done += 1;

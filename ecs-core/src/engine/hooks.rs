@@ -8,6 +8,7 @@
 use super::registry::Registry;
 use super::state::State;
 pub(crate) use super::turn::Heard;
+use crate::base::data::Data;
 use crate::base::dropped::{Dropped, Refusal, Unmet};
 use crate::base::entity::Entity;
 use crate::base::error::RunawayLink;
@@ -15,6 +16,7 @@ use crate::logic::builtin::DetachReason;
 use crate::mail::request::Request;
 use crate::mail::terms::{Part, Terms};
 use crate::storage::type_map::TypeMap;
+use crate::storage::value::ValueRef;
 use std::any::Any;
 use std::borrow::Cow;
 
@@ -37,6 +39,16 @@ pub(crate) struct Requirer {
     /// The listed type that it is counted under.
     pub(crate) index: u32,
     pub(crate) name: Cow<'static, str>,
+}
+
+/// What extensions know of one entity, for people.
+#[derive(Default)]
+pub(crate) struct Description {
+    pub(crate) definition: Option<&'static str>,
+    /// The listed types that only carry what is described here.
+    pub(crate) carriers: Vec<u32>,
+    /// Its foreign parts: the name of each, whether it is a Behavior, and its fields.
+    pub(crate) parts: Vec<(String, bool, Data)>,
 }
 
 /// What a topic adds to every world of one type. [`Registry::extension`] finds it again.
@@ -93,6 +105,14 @@ pub(crate) trait Extension: Any + Send + Sync {
         _parts: &[u32],
         _applies: bool,
     ) -> Option<&'static str> {
+        None
+    }
+
+    /// Adds what it knows of the live `entity`.
+    fn describe(&self, _: &State, _: Entity, _: &mut Description) {}
+
+    /// The name and the fields of the foreign event that `event` carries, if it carries one.
+    fn describe_event(&self, _: &State, _event: ValueRef<'_>) -> Option<(String, Data)> {
         None
     }
 

@@ -18,6 +18,7 @@ pub enum Happening {
     Linked,
     Unlinked,
     LinkRefused,
+    Imported,
 }
 
 /// Why a link was cut.

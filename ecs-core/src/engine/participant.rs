@@ -22,6 +22,11 @@ struct Participant {
     indices: Box<[u32]>,
     /// The columns that it both writes and peeks at.
     shadowed: Box<[u32]>,
+    /// The tracked columns that it writes.
+    lent: Box<[u32]>,
+    is_system: bool,
+    /// Whether it has any of those two, and so has to `prepare`.
+    has_chores: bool,
 }
 
 impl Participant {
@@ -43,14 +48,20 @@ impl Participant {
             shadowed.is_empty() || !own.single && shadowed.iter().all(|claim| !claim.whole),
             "a type that peeks at what it writes must write it on its own entity"
         );
+        let lent = held().filter(|claim| claim.write && claim.tracked);
+        let lent: Box<[_]> = lent.map(|claim| index_of(claim.ty)).collect();
         Self {
+            has_chores: shadowed.len() + lent.len() != 0,
+            lent,
+            is_system: own.single,
             indices: held().chain(&peeks).map(|claim| index_of(claim.ty)).collect(),
             shadowed: shadowed.into_iter().map(|claim| index_of(claim.ty)).collect(),
         }
     }
 
-    /// Copies to their shadows the values that a turn on `target`, or on every entity, can write.
-    fn copy_peeked(&self, columns: &mut [UntypedColumn], target: Option<Entity>) {
+    /// Keeps the values that a turn on `target`, or on every entity, can both write and look at.
+    fn prepare(&self, columns: &mut [UntypedColumn], target: Option<Entity>) {
+        self.lent.iter().for_each(|&index| columns[index as usize].begin_lending(self.is_system));
         for &index in &self.shadowed {
             let [own, written] = [self.indices[0], index].map(|index| index as usize);
             let [own, written] = columns.get_disjoint_mut([own, written]).expect("`new` checked");
@@ -66,7 +77,8 @@ impl Participant {
         }
     }
 
-    fn drop_peeked(&self, columns: &mut [UntypedColumn], target: Option<Entity>) {
+    fn tidy(&self, columns: &mut [UntypedColumn], target: Option<Entity>) {
+        self.lent.iter().for_each(|&index| columns[index as usize].end_lending());
         for &index in &self.shadowed {
             columns[index as usize].clear_shadow(target.map(Entity::slot));
         }
@@ -117,24 +129,24 @@ impl Step {
         self.local && !self.hooked
     }
 
-    /// Whether it peeks at something that it writes.
+    /// Whether it writes something that it peeks at, or that is tracked.
     #[inline]
-    pub(super) fn is_shadowed(&self) -> bool {
-        !self.participant.shadowed.is_empty()
+    pub(super) fn has_chores(&self) -> bool {
+        self.participant.has_chores
     }
 
-    pub(super) fn copy_peeked(&self, columns: &mut [UntypedColumn]) {
-        self.participant.copy_peeked(columns, None);
+    pub(super) fn prepare(&self, columns: &mut [UntypedColumn]) {
+        self.participant.prepare(columns, None);
     }
 
-    pub(super) fn drop_peeked(&self, columns: &mut [UntypedColumn]) {
-        self.participant.drop_peeked(columns, None);
+    pub(super) fn tidy(&self, columns: &mut [UntypedColumn]) {
+        self.participant.tidy(columns, None);
     }
 
     /// Runs it on `stretch`, or without one on every slot.
     ///
     /// # Safety
-    /// `env` is of its world, and `copy_peeked` has run. Nothing else uses the columns meanwhile,
+    /// `env` is of its world, and `prepare` has run. Nothing else uses the columns meanwhile,
     /// except this step on other slots if it is splittable, or fusable steps on other slots if it
     /// is one.
     #[inline(always)]
@@ -161,10 +173,10 @@ impl Listener {
         }
     }
 
-    /// Whether it peeks at something that it writes.
+    /// Whether it writes something that it peeks at, or that is tracked.
     #[inline(always)]
-    pub(super) fn is_shadowed(&self) -> bool {
-        !self.participant.shadowed.is_empty()
+    pub(super) fn has_chores(&self) -> bool {
+        self.participant.has_chores
     }
 
     /// The columns that a call may touch.
@@ -184,16 +196,16 @@ impl Listener {
     ) -> Heard {
         // SAFETY: the caller's promise, and `state` is borrowed exclusively.
         unsafe {
-            if self.is_shadowed() {
-                return self.call_shadowed(state, event, target);
+            if self.has_chores() {
+                return self.call_with_chores(state, event, target);
             }
             self.call_in(&state.env(), event, target)
         }
     }
 
     /// # Safety
-    /// As for `call`. Nothing else uses the columns of `env` meanwhile, and if it is shadowed, the
-    /// slots to be visited have been copied.
+    /// As for `call`. Nothing else uses the columns of `env` meanwhile, and if it has chores, it has
+    /// been prepared.
     #[inline(always)]
     pub(super) unsafe fn call_in(
         &self,
@@ -208,17 +220,17 @@ impl Listener {
     /// # Safety
     /// As for `call`.
     #[inline(never)]
-    unsafe fn call_shadowed(
+    unsafe fn call_with_chores(
         &self,
         state: &mut State,
         event: *mut u8,
         target: Option<Entity>,
     ) -> Heard {
         let visited = target.filter(|_| !self.everyone);
-        self.participant.copy_peeked(&mut state.columns, visited);
-        // SAFETY: as in `call`, and the slots to be visited have been copied.
+        self.participant.prepare(&mut state.columns, visited);
+        // SAFETY: as in `call`, and it has been prepared.
         let heard = unsafe { self.call_in(&state.env(), event, target) };
-        self.participant.drop_peeked(&mut state.columns, visited);
+        self.participant.tidy(&mut state.columns, visited);
         heard
     }
 }

@@ -17,6 +17,7 @@ use crate::base::facts::Sort;
 use crate::base::hash::{Map, name_key};
 use crate::logic::builtin::{Attached, Detached};
 use crate::logic::outbox::{Outbox, PrefabPort, Sender};
+use crate::logic::searchable::{Keys, Points};
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::{Action, Op};
 use crate::mail::terms::Terms;
@@ -34,6 +35,10 @@ pub(crate) struct Entry {
     value: &'static ValueType,
     pub(crate) guard: Option<GuardCalls>,
     pub(crate) start: Option<Start>,
+    /// For a `spatial` Attribute.
+    pub(crate) points: Option<Points>,
+    /// For an `indexed` one.
+    pub(crate) keys: Option<Keys>,
     /// Those who hear it, if it is an event, or its `Changed`, if it is watched.
     pub(crate) subscribers: Option<Subscribers>,
     pub(crate) attached: Option<Lifecycle<Attached>>,
@@ -90,8 +95,17 @@ impl Uses {
 
 impl Entry {
     fn new(index: u32, declaration: &'static Declaration) -> Self {
-        let Declaration { name, sort, ref value, guard, is_watched, start, wiring: _ } =
-            *declaration;
+        let Declaration {
+            name,
+            sort,
+            ref value,
+            guard,
+            is_watched,
+            start,
+            points,
+            keys,
+            wiring: _,
+        } = *declaration;
         let action = if sort.is_event() { Some(Action::Event) } else { None };
         let action = action.or(is_watched.then_some(Action::Changed));
         let stable = stable_name(name);
@@ -103,6 +117,8 @@ impl Entry {
             value,
             guard,
             start,
+            points,
+            keys,
             subscribers: action.map(|action| Subscribers::new(Op::new(action, index))),
             attached: None,
             detached: None,
@@ -227,6 +243,7 @@ impl Registry {
         });
         let sender = Sender {
             name_key: name_key(self.entry(index).name),
+            accessed: claims.iter().map(|claim| index_of(claim.ty)).collect(),
             ports: ports.iter().map(|port| index_of(port.ty)).collect(),
             prefabs: prefabs.collect(),
         };

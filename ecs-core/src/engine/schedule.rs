@@ -78,6 +78,8 @@ struct Batch {
     open: bool,
     /// Only if all steps are splittable.
     threadable: bool,
+    /// Whether any step has.
+    has_chores: bool,
     /// Its place among the stages of all schedules.
     #[cfg_attr(not(feature = "parallel"), allow(dead_code))]
     id: usize,
@@ -111,13 +113,15 @@ impl Schedule {
             let open = step.is_fusable() && quiet;
             match stages.last_mut() {
                 Some(Stage::Batch(last)) if last.open && open && last.steps.len() < MOST_FUSED => {
+                    last.has_chores |= step.has_chores();
                     last.steps.push((step, salt));
                 }
                 _ => {
                     // A step that spawns reserves slots.
                     let threadable = step.is_splittable() && entry.uses.spawns.is_empty();
+                    let has_chores = step.has_chores();
                     let (steps, id) = (vec![(step, salt)], first_id + stages.len());
-                    stages.push(Stage::Batch(Batch { steps, open, threadable, id }));
+                    stages.push(Stage::Batch(Batch { steps, open, threadable, has_chores, id }));
                 }
             }
         }
@@ -159,7 +163,7 @@ impl Job<'_> {
     }
 
     /// # Safety
-    /// `env` is of its world, what it peeks at has been copied, and nothing else uses the columns.
+    /// `env` is of its world, its steps are prepared, and nothing else uses the columns.
     #[inline(always)]
     pub(super) unsafe fn run(&self, env: &Env<'_>) {
         // SAFETY: the caller's promise.
@@ -174,7 +178,7 @@ impl Job<'_> {
     }
 
     /// # Safety
-    /// `env` is of its world, what it peeks at has been copied, and nothing else uses the columns,
+    /// `env` is of its world, its steps are prepared, and nothing else uses the columns,
     /// except this job on other slots if its batch is `threadable`.
     pub(super) unsafe fn run_on(&self, env: &Env<'_>, slots: Range<u32>) {
         // For each step, the pages that it has yet to do.
@@ -282,22 +286,20 @@ fn run_steps(state: &mut State, batch: &Batch, steps: &[(Step, u64)], repeat: u6
         return;
     }
     let job = Job { steps, serial, repeat, blockwise: steps.len() > 1 && calls >= FUSE_FROM };
-    // A step that peeks is not fusable, so it is alone.
-    let shadowed = Some(&steps[0].0).filter(|step| step.is_shadowed());
-    if let Some(step) = shadowed {
-        step.copy_peeked(&mut state.columns);
+    if batch.has_chores {
+        steps.iter().for_each(|(step, _)| step.prepare(&mut state.columns));
     }
     match batch.threadable {
-        // SAFETY: the batch is threadable, and what it peeks at has been copied.
+        // SAFETY: the batch is threadable, and its steps are prepared.
         #[cfg(feature = "parallel")]
         true if state.scheduler.threads.may_help(batch.id, calls) => unsafe {
             super::threads::run_paced(state, &job, batch.id, calls)
         },
-        // SAFETY: `state` is borrowed exclusively, and what the batch peeks at has been copied.
+        // SAFETY: `state` is borrowed exclusively, and the steps are prepared.
         _ => unsafe { job.run(&state.env()) },
     }
-    if let Some(step) = shadowed {
-        step.drop_peeked(&mut state.columns);
+    if batch.has_chores {
+        steps.iter().for_each(|(step, _)| step.tidy(&mut state.columns));
     }
 }
 
@@ -310,8 +312,8 @@ pub(crate) fn run_step_on(state: &mut State, index: u32, slot: u32) {
     let (serial, (page, place)) = (state.entities.clock.passes, split(slot));
     let pass = Pass { serial, salt: salt(registry.schedules[0].name, 0) };
     let stretch = Stretch { pages: &[page], places: &Mask::run(place, 1) };
-    step.copy_peeked(&mut state.columns);
-    // SAFETY: the step is of this world, `state` is borrowed exclusively, and the copy is made.
+    step.prepare(&mut state.columns);
+    // SAFETY: the step is of this world, `state` is borrowed exclusively, and it is prepared.
     unsafe { step.run(&state.env(), pass, Some(&stretch)) };
-    step.drop_peeked(&mut state.columns);
+    step.tidy(&mut state.columns);
 }

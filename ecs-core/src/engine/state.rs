@@ -128,6 +128,11 @@ impl State {
         }
     }
 
+    /// Ends a turn that a panic has cut short, as far as indexes are concerned.
+    pub(crate) fn end_lending(&mut self) {
+        self.columns.iter_mut().for_each(UntypedColumn::end_lending);
+    }
+
     /// Which slots have the type `index`.
     #[inline]
     pub(crate) fn presence(&self, index: u32) -> &Presence {

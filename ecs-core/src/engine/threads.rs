@@ -151,7 +151,7 @@ impl Threads {
 /// Runs `job`, on threads if that has been faster.
 ///
 /// # Safety
-/// The job is of this world, its batch is threadable, and what it peeks at has been copied.
+/// The job is of this world, its batch is threadable, and its steps are prepared.
 #[inline(never)]
 pub(super) unsafe fn run_paced(state: &mut State, job: &Job<'_>, batch: usize, calls: usize) {
     let threads = &mut state.scheduler.threads;

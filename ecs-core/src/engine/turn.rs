@@ -45,7 +45,8 @@ impl<'a, B: Marked, A: Access> Turn<'a, B, A> {
     ///
     /// For `'a`, nothing else writes what the type reads or peeks at, or touches what it writes, at
     /// the slots to be visited. What it peeks at and writes has been copied to its column's shadow
-    /// for those slots, and is not written through a view.
+    /// for those slots, and is not written through a view. Each tracked column that it writes has
+    /// been told that it is lent.
     #[inline(always)]
     unsafe fn new<K: Peeking>(env: Env<'a>, indices: *const u32, pass: Option<Pass>) -> Self
     where
@@ -57,7 +58,11 @@ impl<'a, B: Marked, A: Access> Turn<'a, B, A> {
             let (own, outlet) = columns.next::<B>();
             let sources = (Handles(&env.entities.slots), Unique::new(own), A::source(&mut columns));
             let peeks = B::peeks(K::peeks::<A>(&mut columns));
-            Self { sources, cx: Cx::new(outlet, Some(peeks), pass, None) }
+            let mut cx = Cx::new(outlet, Some(peeks), pass, None);
+            if const { B::FACTS.sort.is_single() } {
+                cx.columns = env.columns;
+            }
+            Self { sources, cx }
         }
     }
 

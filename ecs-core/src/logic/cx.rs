@@ -16,6 +16,7 @@ use crate::base::random::Random;
 use crate::mail::request::{Action, Op, Origin, Task};
 use crate::mail::terms::Terms;
 use crate::mail::timers::Timer;
+use crate::storage::column::UntypedColumn;
 use crate::storage::hierarchy::Children;
 use std::fmt;
 
@@ -37,6 +38,8 @@ pub struct Pass {
 pub struct Cx<'a, B: Marked> {
     pub(crate) outlet: Outlet<'a>,
     peeks: Option<B::Peeks<'a>>,
+    /// In a System's turn, all the world's. Their values may be being written.
+    pub(crate) columns: &'a [UntypedColumn],
     pass: Option<Pass>,
     /// The own entity, or for a System the target of the local event in hand.
     entity: Option<Entity>,
@@ -52,7 +55,7 @@ impl<'a, B: Marked> Cx<'a, B> {
         pass: Option<Pass>,
         entity: Option<Entity>,
     ) -> Self {
-        Self { outlet, peeks, pass, entity, random: None, timers_set: 0 }
+        Self { outlet, peeks, columns: &[], pass, entity, random: None, timers_set: 0 }
     }
 
     /// Starts the next call.
@@ -114,6 +117,13 @@ impl<'a, B: Marked> Cx<'a, B> {
     #[inline(always)]
     pub(crate) fn peeked<T: PeekedBy<B>>(&self) -> Option<Peek<'a, T>> {
         self.peeks.as_ref().map(T::peek)
+    }
+
+    /// The column of the entry `at` of a System's `reads` and `writes`.
+    #[inline(always)]
+    pub(super) fn viewed(&self, at: usize) -> &'a UntypedColumn {
+        let Outlet { outbox, sender, .. } = self.outlet;
+        &self.columns[outbox.senders[sender as usize].accessed[at] as usize]
     }
 
     pub(crate) fn schedule<E: PostedBy<B>>(

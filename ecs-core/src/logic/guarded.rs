@@ -8,7 +8,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-/// Write access to an Attribute that is `guarded` or `watched`.
+/// Write access to an Attribute that is `guarded`, `watched` or `indexed`.
 ///
 /// It dereferences to `&T`. A write goes through [`modify`](Self::modify) or [`set`](Self::set),
 /// and is followed by the guard's `constrain`, its `notify`, and [`Changed<T>`](crate::Changed).
@@ -63,7 +63,7 @@ pub(crate) fn write<'a, T: Marked, R>(
     change: impl FnOnce(&mut T, &mut Cx<'a, T>) -> R,
 ) -> R {
     // In a `const`, so that even an unoptimised build has none of the rest for a plain type.
-    if const { T::HOOKS.copy.is_none() } {
+    if const { T::HOOKS.copy.is_none() || T::HOOKS.notify.is_none() && T::HOOKS.equal.is_none() } {
         return change(value, cx);
     }
     let copy = T::HOOKS.copy.expect("checked above");

@@ -5,6 +5,7 @@ use super::Guard;
 use super::cx::Cx;
 use super::guarded::Guarded;
 use super::outbox::Outlet;
+use super::searchable::{Hashable, Keys, Points, Spatial};
 use super::views::{View, ViewMut};
 use crate::base::entity::Entity;
 use crate::base::facts::{Facts, Known, PartFacts};
@@ -39,6 +40,7 @@ pub trait Marked: Known + Sized + 'static {
 
 impl<T: Marked> Stored for T {
     const BOXED: bool = T::FACTS.boxed;
+    const TRACKED: bool = T::HOOKS.points.is_some() || T::HOOKS.keys.is_some();
 }
 
 impl PartFacts {
@@ -49,16 +51,19 @@ impl PartFacts {
 
 type Notify<T> = fn(&T, &T, &mut Cx<'_, T>);
 
-/// What runs around a write. These are constants, so the calls compile to direct ones or to nothing.
+/// What runs around a write, and for a look-up. These are constants, so the calls compile to direct ones or to nothing.
 pub struct Hooks<T: Marked> {
     pub(crate) copy: Option<fn(&T) -> T>,
     pub(crate) constrain: Option<fn(&mut T)>,
     pub(crate) notify: Option<Notify<T>>,
     pub(crate) equal: Option<fn(&T, &T) -> bool>,
+    pub(crate) points: Option<Points>,
+    pub(crate) keys: Option<Keys>,
 }
 
 impl<T: Marked> Hooks<T> {
-    pub const NONE: Self = Self { copy: None, constrain: None, notify: None, equal: None };
+    pub const NONE: Self =
+        Self { copy: None, constrain: None, notify: None, equal: None, points: None, keys: None };
 
     pub const fn copied(self) -> Self
     where
@@ -79,6 +84,20 @@ impl<T: Marked> Hooks<T> {
         T: PartialEq,
     {
         Self { equal: Some(T::eq), ..self }
+    }
+
+    pub const fn spatial(self) -> Self
+    where
+        T: Spatial,
+    {
+        Self { points: Some(Points::of::<T>()), ..self }
+    }
+
+    pub const fn indexed(self) -> Self
+    where
+        T: Hashable,
+    {
+        Self { keys: Some(Keys::of::<T>()), ..self }
     }
 }
 
@@ -118,7 +137,7 @@ pub trait Category: sealed::Sealed + 'static {
 
 /// Belongs to an entity, and can be written freely.
 pub enum Plain {}
-/// Belongs to an entity, and is guarded or watched.
+/// Belongs to an entity, and is guarded, watched or indexed.
 pub enum Checked {}
 /// Belongs to the world: a resource, a System or a game-level event.
 pub enum Single {}

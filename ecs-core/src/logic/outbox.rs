@@ -18,6 +18,8 @@ pub(crate) struct Sender {
     pub(crate) name_key: u64,
     /// The index of each entry of its `posts` and `inserts`. An entry's place here is its *port*.
     pub(crate) ports: Box<[u32]>,
+    /// The index of each entry of its `reads` and `writes`.
+    pub(crate) accessed: Box<[u32]>,
     /// Each entry of its `spawns`.
     pub(crate) prefabs: Box<[PrefabPort]>,
 }
@@ -43,14 +45,16 @@ pub struct Outbox {
     pub(crate) timers_set: Cell<u64>,
     /// The definition that each type has last asked for in vain. It only serves to name a drop.
     pub(crate) undefined: RefCell<Map<u32, String>>,
+    /// Memory that the last search for pairs has left for the next.
+    pub(crate) spare: Cell<Option<Box<dyn Any + Send>>>,
     /// By index.
     pub(crate) senders: &'static [Sender],
 }
 
 impl Outbox {
     pub(crate) fn new(queue: RequestQueue, senders: &'static [Sender]) -> Self {
-        let (allocator, rolls, timers_set, undefined) = Default::default();
-        Self { queue: RefCell::new(queue), allocator, rolls, timers_set, undefined, senders }
+        let (allocator, rolls, timers_set, undefined, spare) = Default::default();
+        Self { queue: RefCell::new(queue), allocator, rolls, timers_set, undefined, spare, senders }
     }
 
     pub(crate) fn next_timer(&self) -> Timer {

@@ -17,7 +17,7 @@ pub trait Component: Marked {}
 )]
 pub trait Attribute: Component {}
 
-/// An Attribute that is neither `guarded` nor `watched`, and so can be borrowed as `&mut`.
+/// An Attribute that is not `guarded`, `watched` or `indexed`, and so can be borrowed as `&mut`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be borrowed as `&mut`, because it is not a plain Attribute",
     label = "this would go round a guard, a watcher or a Behavior's privacy",

@@ -8,6 +8,7 @@ use super::outbox::Outlet;
 use super::roles::Component;
 use crate::base::entity::Entity;
 use crate::base::tuples::{copy, for_tuples};
+use crate::storage::column::tracking::Searched;
 use crate::storage::column::{CellPtr, Column};
 use crate::storage::entities::Entities;
 use crate::storage::mask::Mask;
@@ -107,7 +108,7 @@ impl<'a, T: Marked> Source<'a> for Written<'a, T> {
 
 /// Every entity's `T`, as a System that `writes` it sees them.
 ///
-/// It lends `&mut T`, or a [`Guarded<T>`](crate::Guarded) if `T` is guarded or watched.
+/// It lends `&mut T`, or a [`Guarded<T>`](crate::Guarded) if `T` is guarded, watched or indexed.
 pub struct ViewMut<'a, T: Marked> {
     /// Nothing else touches the column's values during `'a`.
     pub(crate) source: Written<'a, T>,
@@ -293,6 +294,12 @@ impl<'a, T: Marked> Peek<'a, T> {
     pub(crate) fn get(self, entity: Entity) -> Option<&'a T> {
         // SAFETY: the type's invariant.
         unsafe { self.0.one(entity) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn searched(self) -> Searched<'a> {
+        let column = self.0.column.untyped();
+        if self.1 { Searched::shadowed(column) } else { Searched::unwritten(column) }
     }
 
     /// The whole column, unless the turn writes it.

@@ -2,12 +2,14 @@
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
 use super::serde_calls::{Copying, Reading, Writing};
+use crate::base::data::Data;
 use crate::engine::declaration::{Declaration, Declared, Start};
 use crate::engine::hooks::Extension;
 use crate::engine::registry::Registry;
 use crate::engine::wiring::Wiring;
 use crate::logic::marked::Marked;
-use crate::storage::value::{Stored, ValueType};
+use crate::storage::value::{Stored, ValueRef, ValueType};
+use std::fmt;
 use std::marker::PhantomData;
 
 /// A type's name and role, and its functions. Each function checks the type of what it is given.
@@ -18,7 +20,19 @@ pub struct Descriptor {
     pub(crate) writing: Option<Writing>,
     pub(crate) reading: Option<Reading>,
     pub(crate) copying: Option<Copying>,
+    pub(crate) debug: Option<Debugging>,
 }
+
+pub type Debugging = fn(ValueRef<'_>, &mut fmt::Formatter<'_>) -> fmt::Result;
+
+/// As a method of the type, this is compiled with its own module.
+trait Debugged: fmt::Debug + Sized + 'static {
+    fn debug_erased(value: ValueRef<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        value.get::<Self>().fmt(f)
+    }
+}
+
+impl<T: fmt::Debug + 'static> Debugged for T {}
 
 /// Implemented by the macro on each stored type that is not generic.
 pub trait Reflect {
@@ -33,6 +47,7 @@ pub struct Abilities {
     pub writing: Option<Writing>,
     pub reading: Option<Reading>,
     pub copying: Option<Copying>,
+    pub debug: Option<Debugging>,
 }
 
 /// Stands in for a type that is not `Send` and `Sync`, and that no world can therefore list.
@@ -49,7 +64,17 @@ impl Descriptor {
             _ => ValueType::of::<Unlistable>(),
         };
         let declaration = Declaration::new::<T>(value, can.default, wiring);
-        Self { declaration, writing: can.writing, reading: can.reading, copying: can.copying }
+        let Abilities { writing, reading, copying, debug, .. } = can;
+        Self { declaration, writing, reading, copying, debug }
+    }
+
+    /// `value`, which is of this type, as data, if it can be written so.
+    #[cfg_attr(not(feature = "serde"), allow(unused_variables))]
+    pub(crate) fn data(&self, value: ValueRef<'_>) -> Option<Data> {
+        #[cfg(feature = "serde")]
+        return super::tree::Tree::of((self.writing?.view)(value)).ok().map(|it| it.into_data());
+        #[cfg(not(feature = "serde"))]
+        None
     }
 }
 
@@ -66,6 +91,7 @@ pub trait Unable {
     const WRITING: Option<Writing> = None;
     const READING: Option<Reading> = None;
     const COPYING: Option<Copying> = None;
+    const DEBUG: Option<Debugging> = None;
 }
 
 impl<T: ?Sized> Unable for Ask<T> {}
@@ -84,6 +110,10 @@ impl<T: Marked + Send + Sync + Clone> Ask<T> {
 
 impl<T: Marked + Send + Sync + Copy> Ask<T> {
     pub const COPY: Option<ValueType> = Some(ValueType::copyable::<T>());
+}
+
+impl<T: Marked + fmt::Debug> Ask<T> {
+    pub const DEBUG: Option<Debugging> = Some(T::debug_erased);
 }
 
 impl<T: Marked + Default> Ask<T> {

@@ -1,13 +1,14 @@
 //! serde for the library's types that users keep in their own.
 
 use crate::base::entity::Entity;
-use crate::base::hash::name_key;
+use crate::base::hash::{Map, name_key};
 use crate::base::random::Random;
 use crate::mail::timers::Timer;
 use serde::de::{self, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::cell::RefCell;
 use std::fmt;
+use std::rc::Rc;
 
 /// Written as in `12v1` in a readable format, and as [`to_bits`](Entity::to_bits) in others.
 impl Serialize for Entity {
@@ -23,11 +24,11 @@ impl Serialize for Entity {
 impl<'de> Deserialize<'de> for Entity {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         // serde calls every format readable inside `flatten` and `untagged`, so both forms can come.
-        if deserializer.is_human_readable() {
-            deserializer.deserialize_any(EntityVisitor)
-        } else {
-            deserializer.deserialize_u64(EntityVisitor)
+        match deserializer.is_human_readable() {
+            true => deserializer.deserialize_any(EntityVisitor),
+            false => deserializer.deserialize_u64(EntityVisitor),
         }
+        .map(copy_of_entity)
     }
 }
 
@@ -80,6 +81,53 @@ pub(crate) fn with_paths<T>(read: impl FnOnce() -> T) -> (T, Vec<String>) {
     (read(), PATHS.take().unwrap_or_default())
 }
 
+/// The handles of the copies of some entities and timers.
+#[derive(Default)]
+pub(crate) struct Copies {
+    pub(crate) entities: Map<Entity, Entity>,
+    pub(crate) timers: Map<Timer, Timer>,
+    /// Whether any other handle stays as it is, rather than become dead.
+    pub(crate) keeps_others: bool,
+}
+
+thread_local! {
+    /// While it is set, each handle that is read goes through it.
+    static COPIES: RefCell<Option<Rc<Copies>>> = const { RefCell::new(None) };
+}
+
+impl Copies {
+    pub(crate) fn entity(&self, old: Entity) -> Entity {
+        let other = if self.keeps_others { old } else { Entity::DEAD };
+        self.entities.get(&old).copied().unwrap_or(other)
+    }
+
+    fn timer(&self, old: Timer) -> Timer {
+        self.timers.get(&old).copied().unwrap_or(if self.keeps_others { old } else { Timer::DEAD })
+    }
+
+    /// Runs `read`, in which each handle is read as that of its copy.
+    pub(crate) fn apply<T>(self: &Rc<Self>, read: impl FnOnce() -> T) -> T {
+        struct Restore(Option<Rc<Copies>>);
+
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                COPIES.set(self.0.take());
+            }
+        }
+
+        let _restore = Restore(COPIES.replace(Some(Rc::clone(self))));
+        read()
+    }
+}
+
+fn copy_of_entity(old: Entity) -> Entity {
+    COPIES.with_borrow(|copies| copies.as_ref().map_or(old, |copies| copies.entity(old)))
+}
+
+fn copy_of_timer(old: Timer) -> Timer {
+    COPIES.with_borrow(|copies| copies.as_ref().map_or(old, |copies| copies.timer(old)))
+}
+
 /// The entity that is written as `text`.
 pub(crate) fn parse_entity(text: &str) -> Option<Entity> {
     let (slot, version) = text.split_once('v')?;
@@ -96,7 +144,7 @@ impl Serialize for Timer {
 
 impl<'de> Deserialize<'de> for Timer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Deserialize::deserialize(deserializer).map(Self)
+        Deserialize::deserialize(deserializer).map(Self).map(copy_of_timer)
     }
 }
 

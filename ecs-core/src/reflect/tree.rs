@@ -1,6 +1,7 @@
 //! All that a value tells serde, kept so that it can be compared, rewritten or read again.
 
 use super::problem::Problem;
+use crate::base::data::Data;
 use crate::base::hash::{combine, name_key};
 use serde::ser::{self, Serialize, Serializer};
 
@@ -44,6 +45,38 @@ impl Tree {
     /// The readable form of `value`. A newtype is its one field.
     pub(crate) fn of(value: &dyn erased_serde::Serialize) -> Result<Self, Problem> {
         value.serialize(Growing { depth: 0 })
+    }
+
+    pub(crate) fn into_data(self) -> Data {
+        match self.form {
+            Form::Unit | Form::UnitStruct | Form::Option(None) => Data::Null,
+            Form::Bool(truth) => Data::Bool(truth),
+            Form::Int(number) => Data::Int(number),
+            Form::Huge(number) => Data::Text(number.to_string()),
+            Form::F32(number) => Data::of_f32(number),
+            Form::F64(number) => Data::Float(number),
+            Form::Char(letter) => Data::Text(letter.into()),
+            Form::Text(text) => Data::Text(text),
+            Form::Bytes(bytes) => {
+                Data::List(bytes.iter().map(|&it| Data::Int(it.into())).collect())
+            }
+            Form::Option(Some(inner)) => inner.into_data(),
+            Form::List(items) | Form::Tuple(items) => {
+                Data::List(items.into_iter().map(Self::into_data).collect())
+            }
+            Form::Map(entries) => {
+                let text = |key: Self| match key.into_data() {
+                    Data::Text(text) => text,
+                    other => other.to_string(),
+                };
+                Data::Map(entries.into_iter().map(|it| (text(it.0), it.1.into_data())).collect())
+            }
+            Form::Struct(fields) => {
+                Data::Map(fields.into_iter().map(|it| (it.0.into(), it.1.into_data())).collect())
+            }
+            Form::Variant(name, None) => Data::Text(name.into()),
+            Form::Variant(name, Some(data)) => Data::Map(vec![(name.into(), data.into_data())]),
+        }
     }
 
     /// A hash of the types in it and of nothing else, whatever the order of its lists and maps.

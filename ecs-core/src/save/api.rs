@@ -12,6 +12,7 @@ use super::read::Loader;
 use super::trail::Notes;
 use super::write::{Document, write};
 use super::{compact, file, text};
+use crate::base::entity::Entity;
 use crate::engine::schema::TypedState;
 use crate::engine::state::State;
 use crate::reflect::reader;
@@ -60,7 +61,7 @@ pub trait Save: Saved {
     /// # Errors
     /// [`SaveErrorKind::Unsaveable`].
     fn to_bytes(&self) -> Result<Vec<u8>, SaveError> {
-        write(&self.__state().state, Self::GAME_VERSION, &is_migrated::<Self>, Encoding::Compact)
+        to_bytes(&self.__state().state, Self::GAME_VERSION, &is_migrated::<Self>)
     }
 
     /// A save in RON, to read, compare or edit. It has no integrity check.
@@ -117,18 +118,18 @@ pub fn deserialize<'de, W: Loaded, D: Deserializer<'de>>(from: D) -> Result<W, D
     let loaded = migrated(|migrate| {
         let mut loader = Loader::new(State::empty(W::__registry()), W::GAME_VERSION, migrate, None);
         let read = reader::erase(from, &mut |from| loader.read(from));
-        loader.finish(read.map_err(|error| error.to_string()))
+        loader.finish(read.map_err(|error| error.to_string()), None)
     });
     loaded.map(|(world, _)| world).map_err(serde::de::Error::custom)
 }
 
 /// A result, with the fields that were ignored on the way to it.
-type Reported<T> = Result<(T, Vec<IgnoredField>), SaveError>;
+pub(super) type Reported<T> = Result<(T, Vec<IgnoredField>), SaveError>;
 
 pub(super) fn load<W: Loaded>(world: &mut W, bytes: &[u8]) -> Result<Vec<IgnoredField>, SaveError> {
     let state = &mut world.__state_mut().state;
     let (mut loaded, ignored) =
-        migrated::<W>(|migrate| read(state, W::GAME_VERSION, migrate, bytes))?;
+        migrated::<W>(|migrate| read(state, W::GAME_VERSION, migrate, bytes, None))?;
     keep_transient(state, &mut loaded.__state_mut().state);
     *world = loaded;
     Ok(ignored)
@@ -138,12 +139,15 @@ pub(super) fn load<W: Loaded>(world: &mut W, bytes: &[u8]) -> Result<Vec<Ignored
 pub(super) type Migrate<'a> = dyn FnMut(u32) -> Rules + 'a;
 
 /// The world that `read` reads under the rules of its migration, after that migration's hooks.
-fn migrated<W: Loaded>(read: impl FnOnce(&mut Migrate<'_>) -> Reported<State>) -> Reported<W> {
+pub(super) fn migrated<W: Loaded>(
+    read: impl FnOnce(&mut Migrate<'_>) -> Reported<State>,
+) -> Reported<W> {
     let mut hooks = Vec::new();
     let (state, ignored) = read(&mut |version| {
         let mut migration = Migration::new(version);
         W::MIGRATE(&mut migration);
         hooks = migration.hooks;
+        migration.rules.has_hooks = !hooks.is_empty();
         migration.rules
     })?;
     let mut world = W::__wrap(TypedState::new(state));
@@ -162,8 +166,16 @@ fn is_migrated<W: Versioned>(name: &str) -> bool {
 
 // What does not depend on the world's type is down here, so that it is compiled once.
 
+fn to_bytes(
+    state: &State,
+    version: u32,
+    is_migrated: IsMigrated<'_>,
+) -> Result<Vec<u8>, SaveError> {
+    write(Document::of(state, version), is_migrated, Encoding::Compact)
+}
+
 fn to_text(state: &State, version: u32, is_migrated: IsMigrated<'_>) -> Result<String, SaveError> {
-    let bytes = write(state, version, is_migrated, Encoding::Ron)?;
+    let bytes = write(Document::of(state, version), is_migrated, Encoding::Ron)?;
     Ok(String::from_utf8(bytes).expect("RON is text"))
 }
 
@@ -178,7 +190,9 @@ fn save(
     let replace = |bytes: Vec<u8>| {
         file::replace(path, &bytes).map_err(|error| SaveError::io("written", &error))
     };
-    write(state, version, is_migrated, encoding).and_then(replace).map_err(|error| error.at(path))
+    write(Document::of(state, version), is_migrated, encoding)
+        .and_then(replace)
+        .map_err(|error| error.at(path))
 }
 
 type LoadBytes<'a> = dyn FnMut(&[u8]) -> Result<Vec<IgnoredField>, SaveError> + 'a;
@@ -191,8 +205,15 @@ pub(super) fn load_file(
     bytes.and_then(|bytes| load(&bytes)).map_err(|error| error.at(path))
 }
 
-/// The world that `bytes` hold, with the content and the threads of `running`.
-fn read(running: &State, version: u32, migrate: &mut Migrate<'_>, bytes: &[u8]) -> Reported<State> {
+/// The world that `bytes` hold, with the content and the threads of `running`. With a place for its
+/// `roots` it is an export, and has no resources or Systems.
+pub(super) fn read(
+    running: &State,
+    version: u32,
+    migrate: &mut Migrate<'_>,
+    bytes: &[u8],
+    roots: Option<&mut Vec<Entity>>,
+) -> Reported<State> {
     let encoding = if compact::claims(bytes) { Encoding::Compact } else { Encoding::Ron };
     let notes = Notes::default();
     let mut loader =
@@ -203,7 +224,7 @@ fn read(running: &State, version: u32, migrate: &mut Migrate<'_>, bytes: &[u8]) 
         }
         Encoding::Ron => text::read(&text::open(bytes)?, &notes, &mut |from| loader.read(from)),
     };
-    loader.finish(read)
+    loader.finish(read, roots)
 }
 
 /// Moves the transient resources and Systems of `running` to `loaded`, which is of its type.

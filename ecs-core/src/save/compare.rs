@@ -175,7 +175,7 @@ fn in_lists<T: Serialize>(lists: [&[T]; 2], what: &str) -> Option<(usize, Differ
 }
 
 fn in_topics([ours, theirs]: &[Topics; 2]) -> Option<Difference> {
-    let Topics { off, states, repeats, ranks, stopped, bound, departed, requests } = ours;
+    let Topics { off, states, repeats, ranks, stopped, bound, departed, requests, roots: _ } = ours;
     let found = in_lists([off, &theirs.off], "the entity that is switched off, number")
         .or_else(|| in_lists([states, &theirs.states], "the entity that is in a state, number"))
         .or_else(|| in_lists([repeats, &theirs.repeats], "repeating timer"))

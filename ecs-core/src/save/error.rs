@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-/// Why a world could not be saved or loaded. The world, and any earlier save, are as they were.
+/// Why a world could not be saved or loaded, or entities copied. The world, and any earlier save, are as they were.
 #[derive(Debug)]
 pub struct SaveError {
     kind: SaveErrorKind,
@@ -34,6 +34,8 @@ pub enum SaveErrorKind {
     /// A value's `Serialize` failed, a value nests too deeply or would not load as it is, or two
     /// types have one name.
     Unsaveable,
+    /// An entity that was to be exported or duplicated is not alive.
+    Dead,
 }
 
 impl SaveError {

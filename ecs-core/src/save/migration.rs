@@ -39,7 +39,7 @@ pub trait Migrate: Schema {
     /// Written into each save. A save with a higher one is refused.
     const VERSION: u32;
 
-    /// Called at the start of every load, and by a save that has a value which would not load.
+    /// Called at the start of every load and import, and by a save that has a value which would not load.
     fn migrate(save: &mut Migration<Self>);
 }
 
@@ -127,6 +127,8 @@ pub(super) struct Rules {
     /// Who takes the values of a name that is otherwise dropped.
     pub(super) takers: Map<String, Box<Take>>,
     pub(super) supplies: Map<u32, Box<Supply>>,
+    /// Whether any code is to run on the loaded world.
+    pub(super) has_hooks: bool,
 }
 
 impl Rules {

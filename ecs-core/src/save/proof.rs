@@ -7,10 +7,12 @@ use super::plain::Plain;
 use super::text;
 use super::trail::Notes;
 use super::write::{Document, SectionValues, by_name};
-use crate::reflect::descriptor::descriptors;
+use crate::engine::registry::Registry;
+use crate::reflect::descriptor::{Descriptor, descriptors};
 use crate::reflect::reader::{Hint, ReadError, Reader};
-use crate::reflect::serde_calls::Reading;
+use crate::reflect::serde_calls::{Reading, Writing};
 use crate::reflect::tree::Tree;
+use crate::storage::value::ValueRef;
 use crate::storage::values::Values;
 use erased_serde::Serialize as Erased;
 use serde::de::Error;
@@ -54,6 +56,51 @@ pub(super) fn plain_types(
     Ok(plain)
 }
 
+/// One value in the compact encoding, which is known to load.
+pub(super) struct Packed {
+    /// That of its type.
+    pub(super) index: u32,
+    bytes: Vec<u8>,
+    is_plain: bool,
+}
+
+impl Packed {
+    /// `value` is of the type `index`.
+    pub(super) fn new(
+        registry: &Registry,
+        index: u32,
+        value: ValueRef<'_>,
+    ) -> Result<Self, String> {
+        let Descriptor { writing, reading, .. } = *descriptors(registry)[index as usize];
+        let (writing, reading) =
+            writing.zip(reading).ok_or("it lacks `Serialize` or `Deserialize`")?;
+        let (value, encoding) = ((writing.view)(value), Encoding::Compact);
+        let pack = |is_plain| {
+            let plain = Plain(value);
+            let bytes = encoding.write_value(if is_plain { &plain } else { value })?;
+            let (read, notes) = (Values::new(registry.entry(index).value_type()), Notes::default());
+            let mut proof = Proof { encoding, is_plain, reading: Some(reading), read };
+            notes.is_plain.set(is_plain);
+            encoding
+                .read_value(&bytes, &notes, &mut |from| {
+                    proof.value(from, reading, value, writing, &notes)
+                })
+                .map_err(|problem| format!("it would not load: {problem}"))?;
+            Ok(Self { index, bytes, is_plain })
+        };
+        pack(false).or_else(|failure| pack(true).map_err(|_: String| failure))
+    }
+
+    /// Pushes the value on `into`.
+    pub(super) fn unpack(&self, registry: &Registry, into: &mut Values) -> Result<(), String> {
+        let reading =
+            descriptors(registry)[self.index as usize].reading.expect("`new` has checked");
+        let notes = Notes::default();
+        notes.is_plain.set(self.is_plain);
+        Encoding::Compact.read_value(&self.bytes, &notes, &mut |from| reading.read_from(from, into))
+    }
+}
+
 /// One try at the values of one type.
 struct Proof {
     encoding: Encoding,
@@ -94,8 +141,9 @@ impl Proof {
         let read = self.encoding.read_value(&written, &notes, &mut |from| {
             from.items(Hint::Seq, "a list", &mut |mut items| {
                 batch.iter().try_for_each(|&(at, value)| {
-                    let read = items
-                        .read_next(&mut |from| self.value(from, reading, value, section, &notes));
+                    let read = items.read_next(&mut |from| {
+                        self.value(from, reading, value, section.writing, &notes)
+                    });
                     read.map(drop).inspect_err(|error| {
                         failure = Some(format!("{}{error}", section.place(at)))
                     })
@@ -111,7 +159,7 @@ impl Proof {
         from: Reader<'_, '_>,
         reading: Reading,
         value: &dyn Erased,
-        section: &SectionValues<'_>,
+        writing: Writing,
         notes: &Notes,
     ) -> Result<(), ReadError> {
         self.encoding.attempt(from, &mut |from| reading.read_from(from, &mut self.read))?;
@@ -119,7 +167,7 @@ impl Proof {
         // not compared, nor is a type that passes over its own fields: each may change by design.
         let may_differ = notes.was_untyped.take() || self.is_plain;
         let is_whole = notes.ignored.borrow_mut().drain(..).len() == 0;
-        let read = (section.writing.view)(self.read.last(1));
+        let read = (writing.view)(self.read.last(1));
         let shape = |value| Tree::of(value).ok().map(|tree| tree.shape());
         if may_differ && is_whole && shape(value) != shape(read) {
             let (value, read) = (text::show(value), text::show(read));

@@ -102,6 +102,7 @@ impl<'m> Loader<'m> {
     pub(super) fn finish(
         mut self,
         read: Result<(), String>,
+        roots: Option<&mut Vec<Entity>>,
     ) -> Result<(State, Vec<IgnoredField>), SaveError> {
         if let Err(error) = read {
             let Self { failure, name, entity, .. } = self;
@@ -114,7 +115,7 @@ impl<'m> Loader<'m> {
                 }
             }));
         }
-        self.builder.finish()?;
+        self.builder.finish(roots)?;
         let report = |((name, field), count)| IgnoredField { name, field, count };
         Ok((self.builder.state, self.ignored.into_iter().map(report).collect()))
     }

@@ -37,6 +37,9 @@ pub(super) struct Topics {
     pub(super) departed: Vec<(Entity, Part, u64)>,
     /// What the waiting requests, which are numbered from 1, have besides.
     pub(super) requests: Vec<(u64, Details)>,
+    /// Only in an export: the entities that have no parent, in the order given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) roots: Option<Vec<Entity>>,
 }
 
 #[derive(Serialize, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -150,7 +153,8 @@ impl Topics {
             topics.add_states(state, names);
             topics.add_bindings(state, names);
         }
-        let Self { off, states, repeats, ranks: _, stopped, bound, departed, requests } = &topics;
+        let Self { off, states, repeats, ranks: _, stopped, bound, departed, requests, roots: _ } =
+            &topics;
         let counts = [
             off.len(),
             states.len(),

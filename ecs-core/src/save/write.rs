@@ -68,6 +68,8 @@ pub(super) struct Document<'a> {
     links: Vec<(u32, Vec<Link>)>,
     /// The types that are written in the plain style.
     plain: Vec<u32>,
+    /// Those of an export.
+    pub(super) roots: Option<Vec<Entity>>,
 }
 
 /// The indices of the types that are kept, in the order of their names.
@@ -109,6 +111,7 @@ impl<'a> Document<'a> {
             by_type,
             links,
             plain: Vec::new(),
+            roots: None,
         }
     }
 
@@ -301,7 +304,11 @@ impl Serialize for Document<'_> {
             let sections: Vec<_> = Section::ALL.into_iter().filter_map(section).collect();
             (!sections.is_empty()).then(|| (registry.entry(index).saved_name, Sections(sections)))
         });
-        let types = Types(types.collect(), self.topics(|it| it.saved_name));
+        let mut topics = self.topics(|it| it.saved_name);
+        if self.roots.is_some() {
+            topics.get_or_insert_default().roots.clone_from(&self.roots);
+        }
+        let types = Types(types.collect(), topics);
         let mut document = serializer.serialize_struct("Save", FIELDS.len())?;
         document.serialize_field(FIELDS[0], &FORMAT)?;
         document.serialize_field(FIELDS[1], &self.version)?;
@@ -311,14 +318,12 @@ impl Serialize for Document<'_> {
     }
 }
 
-/// A save of a world, which is known to load. `version` is that of the game.
+/// A save of a world, which is known to load.
 pub(super) fn write(
-    state: &State,
-    version: u32,
+    mut document: Document<'_>,
     is_migrated: IsMigrated<'_>,
     encoding: Encoding,
 ) -> Result<Vec<u8>, SaveError> {
-    let mut document = Document::of(state, version);
     document.plain = plain_types(&document, encoding, is_migrated)?;
     let written = match encoding {
         Encoding::Compact => compact::write(document.erased()).map_err(|it| it.to_string()),

@@ -81,6 +81,10 @@ pub(super) struct Vocabulary<'a> {
 pub(super) struct Maker(&'static ValueType, Reading, Option<Writing>);
 
 impl Maker {
+    pub(super) fn if_readable(registry: &Registry, index: u32) -> Option<Self> {
+        descriptors(registry)[index as usize].reading.map(|_| Self::of(registry, index))
+    }
+
     /// `#[scripts]` has demanded that the type `index` be `Deserialize`.
     fn of(registry: &Registry, index: u32) -> Self {
         let Descriptor { reading, writing, .. } = descriptors(registry)[index as usize];
@@ -300,7 +304,9 @@ pub(super) fn install(registry: &mut Registry, index: u32, exposure: &Exposure) 
         }
     }
     // These need no offer. A world is hooked for them only once a script hears one.
-    for happening in [Happening::Despawning, Happening::SwitchedOff, Happening::SwitchedOn] {
+    for happening in
+        [Happening::Despawning, Happening::SwitchedOff, Happening::SwitchedOn, Happening::Imported]
+    {
         let ear = exposed.offer_notice(registry, happening, None);
         registry.add_hearer(index, happening, None, ear);
     }

@@ -7,6 +7,7 @@ use super::wide::Wide;
 use crate::engine::notices::Happening;
 use crate::engine::schema::Schema;
 use crate::engine::wiring::{Channel, Channelled, Queueable};
+use crate::host::Imported;
 use crate::logic::builtin::Changed;
 use crate::logic::marked::Marked;
 use crate::storage::value::ValueRef;
@@ -127,6 +128,7 @@ notices!(
     Despawning,
     SwitchedOff,
     SwitchedOn,
+    Imported,
     Linked<R>,
     Unlinked<R>,
     LinkRefused<R>

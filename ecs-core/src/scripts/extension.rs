@@ -2,8 +2,10 @@
 
 use super::exposed::Exposed;
 use super::library::TypeRef;
-use super::stored::Carrier;
+use super::stored::{Carrier, ScriptGameEvent, ScriptRequest, ScriptTask};
+use super::value::data_of;
 use super::{Runtime, carrier, files, loaded, parts};
+use crate::base::data::Data;
 use crate::base::dropped::{Dropped, Unmet};
 use crate::base::entity::Entity;
 use crate::base::error::RunawayLink;
@@ -12,11 +14,12 @@ use crate::definitions::SpawnError;
 use crate::definitions::foreign::{Foreign, ScriptCompiler};
 use crate::definitions::library::{Plan, Plans};
 use crate::definitions::part::Tuned;
-use crate::engine::hooks::{Extension, ForeignParts, Requirer};
+use crate::engine::hooks::{Description, Extension, ForeignParts, Requirer};
 use crate::engine::registry::Registry;
 use crate::engine::state::State;
 use crate::mail::terms::Part;
 use crate::storage::type_map::TypeMap;
+use crate::storage::value::ValueRef;
 use ecs_format::file::File;
 use ecs_format::problem::Problems;
 use std::sync::Arc;
@@ -67,6 +70,27 @@ impl Extension for Exposed {
 
     fn clear_dropped(&self, state: &mut State) {
         Runtime::of_mut(state).log.clear_dropped();
+    }
+
+    fn describe(&self, state: &State, entity: Entity, description: &mut Description) {
+        let library = Runtime::of(state).library.as_ref();
+        description.carriers.push(self.index);
+        description.parts.extend(parts::parts_in(state, self.index, entity).iter().map(|part| {
+            let script = library.and_then(|library| library.script(&part.name));
+            let fields = data_of(script.map(|script| &script.shape), &part.fields);
+            (part.name.to_string(), script.is_none_or(|script| script.is_behavior), fields)
+        }));
+    }
+
+    fn describe_event(&self, state: &State, event: ValueRef<'_>) -> Option<(String, Data)> {
+        let (name, fields) = match (event.try_get(), event.try_get()) {
+            (Some(ScriptRequest(ScriptTask::Event(name, fields))), _)
+            | (_, Some(ScriptGameEvent(name, fields))) => (name, fields),
+            _ => return None,
+        };
+        let library = Runtime::of(state).library.as_ref();
+        let shape = library.and_then(|library| Some(&library.events[library.event(name)?].shape));
+        Some((name.to_string(), data_of(shape, fields)))
     }
 
     fn foreign_parts(&self) -> Option<&dyn ForeignParts> {

@@ -27,6 +27,16 @@ pub(super) trait Host {
     fn peek(&mut self, entity: Entity, name: &str) -> Answer<Dynamic>;
     /// It stops one row past the limit.
     fn others(&mut self, names: &[&str]) -> Answer<Array>;
+    /// The first `most` entities near `point`, by slot or else `by_distance`.
+    fn near(
+        &mut self,
+        name: &str,
+        around: ([f32; 3], f32),
+        by_distance: bool,
+        most: usize,
+    ) -> Answer<Array>;
+    /// It stops one entity past the limit.
+    fn find(&mut self, name: &str, value: &Dynamic) -> Answer<Array>;
     /// Posts, or with a target sends.
     fn post(&mut self, to: Option<Entity>, name: &str, event: &Dynamic) -> Answer;
     fn post_after(

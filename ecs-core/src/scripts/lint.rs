@@ -172,6 +172,7 @@ impl Lint<'_, '_> {
             "link" | "unlink" if before_dot == 0 => declared("links", 2),
             "unlink_all" if before_dot == 0 => declared("links", 1),
             "targets" | "sources" | "linked" if before_dot == 0 => declared("peeks", 1),
+            "within" | "nearest" | "find" if before_dot == 0 => declared("peeks", 0),
             "set_enabled" if before_dot == 0 => Some(script.may("disables")),
             "spawn_child" if before_dot == 0 => literal(1).map(|name| script.may_spawn(name)),
             "others" => declared("peeks", 0),

@@ -27,6 +27,7 @@ mod manifest;
 mod parts;
 mod requests;
 mod run;
+mod search;
 pub(crate) mod stored;
 mod to_script;
 mod value;

@@ -107,7 +107,7 @@ impl<'a> Caller<'a> {
     }
 
     /// The entry `name` under `peeks`, which has to be a relation or has to be none.
-    fn peeked(&self, name: &str, is_relation: bool) -> Answer<&'a Use> {
+    pub(super) fn peeked(&self, name: &str, is_relation: bool) -> Answer<&'a Use> {
         let entry = self.script.declared("peeks", name)?;
         let sort = self.datum(entry).map(|datum| self.state.registry.entry(datum.index).sort);
         match (sort == Some(Sort::Relation), is_relation) {
@@ -118,12 +118,12 @@ impl<'a> Caller<'a> {
     }
 
     /// That of an Attribute or a relation that is compiled.
-    fn datum(&self, entry: &Use) -> Option<&'static Datum> {
+    pub(super) fn datum(&self, entry: &Use) -> Option<&'static Datum> {
         if let TypeRef::Compiled(at) = entry.ty { Some(&self.exposed.data[at]) } else { None }
     }
 
     /// A copy of the value of `entry` on `entity`.
-    fn look(&mut self, entry: &Use, entity: Entity) -> Answer<Option<Dynamic>> {
+    pub(super) fn look(&mut self, entry: &Use, entity: Entity) -> Answer<Option<Dynamic>> {
         let mut value = Dynamic::UNIT;
         let shown = self.show(entry, entity, &mut value).transpose();
         Ok(shown.map_err(|fault| fault.about(&entry.name))?.map(|_| value))
@@ -207,6 +207,20 @@ impl Host for Caller<'_> {
             rows.push(row.into());
         }
         Ok(rows)
+    }
+
+    fn near(
+        &mut self,
+        name: &str,
+        around: ([f32; 3], f32),
+        by_distance: bool,
+        most: usize,
+    ) -> Answer<Array> {
+        self.search_by_place(name, around, by_distance, most)
+    }
+
+    fn find(&mut self, name: &str, value: &Dynamic) -> Answer<Array> {
+        self.search_by_value(name, value)
     }
 
     fn post(&mut self, to: Option<Entity>, name: &str, event: &Dynamic) -> Answer {

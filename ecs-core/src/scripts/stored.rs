@@ -106,6 +106,7 @@ fn carrier_descriptor() -> &'static Descriptor {
         writing: Can::WRITING,
         reading: Can::READING,
         copying: None,
+        debug: None,
     };
     const { &Descriptor::new::<Carrier>(ABILITIES, Wiring::none) }
 }

@@ -2,6 +2,7 @@
 
 use super::fault::Fault;
 use super::limits;
+use crate::base::data::Data;
 use crate::base::entity::Entity;
 use crate::mail::timers::Timer;
 use rhai::{Array, Dynamic, ImmutableString, Map};
@@ -146,6 +147,21 @@ impl Value {
         }
     }
 
+    fn to_data(&self) -> Data {
+        match self {
+            Self::Unit => Data::Null,
+            Self::Bool(truth) => Data::Bool(*truth),
+            Self::Int(number) => Data::Int((*number).into()),
+            Self::Float(number) => Data::of_f32(*number),
+            Self::Char(letter) => Data::Text(letter.to_string()),
+            Self::Text(text) => Data::Text(text.to_string()),
+            Self::Entity(entity) => Data::Text(entity.to_string()),
+            Self::Timer(timer) => Data::List(timer.0.map(|word| Data::Int(word.into())).into()),
+            Self::List(items) => Data::List(items.iter().map(Self::to_data).collect()),
+            Self::Map(fields) => data_of(None, fields),
+        }
+    }
+
     /// Whether `other` has the same contents, bit for bit.
     pub(super) fn matches(&self, other: &Dynamic) -> bool {
         match self {
@@ -286,6 +302,14 @@ impl Shape {
             map.len() == self.0.len() && map.iter().enumerate().all(same)
         })
     }
+}
+
+/// `stored` as data, with the defaults of its `shape` if that is known.
+pub(super) fn data_of(shape: Option<&Shape>, stored: &Fields) -> Data {
+    let field = |(at, (name, value)): (usize, &(Text, Value))| {
+        (name.to_string(), shape.map_or(value, |shape| shape.get(at, stored)).to_data())
+    };
+    Data::Map(shape.map_or(stored, |shape| &shape.0).iter().enumerate().map(field).collect())
 }
 
 /// Gives the field `name` of `record` a value.

@@ -87,6 +87,17 @@ impl Mask {
     }
 
     #[inline]
+    pub(crate) fn or(self, other: Self) -> Self {
+        self.not().and(other.not()).not()
+    }
+
+    /// Just `place`.
+    #[inline]
+    pub(crate) fn only(place: usize) -> Self {
+        Self(std::array::from_fn(|word| u64::from(word == place / 64) << (place % 64)))
+    }
+
+    #[inline]
     pub(crate) fn not(self) -> Self {
         let a = self.0;
         Self([!a[0], !a[1], !a[2], !a[3]])
@@ -163,7 +174,7 @@ mod tests {
             let mut start: usize = random.range(0..longest);
             while start < PAGE {
                 let end = PAGE.min(start + random.range::<usize>(1..=longest));
-                mask = mask.not().and(Mask::run(start, end - start).not()).not();
+                mask = mask.or(Mask::run(start, end - start));
                 expected.push(start..end);
                 start = end + random.range::<usize>(1..=longest);
             }

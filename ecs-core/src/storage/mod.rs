@@ -5,10 +5,12 @@
 //! and a mask that tells which of them hold a value. Entities never move.
 
 pub(crate) mod allocator;
+pub(crate) mod by_value;
 pub(crate) mod clock;
 pub(crate) mod column;
 pub(crate) mod entities;
 pub(crate) mod hierarchy;
+pub(crate) mod lanes;
 pub(crate) mod mask;
 pub(crate) mod presence;
 pub(crate) mod slot_set;

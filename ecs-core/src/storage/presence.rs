@@ -102,6 +102,12 @@ impl Presence {
         Some(cell)
     }
 
+    /// Marks just `places` as occupied in the block whose bits start at `word`.
+    pub(super) fn replace_block(&mut self, word: usize, places: Mask) {
+        let bits = self.bits[word..].first_chunk_mut().expect("the block is there");
+        self.len = self.len + places.count() - Mask(std::mem::replace(bits, places.0)).count();
+    }
+
     /// Marks every slot as empty.
     pub(super) fn vacate_all(&mut self) {
         self.bits.fill(0);

@@ -1,9 +1,11 @@
 //! Which entities are alive, and which columns each page uses.
 
-use super::mask::{Mask, PAGE, slot_at, split};
+use super::mask::{Mask, PAGE, Places, slot_at, split};
 use super::sweep::prefetch;
 use crate::base::entity::Entity;
 use smallvec::SmallVec;
+use std::fmt;
+use std::iter::FusedIterator;
 
 /// The generation of a slot that has had its last entity and is never handed out again.
 pub(crate) const RETIRED: u32 = u32::MAX - 1;
@@ -108,9 +110,8 @@ impl Slots {
     }
 
     /// The living entities, in slot order.
-    pub(crate) fn living(&self) -> impl Iterator<Item = Entity> {
-        let of = |page| self.alive(page).places().map(move |place| slot_at(page, place));
-        (0..self.generations.len() as u32).flat_map(of).map(|slot| self.entity(slot))
+    pub(crate) fn living(&self) -> Living<'_> {
+        Living { slots: self, page: 0, places: self.alive(0).places(), left: self.len }
     }
 
     /// Becomes equal to `source`, in the memory that it has.
@@ -146,6 +147,47 @@ impl Slots {
         } else if let Err(at) = types.binary_search(&index) {
             types.insert(at, index);
         }
+    }
+}
+
+/// An iterator over the living entities, in slot order.
+#[derive(Clone)]
+#[must_use = "iterators are lazy"]
+pub struct Living<'a> {
+    slots: &'a Slots,
+    page: u32,
+    places: Places,
+    left: usize,
+}
+
+impl Iterator for Living<'_> {
+    type Item = Entity;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entity> {
+        self.left = self.left.checked_sub(1)?;
+        loop {
+            if let Some(place) = self.places.next() {
+                return Some(self.slots.entity(slot_at(self.page, place)));
+            }
+            self.page =
+                Some(self.page + 1).filter(|&it| (it as usize) < self.slots.generations.len())?;
+            self.places = self.slots.alive(self.page).places();
+        }
+    }
+
+    #[inline]
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for Living<'_> {}
+impl FusedIterator for Living<'_> {}
+
+impl fmt::Debug for Living<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
     }
 }
 

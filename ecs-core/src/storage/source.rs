@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::column::{CellPtr, Column};
-use super::mask::{Mask, PAGE, slot_at};
+use super::mask::{Mask, PAGE, slot_at, split};
 use super::presence::Presence;
 use super::slots::Slots;
 use super::value::Stored;
@@ -152,7 +152,11 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
 
     #[inline]
     fn page(&self, page: u32, mask: &mut Mask) -> CellPtr<T> {
-        block(self.column, self.start, page, mask)
+        let cells = block(self.column, self.start, page, mask);
+        if T::TRACKED {
+            self.column.untyped().note_lent(page, *mask);
+        }
+        cells
     }
 
     #[inline(always)]
@@ -164,6 +168,10 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
     #[inline]
     unsafe fn one(&self, entity: Entity) -> Option<&'a mut T> {
         let cell = self.column.presence().cell(entity.slot())?;
+        if T::TRACKED {
+            let (page, place) = split(entity.slot());
+            self.column.untyped().note_lent(page, Mask::only(place));
+        }
         // SAFETY: the cell is marked, and the caller has the right to it.
         Some(unsafe { &mut *self.start.add(cell).value() })
     }

@@ -13,6 +13,8 @@ use std::{mem, ptr, slice};
 pub trait Stored: 'static {
     /// Whether a cell holds a `Box<Self>` rather than the value, so that empty cells are small.
     const BOXED: bool;
+    /// Whether its column notes which slots may have changed, for the sake of indexes.
+    const TRACKED: bool = false;
 }
 
 /// How to keep the values of one type, which is `Send` and `Sync`. Only the constructors here fill
@@ -22,6 +24,7 @@ pub struct ValueType {
     pub(super) id: TypeId,
     pub(super) layout: Layout,
     pub(super) boxed: bool,
+    pub(super) tracked: bool,
     pub(super) drop: Option<unsafe fn(*mut u8)>,
     cloning: Cloning,
 }
@@ -85,6 +88,7 @@ impl ValueType {
             id: TypeId::of::<T>(),
             layout: Layout::new::<T>(),
             boxed: T::BOXED,
+            tracked: T::TRACKED,
             drop: if mem::needs_drop::<T>() { Some(T::drop_at) } else { None },
             cloning: Cloning::Never,
         }

@@ -2,6 +2,7 @@
 
 pub mod lifecycle;
 pub mod relations;
+pub mod search;
 pub(crate) mod states;
 pub mod timers;
 
@@ -51,4 +52,4 @@ macro_rules! notice {
         };
     };
 }
-use notice;
+pub(crate) use notice;

@@ -9,7 +9,9 @@ use crate::check::bundles::{Added, CountOf, Unaliased};
 use crate::engine::schema::{Listed, Schema, TypedState};
 use crate::logic::iter::{Iter, With, Without};
 use crate::logic::roles::{Component, PlainAttribute};
+use crate::storage::column::UntypedColumn;
 use crate::storage::source::{Filter, Handles, Optional, Sealed, Shared, Source, Unique};
+use crate::storage::value::Stored;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query",
@@ -18,6 +20,8 @@ use crate::storage::source::{Filter, Handles, Optional, Sealed, Shared, Source, 
 pub trait Query<W: Schema>: Sealed {
     /// All that `Source` borrows.
     const BORROWED: Borrowed;
+    /// Whether it may write an Attribute that has an index.
+    const WRITES_TRACKED: bool = Self::BORROWED.writes_tracked();
     /// The set `S` with the borrowed types added.
     type Added<S: Set>: Set;
     type Source<'a>: Source<'a>;
@@ -47,8 +51,8 @@ impl<W: Schema, Q: Query<W> + Exclusive<W, Q::Added<Empty>>> Disjoint<W> for Q {
 
 /// What a query borrows.
 pub enum Borrowed {
-    /// The index of a type, and whether it is borrowed as `&mut`.
-    One(u32, bool),
+    /// The index of a type, and whether it is borrowed as `&mut`, and if so whether it is tracked.
+    One(u32, bool, bool),
     All(&'static [Borrowed]),
 }
 
@@ -56,9 +60,28 @@ impl Borrowed {
     /// How often the type `wanted` is borrowed.
     const fn count(&self, wanted: u32) -> usize {
         match self {
-            Self::One(index, _) => (*index == wanted) as usize,
+            Self::One(index, ..) => (*index == wanted) as usize,
             Self::All([]) => 0,
             Self::All([first, rest @ ..]) => first.count(wanted) + Self::All(rest).count(wanted),
+        }
+    }
+
+    const fn writes_tracked(&self) -> bool {
+        match self {
+            Self::One(.., is_tracked) => *is_tracked,
+            Self::All([]) => false,
+            Self::All([first, rest @ ..]) => {
+                first.writes_tracked() || Self::All(rest).writes_tracked()
+            }
+        }
+    }
+
+    /// Makes the next look-up in each column that this writes catch up with what has been lent by then.
+    fn outdate(&self, columns: &mut [UntypedColumn]) {
+        match self {
+            Self::One(index, _, true) => columns[*index as usize].end_lending(),
+            Self::One(..) => {}
+            Self::All(all) => all.iter().for_each(|one| one.outdate(columns)),
         }
     }
 
@@ -66,7 +89,7 @@ impl Borrowed {
     /// equal indices, so this holds up however `Listed` is implemented.
     const fn is_exclusive_in(&self, all: &Self) -> bool {
         match self {
-            Self::One(index, writes) => !*writes || all.count(*index) == 1,
+            Self::One(index, writes, _) => !*writes || all.count(*index) == 1,
             Self::All([]) => true,
             Self::All([first, rest @ ..]) => {
                 first.is_exclusive_in(all) && Self::All(rest).is_exclusive_in(all)
@@ -97,6 +120,9 @@ pub(super) fn query_mut<W: Schema, Q: Query<W>>(
 ) -> Iter<'_, Q::Source<'_>> {
     // `Disjoint` gives the message. Safety cannot rest on it, since it trusts `Listed::Id`.
     const { assert!(Q::BORROWED.is_exclusive_in(&Q::BORROWED), "the query aliases a `&mut`") };
+    if Q::WRITES_TRACKED {
+        Q::BORROWED.outdate(&mut world.state.columns);
+    }
     // SAFETY: no two items alias, and `world` stays borrowed exclusively.
     unsafe { Iter::new(Q::source(world), &world.state.entities, None) }
 }
@@ -121,10 +147,10 @@ macro_rules! query {
 
 query! {
     [] Entity: Borrowed::All(&[]), S, for<'a> Handles<'a> = |world| Handles(&world.state.entities.slots);
-    [T: Component + Listed<W>] &T: Borrowed::One(T::INDEX, false), Added<W, T, S>, for<'a> Shared<'a, T>
+    [T: Component + Listed<W>] &T: Borrowed::One(T::INDEX, false, false), Added<W, T, S>, for<'a> Shared<'a, T>
         = |world| Shared(world.column::<T>());
     [T: PlainAttribute + Listed<W>] &mut T:
-        Borrowed::One(T::INDEX, true), Added<W, T, S>, for<'a> Unique<'a, T>
+        Borrowed::One(T::INDEX, true, T::TRACKED), Added<W, T, S>, for<'a> Unique<'a, T>
         = |world| Unique::new(world.column::<T>());
     [Q: Query<W>] Option<Q>: Q::BORROWED, Q::Added<S>, for<'a> Optional<Q::Source<'a>>
         = |world| Optional(Q::source(world));

@@ -107,6 +107,7 @@ fn isolated(state: &mut State, dt: f32, work: &mut dyn FnMut(&mut State)) -> Rec
     swap(state, dt);
     let result = catch_unwind(AssertUnwindSafe(|| work(state)));
     swap(state, 0.0);
+    state.end_lending();
     queue.iter().filter_map(|request| request.promise()).for_each(|it| build::free_slot(state, it));
     result.map_or_else(|panic| resume_unwind(panic), |()| Recorded { registry, queue })
 }

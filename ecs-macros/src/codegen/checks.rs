@@ -129,6 +129,8 @@ impl<'a> Checks<'a> {
         let rights = [
             ("IS_LOGIC", !matches!(item.which, Macro::Behavior | Macro::System)),
             ("IS_GUARDED", item.which == Macro::Attribute && lacks(Key::Guarded)),
+            ("IS_SPATIAL", item.which == Macro::Attribute && lacks(Key::Spatial)),
+            ("IS_INDEXED", item.which == Macro::Attribute && lacks(Key::Indexed)),
             ("DESPAWNS", acts && lacks(Key::Despawns)),
             ("PARENTS", acts && lacks(Key::Parents)),
             ("DISABLES", acts && lacks(Key::Disables)),

@@ -176,6 +176,12 @@ impl<'a> Logic<'a> {
             };
             impls.extend(cx.implement_for_own(quote!(#p::PeeksAt<#ty>), body));
         }
+        for (at, entry) in args.accessed().enumerate().filter(|_| cx.item.which == Macro::System) {
+            let (ty, writes) = (&entry.ty, entry.key == Key::Writes);
+            impls.extend(
+                cx.implement_for_own(quote!(#p::Sees<#ty, #p::Entry<#at, #writes>>), quote!()),
+            );
+        }
         for Entry { key, ty, .. } in &args.entries {
             match key {
                 Key::On => {

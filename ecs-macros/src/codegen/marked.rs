@@ -45,7 +45,7 @@ pub fn generate(cx: &Context) -> TokenStream {
 /// The type's `Category`, and the impls of the traits that say what it is.
 fn category_and_roles(cx: &Context) -> (Ident, TokenStream) {
     let args = &cx.item.args;
-    let checked = args.flag(Key::Guarded).or(args.flag(Key::Watched)).is_some();
+    let checked = args.handle_flag().is_some();
     let (category, roles): (_, &[_]) = match cx.item.which {
         Macro::Attribute if checked => ("Checked", &["Component", "Attribute"]),
         Macro::Attribute => ("Plain", &["Component", "Attribute", "PlainAttribute"]),
@@ -60,6 +60,8 @@ fn category_and_roles(cx: &Context) -> (Ident, TokenStream) {
     let hidden = [
         ("HasEntity", matches!(cx.item.which, Macro::Attribute | Macro::Behavior)),
         ("IsGuarded", args.flag(Key::Guarded).is_some()),
+        ("IsSpatial", args.flag(Key::Spatial).is_some()),
+        ("Indexed", args.flag(Key::Indexed).is_some()),
         ("Despawns", args.flag(Key::Despawns).is_some()),
         ("Parents", args.flag(Key::Parents).is_some()),
         ("Disables", args.flag(Key::Disables).is_some()),
@@ -94,9 +96,15 @@ fn relation_flags(cx: &Context) -> TokenStream {
 /// The constants `HOOKS` and `UNIT`, where they differ from the defaults.
 fn hooks(cx: &Context) -> TokenStream {
     let (p, item) = (&cx.private, cx.item);
-    let (guarded, watched) = (item.args.flag(Key::Guarded), item.args.flag(Key::Watched));
     let mut items = quote!();
-    let steps = [("copied", guarded.or(watched)), ("guarded", guarded), ("watched", watched)];
+    let flag = |key| item.args.flag(key);
+    let steps = [
+        ("copied", item.args.handle_flag()),
+        ("guarded", flag(Key::Guarded)),
+        ("watched", flag(Key::Watched)),
+        ("indexed", flag(Key::Indexed)),
+        ("spatial", flag(Key::Spatial)),
+    ];
     let chain = steps.into_iter().filter_map(|(step, flag)| {
         let step = Ident::new(step, Span::call_site());
         flag.map(|flag| call_at(flag, quote!(.#step), quote!()))

@@ -70,11 +70,14 @@ impl<'a> Context<'a> {
             }
         }
         if !generics.params.is_empty() {
-            if item.args.flag(Key::Guarded).or(item.args.flag(Key::Watched)).is_some() {
+            if item.args.handle_flag().is_some() {
                 bounds.push(parse_quote!(#own: ::core::clone::Clone));
             }
             if item.args.flag(Key::Watched).is_some() {
                 bounds.push(parse_quote!(#own: ::core::cmp::PartialEq));
+            }
+            if item.args.flag(Key::Indexed).is_some() {
+                bounds.push(parse_quote!(#own: ::core::cmp::Eq + ::core::hash::Hash + ::core::marker::Send + ::core::marker::Sync));
             }
         }
         generics.make_where_clause().predicates.extend(bounds);
@@ -155,6 +158,7 @@ impl<'a> Context<'a> {
             writing: #ask::WRITING,
             reading: #ask::READING,
             copying: #ask::COPYING,
+            debug: #ask::DEBUG,
         })
     }
 

@@ -16,7 +16,7 @@ macro_rules! world {
 
             fn __registry() -> &'static Registry {
                 const NOTHING: Abilities =
-                    Abilities { values: [None; 3], default: None, writing: None, reading: None, copying: None };
+                    Abilities { values: [None; 3], default: None, writing: None, reading: None, copying: None, debug: None };
                 static REGISTRY: RegistryCell = RegistryCell::new();
                 REGISTRY.get(const {
                     &WorldListing {

@@ -1,8 +1,12 @@
-//! Lifecycle, timers, states and relations. `rules/topics` compares their order with an interpreter.
+//! Lifecycle, timers, states, relations and the host's tools.
+//! `rules/topics` compares their order with an interpreter.
 
+mod exports;
 mod files;
+mod inspect;
 mod lifecycle;
 mod migration;
+mod mirror;
 mod panics;
 mod relations;
 mod scripts;
@@ -12,7 +16,7 @@ mod timers;
 use crate::scripts::Folder;
 use crate::support::{log, logged};
 use ecs_core::definitions::Definitions;
-use ecs_core::{DropReason, Timer, lifecycle::*, prelude::*, relations::*, timers::*};
+use ecs_core::{DropReason, Timer, host::*, lifecycle::*, prelude::*, relations::*, timers::*};
 use serde::{Deserialize, Serialize};
 
 macro_rules! data {
@@ -44,7 +48,7 @@ data! {
     #[behavior(on = Order, posts = Bell, spawns = (Hauling, Idling, Crate), links = Threat, disables, despawns)]
     struct Obey;
     #[behavior(on = (
-        Bell, Chime, Changed<Health>, Added<Cargo>, Removing<Cargo>, Despawning, SwitchedOff, SwitchedOn,
+        Bell, Chime, Changed<Health>, Added<Cargo>, Removing<Cargo>, Despawning, SwitchedOff, SwitchedOn, Imported,
         Linked<WorksOn>, Unlinked<WorksOn>, LinkRefused<WorksOn>,
     ), links = WorksOn)]
     struct Ear(String);
@@ -142,6 +146,7 @@ hear! {
     Despawning => |_| "despawning".into(),
     SwitchedOff => |_| "off".into(),
     SwitchedOn => |_| "on".into(),
+    Imported => |_| "imported".into(),
     Linked<WorksOn> => |_| "linked".into(),
     Unlinked<WorksOn> => |_| "unlinked".into(),
     LinkRefused<WorksOn> => |_| "refused".into(),

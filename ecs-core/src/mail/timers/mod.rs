@@ -9,8 +9,10 @@ use crate::base::hash::Map;
 use crate::storage::column::UntypedColumn;
 use crate::storage::value::{ValueRef, ValueType};
 use crate::storage::values::Values;
+#[cfg(feature = "serde")]
+pub(crate) use special::EXACT;
+pub(crate) use special::Repeat;
 use special::Special;
-pub(crate) use special::{EXACT, Repeat};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
@@ -32,6 +34,9 @@ impl Timer {
         Self([serial, u64::from(entity.map_or(0, Entity::slot)) << 32 | u64::from(*count)])
     }
 
+    /// One that never runs.
+    pub(crate) const DEAD: Self = Self([0, 0]);
+
     /// Passes are numbered from 1, so these differ from all of theirs.
     pub(crate) fn outside_pass(count: u64) -> Self {
         Self([0, count])
@@ -43,7 +48,7 @@ pub(crate) struct Running {
     /// The bits of the end time. Times are not negative, so bits sort as the times do.
     due: u64,
     /// How many timers were started before this one.
-    order: u64,
+    pub(crate) order: u64,
     /// That of the event.
     pub(crate) header: Header,
     /// Where the event is among those of its type.
@@ -171,7 +176,15 @@ impl Timers {
 
     /// Each running timer with its end, in the order in which they will fire.
     pub(crate) fn in_order(&self) -> Vec<(Timer, f64, Running)> {
-        let mut all: Vec<_> = self.running.iter().collect();
+        self.in_order_where(&|_| true)
+    }
+
+    /// The same for those whose events are `wanted`.
+    pub(crate) fn in_order_where(
+        &self,
+        wanted: &dyn Fn(&Header) -> bool,
+    ) -> Vec<(Timer, f64, Running)> {
+        let mut all: Vec<_> = self.running.iter().filter(|it| wanted(&it.1.header)).collect();
         all.sort_unstable_by_key(|(_, running)| (running.due, running.order));
         all.into_iter().map(|(&timer, &it)| (timer, f64::from_bits(it.due), it)).collect()
     }

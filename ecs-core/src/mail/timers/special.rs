@@ -168,7 +168,8 @@ impl Timers {
             if *firings == MOST_FIRINGS {
                 skipped = repeat.skip_to(time);
             }
-            let next = repeat.due(repeat.fired + 1);
+            // That of an import can have started before the world did.
+            let next = repeat.due(repeat.fired + 1).max(0.0);
             due = if *firings == MOST_FIRINGS { next.max(due) } else { next };
         }
         let Running { header, place, .. } = self.set_due(timer, due);

@@ -305,14 +305,25 @@ impl Builder {
         }
     }
 
-    /// Checks what needs all the values, and makes those that are missing.
-    pub(super) fn finish(&mut self) -> Result {
-        let registry = self.state.registry;
+    /// Checks what needs all the values, and makes those that are missing. With a place for its `roots`,
+    /// it has to be an export.
+    pub(super) fn finish(&mut self, roots: Option<&mut Vec<Entity>>) -> Result {
+        let (registry, is_export) = (self.state.registry, roots.is_some());
+        let wrong_sort = |message| Err(SaveError::new(SaveErrorKind::NotASave, message));
+        match (roots, self.topics.as_mut().and_then(|topics| topics.roots.take())) {
+            (Some(roots), Some(saved)) => *roots = saved,
+            (Some(_), None) => return wrong_sort("this is a save of a whole world; `load` it"),
+            (None, Some(_)) => {
+                return wrong_sort("this is an export of some entities; `import` it");
+            }
+            (None, None) => {}
+        }
         self.hand_over_pending()?;
         for (index, entry) in (0..).zip(&registry.entries) {
             let name = entry.saved_name;
             let is_missing = |state: &State| state.presence(index).len() == 0;
-            if entry.sort.is_single() && is_missing(&self.state) && !self.supply(index, 0)? {
+            let is_due = entry.sort.is_single() && !is_export;
+            if is_due && is_missing(&self.state) && !self.supply(index, 0)? {
                 build::start(&mut self.state, index);
                 if is_missing(&self.state) {
                     refuse!(

@@ -59,7 +59,8 @@ impl Builder {
 
     /// The start and the period.
     fn period(&self, Period { start, seconds }: Period) -> Result<(f64, f32)> {
-        Ok((self.time(start)?, seconds.unwrap_or(f32::INFINITY).max(0.0)))
+        self.time(if start.is_finite() && start < 0.0 { 0.0 } else { start })?;
+        Ok((start, seconds.unwrap_or(f32::INFINITY).max(0.0)))
     }
 
     fn living(&self, entity: Entity, what: &str) -> Result<Entity> {
@@ -106,7 +107,8 @@ impl Builder {
     /// Runs once the world has its values and its timers.
     pub(super) fn restore_topics(&mut self) -> Result {
         let Some(topics) = self.topics.take() else { return Ok(()) };
-        let Topics { off, states, repeats, ranks, stopped, bound, departed, requests: _ } = topics;
+        let Topics { off, states, repeats, ranks, stopped, bound, departed, requests: _, roots: _ } =
+            topics;
         for entity in off {
             let entity = self.living(entity, "a switch")?;
             switching::restore(&mut self.state, entity);

@@ -24,6 +24,7 @@ pub(super) fn register(engine: &mut Engine) {
     lifecycle(engine);
     timers(engine);
     relations(engine);
+    search(engine);
     chance(engine);
 }
 
@@ -212,6 +213,37 @@ fn relations(engine: &mut Engine) {
     engine.register_fn("linked", |source: Entity, name: &str| -> Outcome<Dynamic> {
         let first = ask(|host| host.related(source, End::Source, name, 1))?.pop();
         Ok(first.and_then(|row| row.cast::<Map>().remove("entity")).unwrap_or_default())
+    });
+}
+
+fn search(engine: &mut Engine) {
+    fn near(
+        name: &str,
+        at: &Array,
+        radius: &Dynamic,
+        by_distance: bool,
+        most: i64,
+    ) -> Outcome<Dynamic> {
+        if !(2..=3).contains(&at.len()) {
+            return Err("a point is an array of two or three numbers".into());
+        }
+        let axis = |axis| at.get(axis).map_or(Ok(0.0), number);
+        let around = ([axis(0)?, axis(1)?, axis(2)?], number(radius)?);
+        let most = most.clamp(0, limits::ROWS as i64 + 1) as usize;
+        served(ask(|host| host.near(name, around, by_distance, most))?)
+    }
+
+    engine.register_fn("within", |name: &str, at: Array, radius: Dynamic| {
+        near(name, &at, &radius, false, i64::MAX)
+    });
+    engine.register_fn("nearest", |name: &str, at: Array, radius: Dynamic| {
+        near(name, &at, &radius, true, i64::MAX)
+    });
+    engine.register_fn("nearest", |name: &str, at: Array, radius: Dynamic, most: i64| {
+        near(name, &at, &radius, true, most)
+    });
+    engine.register_fn("find", |name: &str, value: Dynamic| {
+        served(ask(|host| host.find(name, &value))?)
     });
 }
 

@@ -16,6 +16,11 @@ impl UntypedColumn {
             return;
         }
         self.ty.expect(source.ty.id);
+        if self.tracking.is_some() {
+            self.touch_all();
+            let pages = source.presence.pages().iter();
+            pages.for_each(|&page| self.touch_page(page, source.presence.mask(page)));
+        }
         self.reserve_blocks(blocks.saturating_sub(self.presence.blocks()));
         if self.owns_more {
             return self.clone_one_by_one(source);
@@ -75,10 +80,27 @@ impl UntypedColumn {
         }
     }
 
+    /// Becomes equal to `source`, which has its type, at `places` of `page`, and perhaps at others.
+    pub(super) fn copy_places(&mut self, source: &Self, page: u32, places: Mask) {
+        self.ty.expect_same(source.ty);
+        let is_worth_a_block = self.ty.is_copy() && !self.owns_more && places.count() > PAGE / 16;
+        if let Some((first, present)) = source.presence.block(page).filter(|_| is_worth_a_block) {
+            let Bookmark { word, cells, .. } = self.visit(page, || ());
+            // SAFETY: the mask is the block's, and `cells` are a block of another column. No mark is
+            // looked at before they have all been replaced.
+            unsafe { source.clone_block(first, present, cells) };
+            return self.presence.replace_block(word, present);
+        }
+        for slot in places.places().map(|place| slot_at(page, place)) {
+            self.discard(slot);
+            source.get(slot).into_iter().for_each(|value| self.insert_clone(slot, value));
+        }
+    }
+
     /// Makes the shadow hold clones of the values at `places` of each page, and nothing else. Each
     /// page comes up once.
     pub(crate) fn copy_to_shadow(&mut self, places: impl Iterator<Item = (u32, Mask)>) {
-        let mut shadow = self.shadow.take().unwrap_or_else(|| Box::new(Self::new(self.ty)));
+        let mut shadow = self.shadow.take().unwrap_or_else(|| Box::new(Self::untracked(self.ty)));
         // It is not empty if the last turn panicked.
         shadow.clear();
         for (page, wanted) in places {

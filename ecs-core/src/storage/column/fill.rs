@@ -127,7 +127,9 @@ impl Drop for Filler<'_> {
         let count = self.count();
         let written = Mask::run(self.start, count);
         for cursor in &self.cursors[..self.parts] {
-            self.columns[cursor.index as usize].presence.occupy_all(cursor.word, written, count);
+            let column = &mut self.columns[cursor.index as usize];
+            column.presence.occupy_all(cursor.word, written, count);
+            column.touch_page(self.page, written);
         }
     }
 }

@@ -3,6 +3,7 @@
 
 mod copy;
 pub(crate) mod fill;
+pub(crate) mod tracking;
 mod typed;
 
 pub(crate) use typed::{CellPtr, Column};
@@ -14,6 +15,7 @@ use super::value::{ValueMut, ValueRef, ValueType};
 use super::values::Values;
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
+use tracking::Tracking;
 
 /// Blocks start on a cache line, so that vector loads do not straddle two.
 const CACHE_LINE: usize = 64;
@@ -42,7 +44,7 @@ impl Bookmark {
 /// Invariants: `data` has room for `capacity` blocks of `cell`, `capacity` is at least the number
 /// of blocks in `presence`, each cell that `presence` marks holds a value of `ty`, or if that is
 /// boxed a pointer as a `Box` has it, `recent` is either `NONE` or agrees with `data` and
-/// `presence`, and `shadow` is of the same type.
+/// `presence`, and `shadow` and the snapshot in `tracking` are of the same type.
 pub struct UntypedColumn {
     presence: Presence,
     /// The page that was last added to. Spawns come in runs on a page.
@@ -55,6 +57,9 @@ pub struct UntypedColumn {
     ty: &'static ValueType,
     /// Whether a cell has anything to drop or to free.
     owns_more: bool,
+    /// Whether it owns more or has `tracking`, so that a value cannot just be unmarked.
+    is_fussy: bool,
+    tracking: Option<Box<Tracking>>,
     /// Copies of values that are being written, for a Behavior that peeks at what it writes.
     shadow: Option<Box<UntypedColumn>>,
 }
@@ -66,6 +71,14 @@ unsafe impl Sync for UntypedColumn {}
 
 impl UntypedColumn {
     pub(crate) fn new(ty: &'static ValueType) -> Self {
+        let mut column = Self::untracked(ty);
+        column.tracking = ty.tracked.then(Box::default);
+        column.is_fussy |= ty.tracked;
+        column
+    }
+
+    fn untracked(ty: &'static ValueType) -> Self {
+        let owns_more = ty.boxed || ty.drop.is_some();
         let cell = if ty.boxed { Layout::new::<*mut u8>() } else { ty.layout };
         Self {
             presence: Presence::default(),
@@ -75,7 +88,9 @@ impl UntypedColumn {
             capacity: 0,
             cell,
             ty,
-            owns_more: ty.boxed || ty.drop.is_some(),
+            owns_more,
+            is_fussy: owns_more,
+            tracking: None,
             shadow: None,
         }
     }
@@ -205,6 +220,7 @@ impl UntypedColumn {
     #[inline]
     pub(crate) fn get_mut(&mut self, slot: u32) -> Option<ValueMut<'_>> {
         let cell = self.presence.cell(slot)?;
+        self.touch(slot);
         // SAFETY: the cell is marked, and `self` stays borrowed exclusively.
         Some(unsafe { ValueMut::new(self.value(cell), self.ty) })
     }
@@ -262,6 +278,7 @@ impl UntypedColumn {
             return true;
         }
         ty.expect_same(values.ty());
+        self.touch(slot);
         let value = values.forget_last();
         // SAFETY: the place is free, the type is right, and `values` no longer counts the value.
         unsafe { self.fill(place, move |to| ty.copy_bytes(value, to)) };
@@ -288,6 +305,7 @@ impl UntypedColumn {
     /// Moves the value of `slot`, which has one, to the end of `values`.
     pub(crate) fn remove_into(&mut self, slot: u32, values: &mut Values) {
         self.ty.expect_same(values.ty());
+        self.touch(slot);
         // SAFETY: the type is right. The cell was marked and no longer is, so its value is moved
         // out once, and its box freed once.
         unsafe {
@@ -304,18 +322,19 @@ impl UntypedColumn {
     #[inline]
     pub(crate) fn discard(&mut self, slot: u32) {
         if let Some(cell) = self.presence.vacate(slot)
-            && self.owns_more
+            && self.is_fussy
         {
             // SAFETY: the cell was marked, so it holds a value. It is unmarked now, so a panic in
             // the destructor cannot lead to a second drop.
-            unsafe { self.drop_cell(cell) }
+            unsafe { self.drop_cell(slot, cell) }
         }
     }
 
     /// # Safety
-    /// The cell `cell` holds a value that is not used again.
+    /// The cell `cell`, which is that of `slot`, holds a value that is not used again.
     #[inline(never)]
-    unsafe fn drop_cell(&mut self, cell: usize) {
+    unsafe fn drop_cell(&mut self, slot: u32, cell: usize) {
+        self.touch(slot);
         // SAFETY: the caller's promise.
         unsafe {
             let value = self.value(cell);
@@ -332,6 +351,7 @@ impl UntypedColumn {
             return;
         }
         if !self.owns_more {
+            self.touch_all();
             return self.presence.vacate_all();
         }
         for at in 0..self.presence.pages().len() {

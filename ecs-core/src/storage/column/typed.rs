@@ -1,7 +1,7 @@
 //! A column whose type is known, for the code that must be specialised.
 
 use super::{Bookmark, UntypedColumn};
-use crate::storage::mask::split;
+use crate::storage::mask::{Mask, PAGE, split};
 use crate::storage::presence::Presence;
 use crate::storage::value::{Stored, ValueType};
 use std::any::TypeId;
@@ -77,6 +77,11 @@ impl<T> Column<T> {
         &self.cells.presence
     }
 
+    #[inline(always)]
+    pub(crate) fn untyped(&self) -> &UntypedColumn {
+        &self.cells
+    }
+
     #[inline]
     pub(crate) fn shadow(&self) -> Option<&Self> {
         // SAFETY: a shadow has the type of its column.
@@ -106,16 +111,38 @@ impl<T: Stored> Column<T> {
         self.find(slot).map(|value| unsafe { &*value })
     }
 
+    /// Calls `visit` with each value at `places` of `page`, and reads no other.
+    #[inline(always)]
+    pub(crate) fn for_each_at(&self, page: u32, places: Mask, mut visit: impl FnMut(usize, &T)) {
+        let Some((first, present)) = self.presence().block(page) else { return };
+        // SAFETY: it is called for places of the block that are marked.
+        let mut visit = |place| visit(place, unsafe { &*self.start().add(first + place).value() });
+        match places.and(present) {
+            Mask::FULL => (0..PAGE).for_each(&mut visit),
+            mask => mask.places().for_each(&mut visit),
+        }
+    }
+
     #[inline]
     pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
+        let value = self.find(slot)?;
+        self.touch(slot);
         // SAFETY: the pointer is to a value that this column owns, and `self` is exclusive.
-        self.find(slot).map(|value| unsafe { &mut *value })
+        Some(unsafe { &mut *value })
+    }
+
+    #[inline(always)]
+    fn touch(&mut self, slot: u32) {
+        if T::TRACKED {
+            self.cells.touch(slot);
+        }
     }
 
     /// Stores `value` and returns the one it replaces. Calls `opened` first if this is the
     /// column's first value on that page.
     #[inline]
     pub(crate) fn insert(&mut self, slot: u32, value: T, opened: impl FnOnce()) -> Option<T> {
+        self.touch(slot);
         let (page, place) = split(slot);
         let Bookmark { word, cells, .. } = self.cells.visit(page, opened);
         // SAFETY: the cell is inside a block. It is read only if it is marked.
@@ -134,7 +161,7 @@ impl<T: Stored> Column<T> {
     /// plain data is counted twice.
     #[inline(always)]
     pub(crate) fn insert_new(&mut self, slot: u32, value: T, opened: impl FnOnce()) {
-        if const { T::BOXED || mem::needs_drop::<T>() } {
+        if const { T::BOXED || T::TRACKED || mem::needs_drop::<T>() } {
             return drop(self.insert(slot, value, opened));
         }
         let (page, place) = split(slot);
@@ -147,6 +174,7 @@ impl<T: Stored> Column<T> {
     #[inline]
     pub(crate) fn remove(&mut self, slot: u32) -> Option<T> {
         let cell = self.cells.presence.vacate(slot)?;
+        self.touch(slot);
         // SAFETY: the cell was marked and no longer is, so its value is moved out once.
         Some(unsafe { self.start().add(cell).read() })
     }

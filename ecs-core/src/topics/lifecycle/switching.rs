@@ -26,6 +26,11 @@ pub(crate) fn switched_off(state: &State) -> Vec<Entity> {
     slots.into_iter().map(|slot| state.entities.slots.entity(slot)).collect()
 }
 
+/// Whether the live `entity` is one of those.
+pub(crate) fn is_switched_off(state: &State, entity: Entity) -> bool {
+    switches(state).is_some_and(|set| set.has(entity.slot()))
+}
+
 /// Sets the switch of the live `entity`.
 pub(super) fn switch(state: &mut State, entity: Entity, is_on: bool) {
     state.is_hooked |= !is_on;
@@ -57,7 +62,7 @@ fn follow(state: &mut State, root: Entity) {
 }
 
 /// Marks `root` and its descendants as off or on. Returns those that have changed, parents first.
-fn spread(state: &mut State, root: Entity) -> Vec<Entity> {
+pub(crate) fn spread(state: &mut State, root: Entity) -> Vec<Entity> {
     let entities = &mut state.entities;
     let own = entities.extension_data.get::<Switches>();
     let is_switched_off = |entity: Entity| own.is_some_and(|own| own.0.has(entity.slot()));

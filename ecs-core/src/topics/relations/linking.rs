@@ -111,6 +111,11 @@ fn check(state: &State, relation: u32, source: Entity, target: Entity) -> Result
     }))
 }
 
+/// Whether a link from the live `source` would be a new one, and replace none.
+pub(crate) fn is_free(state: &State, relation: u32, source: Entity, target: Entity) -> bool {
+    matches!(check(state, relation, source, target), Ok(Effect::Replaces([None, None])))
+}
+
 /// What a link has changed, of which its ends have yet to hear.
 pub(crate) struct Made {
     relation: u32,

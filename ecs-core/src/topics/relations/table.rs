@@ -222,6 +222,12 @@ impl Table {
         }
     }
 
+    /// How many links were made before the link `number`, and its source and target.
+    pub(crate) fn link(&self, number: u32) -> (Option<u64>, [Entity; 2]) {
+        let Link { ends, serial, .. } = self.links[number as usize];
+        (serial, ends)
+    }
+
     /// The number and the ends of each link, in the order made.
     pub(crate) fn in_order(&self) -> Vec<(u32, [Entity; 2])> {
         let mut all: Vec<_> = (0..).zip(&self.links).filter(|it| it.1.serial.is_some()).collect();
