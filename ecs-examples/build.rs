@@ -3,4 +3,5 @@
 fn main() {
     println!("cargo::rerun-if-changed=assets");
     println!("cargo::rerun-if-changed=examples/definitions/monsters");
+    println!("cargo::rerun-if-changed=examples/colony/assets");
 }

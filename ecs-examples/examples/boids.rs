@@ -4,76 +4,46 @@
 //! it prints how well the birds line up.
 
 use ecs_core::Random;
-use ecs_core::prelude::*;
-use glam::{IVec2, Vec2, vec2};
+use ecs_core::{prelude::*, search::*};
+use glam::{Vec2, vec2};
 
 const BIRDS: usize = 20_000;
 const SKY: Vec2 = vec2(2560.0, 1440.0);
-/// How far a bird sees, and so the width of a cell of the grid.
+/// How far a bird sees.
 const SIGHT: f32 = 20.0;
 const SPEED: f32 = 130.0;
 const STEP: f32 = 1.0 / 60.0;
 
-#[attribute]
+#[attribute(spatial)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Position(Vec2);
+
+impl Spatial for Position {
+    fn point(&self) -> [f32; 3] {
+        self.0.extend(0.0).into()
+    }
+}
 
 #[attribute]
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Velocity(Vec2);
 
-/// The birds in each square of the sky.
+/// Its width and height.
 #[resource]
-struct Grid {
-    size: IVec2,
-    cells: Vec<Vec<(Entity, Vec2)>>,
-}
-
-impl Grid {
-    fn new(sky: Vec2) -> Self {
-        let size = (sky / SIGHT).as_ivec2();
-        Self { size, cells: vec![Vec::new(); (size.x * size.y) as usize] }
-    }
-
-    fn index(&self, cell: IVec2) -> usize {
-        let cell = cell.rem_euclid(self.size);
-        (cell.y * self.size.x + cell.x) as usize
-    }
-
-    /// The birds within sight of `at`, and the way to each.
-    fn near(&self, at: Vec2) -> impl Iterator<Item = (Entity, Vec2)> {
-        let centre = (at / SIGHT).as_ivec2();
-        (0..9)
-            .flat_map(move |i| &self.cells[self.index(centre + IVec2::new(i % 3, i / 3) - 1)])
-            .map(move |&(bird, there)| (bird, there - at))
-            .filter(|(_, offset)| offset.length_squared() < SIGHT * SIGHT)
-    }
-}
-
-#[system(reads = Position, writes = Grid)]
-struct FillGrid;
-
-impl Update for FillGrid {
-    fn update(&mut self, me: Me<Self>, _: &mut Cx<Self>) {
-        me.grid.cells.iter_mut().for_each(Vec::clear);
-        for (bird, position) in join(&me.position) {
-            let index = me.grid.index((position.0 / SIGHT).as_ivec2());
-            me.grid.cells[index].push((bird, position.0));
-        }
-    }
-}
+struct Sky(Vec2);
 
 // ANCHOR: flock
 /// `peek` gives the velocities from before this step. So no bird's turn depends on another's, and
 /// the step can use every core.
-#[behavior(reads = (Position, Grid), writes = Velocity, peeks = Velocity)]
+#[behavior(reads = Position, writes = Velocity, peeks = (Position, Velocity))]
 struct Flock;
 
 impl Update for Flock {
     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
         let (mut steer, mut seen) = (Vec2::ZERO, 0.0_f32);
-        for (bird, offset) in me.grid.near(me.position.0).filter(|near| near.0 != cx.entity()) {
+        for (bird, there) in cx.within::<Position>(me.position.point(), SIGHT) {
             let Some(theirs) = cx.peek::<Velocity>(bird) else { continue };
+            let offset = there.0 - me.position.0;
             let align = (theirs.0 - me.velocity.0) * 6.0;
             let gather = offset * 14.0;
             let part = offset * -2200.0 / (offset.length_squared() + 1.0);
@@ -90,22 +60,21 @@ impl Update for Flock {
 // ANCHOR_END: flock
 
 /// Flies on, and comes back in at the other side of the sky.
-#[behavior(reads = (Velocity, Grid), writes = Position)]
+#[behavior(reads = (Velocity, Sky), writes = Position)]
 struct Fly;
 
 impl Update for Fly {
     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
-        let sky = me.grid.size.as_vec2() * SIGHT;
-        me.position.0 = (me.position.0 + me.velocity.0 * cx.dt()).rem_euclid(sky);
+        me.position.0 = (me.position.0 + me.velocity.0 * cx.dt()).rem_euclid(me.sky.0);
     }
 }
 
-#[world(attributes = (Position, Velocity), resources = Grid, schedule = (FillGrid, Flock, Fly))]
+#[world(attributes = (Position, Velocity), resources = Sky, schedule = (Flock, Fly))]
 struct Birds;
 
 impl Birds {
     fn scattered(count: usize, sky: Vec2) -> Self {
-        let mut birds = Self::with(Grid::new(sky));
+        let mut birds = Self::with(Sky(sky));
         let mut random = Random::new(7);
         let mut point = || vec2(random.fraction(), random.fraction());
         birds.spawn_batch((0..count).map(|_| {
@@ -123,7 +92,8 @@ impl Birds {
     fn alignment(&self) -> f32 {
         let (mut sum, mut pairs) = (0.0, 0_u32);
         for (bird, position, velocity) in self.query::<(Entity, &Position, &Velocity)>() {
-            let others = self.resource::<Grid>().near(position.0).filter(|near| near.0 != bird);
+            let others =
+                self.within::<Position>(position.point(), SIGHT).filter(|near| near.0 != bird);
             for theirs in others.filter_map(|(other, _)| self.get::<Velocity>(other)) {
                 sum += velocity.0.dot(theirs.0) / (SPEED * SPEED);
                 pairs += 1;

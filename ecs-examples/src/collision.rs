@@ -1,6 +1,5 @@
 //! Finding what touches what, and keeping solid things apart.
 
-use crate::grid::Grid;
 use crate::motion::{Position, Radius, Velocity};
 use crate::prelude::*;
 
@@ -41,52 +40,36 @@ pub struct Touch(pub Entity);
 // ANCHOR: collide
 /// Sends [`Touch`], and pushes overlapping solids apart.
 #[system(reads = (Radius, Solid, Velocity), writes = Position, posts = Touch)]
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Collide {
-    /// Filled anew on each tick, so a save need not hold it.
-    #[serde(skip)]
-    grid: Grid<Body>,
-}
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Collide;
 
 impl Update for Collide {
     fn update(&mut self, mut me: Me<Self>, cx: &mut Cx<Self>) {
-        let mut solid_pairs = Vec::new();
-        self.grid.clear();
-        let bodies = join((&me.position, &me.radius, maybe(&me.solid), maybe(&me.velocity)));
-        for (entity, (position, radius, solid, velocity)) in bodies {
-            let give = solid.map(|solid| velocity.map_or(0.0, |_| 1.0 / solid.mass));
-            let body = Body { entity, radius: radius.0, give };
-            self.grid.insert(position.0, radius.0, body, |other| {
-                for (a, b) in [(body, other), (other, body)] {
-                    if b.give.is_some() {
-                        cx.send(a.entity, Touch(b.entity));
-                    }
-                }
-                if let (Some(a), Some(b)) = (body.give, other.give)
-                    && a + b > 0.0
-                {
-                    solid_pairs.push((body, other, a / (a + b)));
-                }
-            });
-        }
-        for (a, b, share) in solid_pairs {
-            let Some((at_a, at_b)) = me.position.get_pair_mut(a.entity, b.entity) else { continue };
+        let largest = join(&me.radius).fold(0.0, |largest, (_, radius)| radius.0.max(largest));
+        for (a, b) in cx.pairs::<Position>(2.0 * largest) {
+            let (Some(size_a), Some(size_b)) = (me.radius.get(a), me.radius.get(b)) else {
+                continue;
+            };
+            let Some((at_a, at_b)) = me.position.get_pair_mut(a, b) else { continue };
             let gap = at_a.0 - at_b.0;
-            let depth = a.radius + b.radius - gap.length();
-            if depth > 0.0 {
-                let push = gap.try_normalize().unwrap_or(Vec2::X) * depth;
-                at_a.0 += push * share;
-                at_b.0 -= push * (1.0 - share);
+            let depth = size_a.0 + size_b.0 - gap.length();
+            if depth <= 0.0 {
+                continue;
+            }
+            // How readily each yields, if it is solid.
+            let gives = [(a, b), (b, a)].map(|(body, other)| {
+                let solid = me.solid.get(body)?;
+                cx.send(other, Touch(body));
+                Some(if me.velocity.contains(body) { 1.0 / solid.mass } else { 0.0 })
+            });
+            if let [Some(give_a), Some(give_b)] = gives
+                && give_a + give_b > 0.0
+            {
+                let push = gap.try_normalize().unwrap_or(Vec2::X) * depth / (give_a + give_b);
+                at_a.0 += push * give_a;
+                at_b.0 -= push * give_b;
             }
         }
     }
 }
 // ANCHOR_END: collide
-
-#[derive(Clone, Copy)]
-struct Body {
-    entity: Entity,
-    radius: f32,
-    /// How readily it yields, or `None` if it is not solid.
-    give: Option<f32>,
-}

@@ -12,7 +12,6 @@ pub mod cues;
 pub mod defence;
 pub mod enemies;
 pub mod fire;
-pub mod grid;
 pub mod health;
 pub mod input;
 pub mod lifetime;

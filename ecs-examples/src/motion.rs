@@ -6,9 +6,15 @@ use crate::prelude::*;
 pub const FIELD: Vec2 = vec2(770.0, 385.0);
 
 /// The centre of an entity.
-#[attribute]
+#[attribute(spatial)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Position(pub Vec2);
+
+impl Spatial for Position {
+    fn point(&self) -> [f32; 3] {
+        self.0.extend(0.0).into()
+    }
+}
 
 /// Distance per second.
 #[attribute]

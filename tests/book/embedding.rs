@@ -1,7 +1,8 @@
-use ecs_core::prelude::*;
+use ecs_core::{host::*, prelude::*};
 use std::collections::BTreeMap;
 
 #[attribute]
+#[derive(Clone, PartialEq)]
 struct Position(f32);
 
 #[resource]
@@ -37,6 +38,7 @@ const STEP: f32 = 1.0 / 64.0;
 
 struct Simulation {
     game: Game,
+    mirror: Mirror<Position>,
     /// Real time that has not been simulated yet.
     lag: f32,
 }
@@ -54,9 +56,13 @@ impl Simulation {
         }
 
         engine.sounds.extend(self.game.drain::<Sound>().map(|(_, sound)| sound.0));
-        engine.sprites.retain(|&entity, _| self.game.contains(entity));
-        for (entity, position) in self.game.query::<(Entity, &Position)>() {
-            engine.sprites.insert(entity, position.0);
+        for change in self.mirror.sync(&self.game) {
+            match change {
+                Change::Left { entity, .. } => engine.sprites.remove(&entity),
+                Change::Entered { entity, now, .. } | Change::Changed { entity, now, .. } => {
+                    engine.sprites.insert(entity, now.0)
+                }
+            };
         }
         Ok(())
     }
@@ -67,7 +73,7 @@ impl Simulation {
 fn frames_of_any_length_give_whole_ticks() {
     fn send_and_sync(_: &(impl Send + Sync + 'static)) {}
 
-    let mut simulation = Simulation { game: Game::new(), lag: 0.0 };
+    let mut simulation = Simulation { game: Game::new(), mirror: Mirror::new(), lag: 0.0 };
     send_and_sync(&simulation);
     let hero = simulation.game.spawn((Position(0.0), Walk));
     let mut engine = Engine { stick: 64.0, ..Engine::default() };

@@ -34,6 +34,11 @@ impl Isa {
         Self::BASELINE
     }
 
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn is_wide(self) -> bool {
+        self.wide
+    }
+
     /// Runs a copy of `work`, and of all that is inlined into it, compiled for this set.
     #[inline(always)]
     pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {

@@ -3,12 +3,11 @@ use arena::bullets::{Bullet, Owner};
 use arena::collision::{Team, Touch};
 use arena::defence::Shield;
 use arena::fire::{Aflame, Burning, Ignite};
-use arena::grid::Grid;
 use arena::input::Stick;
-use arena::motion::{FIELD, Velocity, scatter};
+use arena::motion::{FIELD, Velocity};
 use arena::score::{Kills, Score};
 use arena::sprint::Stamina;
-use ecs_core::{Random, Trial};
+use ecs_core::Trial;
 
 fn bolt(arena: &mut Arena, at: Vec2, owner: Entity) -> Entity {
     let parts = (Position(at), Velocity(Vec2::X), Team::Players);
@@ -161,19 +160,4 @@ fn pillars_and_walls_stop_a_player() {
     assert_eq!((place(&arena, player).x.round(), place(&arena, pillar).x), (148.0, 200.0));
     hold(&mut arena, Input { walk: Stick(0, 127), ..Input::default() }, 2.0);
     assert_eq!(place(&arena, player).y, FIELD.y - 14.0);
-}
-
-#[test]
-fn the_grid_finds_each_overlap_once_even_off_the_field() {
-    let mut random = Random::new(5);
-    let circles: Vec<(Vec2, f32)> =
-        (0..400).map(|_| (scatter(&mut random, FIELD * 1.3), random.range(1.0..110.0))).collect();
-    let mut grid = Grid::default();
-    for (index, &(at, radius)) in circles.iter().enumerate() {
-        let mut found = Vec::new();
-        grid.insert(at, radius, index, |other| found.push(other));
-        found.sort_unstable();
-        let overlaps = |&other: &usize| at.distance(circles[other].0) < radius + circles[other].1;
-        assert_eq!(found, (0..index).filter(overlaps).collect::<Vec<_>>());
-    }
 }

@@ -27,11 +27,11 @@ fn after(ticks: u32) -> [[String; 3]; 2] {
 
 #[test]
 fn it_loads_as_it_was_saved() {
-    assert_eq!(after(0), [["6580 (110 s of play)", "25770 (best 25770)", "0e6d051011210f7d"]; 2]);
+    assert_eq!(after(0), [["6580 (110 s of play)", "25770 (best 25770)", "aff7ea9e5fd46682"]; 2]);
 }
 
 #[test]
 fn it_plays_on_to_a_known_end() {
-    let expected = ["7780 (130 s of play)", "53300 (best 53300)", "06edd94198e8109c"];
+    let expected = ["7780 (130 s of play)", "56360 (best 56360)", "61a71d2e83c4e36a"];
     assert_eq!(after(1200), [expected; 2]);
 }

@@ -27,8 +27,10 @@ const RADII: [f32; 10] = [0.0, 1e-25, 0.0005, 1.0, 2.5, -2.0, 1e18, 2e19, f32::I
 #[test]
 fn within_and_nearest_agree_with_brute_force() {
     for (name, layout) in LAYOUTS {
-        for count in [0, 1, 16, 17, 129, 1100] {
+        let wide = [0, 1, 16, 17, 129, 1100].map(|count| (count, false));
+        for (count, baseline) in wide.into_iter().chain([(9, true), (300, true)]) {
             let (mut game, mut dice) = (Game::new(), Dice(count));
+            ecs_core::__private::force_path(&mut game, baseline, false);
             game.spawn_batch((0..count).map(|_| At(layout(&mut dice))));
             let all = all_points::<At>(&game);
             for radius in RADII {

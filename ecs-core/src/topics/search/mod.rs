@@ -25,8 +25,10 @@
 
 mod api;
 pub(crate) mod by_place;
+mod forest;
 mod found;
 mod pairs;
+mod probe;
 mod tree;
 
 pub use crate::logic::searchable::{Indexed, Spatial};
@@ -37,14 +39,13 @@ pub use pairs::Pairs;
 use crate::base::entity::Entity;
 use crate::storage::column::tracking::Searched;
 use crate::storage::entities::Entities;
-use std::ops::{Add, Mul};
 
 type Point = [f32; 3];
 
 /// The one formula for distances. Each step of it is monotonic, so a box is never further away than
 /// a point inside it.
 #[inline(always)]
-fn squared<N: Copy + Add<Output = N> + Mul<Output = N>>([dx, dy, dz]: [N; 3]) -> N {
+fn squared([dx, dy, dz]: Point) -> f32 {
     dx * dx + dy * dy + dz * dz
 }
 

@@ -4,12 +4,13 @@
 //! of the node `n` are those from `8 * n` on in the level below. Points may move and go: the boxes
 //! then grow, and are fitted again from time to time.
 
-use super::{Point, squared};
-use crate::storage::lanes::Lanes;
+use super::Point;
+use crate::storage::lanes::LANES;
+use crate::storage::sweep::prefetch;
 use std::array::from_fn;
 
-pub(super) const LEAF: usize = 16;
-const FAN: usize = 8;
+pub(super) const LEAF: usize = 2 * LANES;
+pub(super) const FAN: usize = LANES;
 
 /// It is built anew once its leaves have grown by this factor, on average.
 const WORST_GROWTH: f32 = 1.3;
@@ -24,7 +25,7 @@ pub(super) struct Item {
 #[derive(Clone)]
 #[repr(align(64))]
 pub(super) struct Leaf {
-    axes: [[f32; LEAF]; 3],
+    pub(super) axes: [[f32; LEAF]; 3],
     pub(super) slots: [u32; LEAF],
 }
 
@@ -36,11 +37,11 @@ struct Bounds {
 
 #[derive(Clone)]
 #[repr(align(32))]
-struct Node {
-    low: [[f32; FAN]; 3],
-    high: [[f32; FAN]; 3],
+pub(super) struct Node {
+    pub(super) low: [[f32; FAN]; 3],
+    pub(super) high: [[f32; FAN]; 3],
     /// No slot in each child is lower.
-    first: [u32; FAN],
+    pub(super) first: [u32; FAN],
 }
 
 /// As `f32::max`, but in one instruction: `b` if either is NaN.
@@ -52,70 +53,6 @@ fn larger(a: f32, b: f32) -> f32 {
 #[inline(always)]
 fn smaller(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
-}
-
-/// A point, ready to be compared with four at a time.
-#[derive(Clone, Copy)]
-pub(super) struct Probe([Lanes; 3]);
-
-impl Probe {
-    #[inline(always)]
-    pub(super) fn new([x, y, z]: Point) -> Self {
-        Self([Lanes::splat(x), Lanes::splat(y), Lanes::splat(z)])
-    }
-}
-
-/// The `group`th four of `all`.
-#[inline(always)]
-fn four<const N: usize>(all: &[f32; N], group: usize) -> Lanes {
-    Lanes::new(all.as_chunks().0[group])
-}
-
-/// A bit for each of `distances` that is at most `limit`.
-#[inline(always)]
-fn bits_within<const N: usize>(distances: [Lanes; N], limit: Lanes) -> u32 {
-    (0..N).fold(0, |bits, group| bits | distances[group].at_most(limit) << (4 * group))
-}
-
-/// Calls `visit` with the place and the value of each of `distances`, about the least first, for as
-/// long as they can be within `bound`.
-#[inline(always)]
-fn ascending<const N: usize>(
-    distances: [Lanes; N],
-    bound: &mut u64,
-    mut visit: impl FnMut(usize, f32, &mut u64),
-) {
-    // A key is a distance, rounded down, with its place. It is an ordinary number, or NaN for none.
-    let (mut keys, mut last) = (distances, 0.0);
-    for (group, key) in keys.iter_mut().enumerate() {
-        let ordinary = Lanes::splat(f32::MAX).min(Lanes::splat(f32::MIN_POSITIVE).max(*key));
-        *key = ordinary.numbered(4 * group as i32);
-    }
-    loop {
-        let later = |least, key: &Lanes| key.above(Lanes::splat(last)).min(least);
-        last = keys.iter().fold(Lanes::splat(f32::INFINITY), later).least();
-        let limit = ((*bound >> 32) as u32).clamp(f32::MIN_POSITIVE.to_bits(), f32::MAX.to_bits());
-        if last.to_bits() & !15 > limit {
-            return;
-        }
-        let place = last.to_bits() as usize % (4 * N);
-        visit(place, distances[place / 4].to_array()[place % 4], bound);
-    }
-}
-
-#[inline(always)]
-fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let at = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        at
-    })
-}
-
-/// Orders by a squared distance, and then by slot.
-#[inline(always)]
-pub(super) fn rank(distance: f32, slot: u32) -> u64 {
-    u64::from(distance.to_bits()) << 32 | u64::from(slot)
 }
 
 impl Bounds {
@@ -157,43 +94,6 @@ impl Leaf {
         let item = |at| Item { point: from_fn(|axis| self.axes[axis][at]), slot: self.slots[at] };
         (0..LEAF).map(item).filter(|item| !item.point[0].is_nan())
     }
-
-    #[inline(always)]
-    fn distances(&self, Probe(from): &Probe) -> [Lanes; LEAF / 4] {
-        let mut all = [from[0]; LEAF / 4];
-        for (group, distances) in all.iter_mut().enumerate() {
-            let gap = |axis: usize| four(&self.axes[axis], group) - from[axis];
-            *distances = squared([gap(0), gap(1), gap(2)]);
-        }
-        all
-    }
-
-    /// Gives `found` its slots, and a bit for each whose squared distance is at most `limit`.
-    #[inline(always)]
-    pub(super) fn within(
-        &self,
-        probe: &Probe,
-        limit: Lanes,
-        found: &mut impl FnMut(&[u32; LEAF], u32),
-    ) {
-        found(&self.slots, bits_within(self.distances(probe), limit));
-    }
-
-    /// Calls `found` with the rank of each point that is within `bound`, which it may lower.
-    #[inline(always)]
-    pub(super) fn rank(
-        &self,
-        probe: &Probe,
-        bound: &mut u64,
-        found: &mut impl FnMut(u64, &mut u64),
-    ) {
-        ascending(self.distances(probe), bound, |place, distance, bound| {
-            let rank = rank(distance, self.slots[place]);
-            if rank <= *bound {
-                found(rank, bound);
-            }
-        });
-    }
 }
 
 impl Node {
@@ -217,24 +117,14 @@ impl Node {
             (self.low[axis][at], self.high[axis][at]) = (bounds.low[axis], bounds.high[axis]);
         }
     }
-
-    #[inline(always)]
-    fn distances(&self, Probe(from): &Probe) -> [Lanes; FAN / 4] {
-        let gap = |axis: usize, group| {
-            let (low, high) = (four(&self.low[axis], group), four(&self.high[axis], group));
-            (low - from[axis]).max(from[axis] - high).max(Lanes::splat(0.0))
-        };
-        let distances = |group| squared([gap(0, group), gap(1, group), gap(2, group)]);
-        [distances(0), distances(1)]
-    }
 }
 
 #[derive(Default)]
 pub(super) struct Tree {
-    leaves: Vec<Leaf>,
+    pub(super) leaves: Vec<Leaf>,
     /// From the parents of the leaves up. There may be spare ones above the root.
-    levels: Vec<Vec<Node>>,
-    height: usize,
+    pub(super) levels: Vec<Vec<Node>>,
+    pub(super) height: usize,
     /// That of each leaf when it was built.
     sizes: Vec<f32>,
     /// How many points it has.
@@ -296,6 +186,19 @@ impl Tree {
 
     pub(super) fn items(&self) -> impl Iterator<Item = Item> {
         self.leaves.iter().flat_map(Leaf::items)
+    }
+
+    /// Starts to fetch the leaf of `place`, those nearest to it, and their parent.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, place: usize, is_flat: bool) {
+        let at = place / LEAF;
+        if let Some(node) = self.levels[0].get(at / FAN) {
+            [&node.low[0], &node.low[2], &node.high[1]].into_iter().for_each(|it| prefetch(it));
+        }
+        for leaf in self.leaves.iter().skip(at / 4 * 4).take(4) {
+            leaf.axes[..3 - usize::from(is_flat)].iter().for_each(|it| prefetch(it));
+            prefetch(&leaf.slots);
+        }
     }
 
     /// Makes each box as small as it can be.
@@ -362,73 +265,5 @@ impl Tree {
         leaf.slots[place % LEAF] = u32::MAX;
         self.changes += 1;
         self.len -= 1;
-    }
-
-    /// As [`Leaf::within`], for each leaf that may have such a point.
-    #[inline]
-    pub(super) fn within(
-        &self,
-        probe: &Probe,
-        limit: Lanes,
-        found: &mut impl FnMut(&[u32; LEAF], u32),
-    ) {
-        if self.len != 0 {
-            self.within_node(self.height - 1, 0, probe, limit, found);
-        }
-    }
-
-    fn within_node(
-        &self,
-        mut level: usize,
-        mut at: usize,
-        probe: &Probe,
-        limit: Lanes,
-        found: &mut impl FnMut(&[u32; LEAF], u32),
-    ) {
-        // An infinite limit takes in even the boxes of children that are not there.
-        while let Some(node) = self.levels[level].get(at) {
-            let near = bits_within(node.distances(probe), limit);
-            if level == 0 || near == 0 {
-                let leaves = set_bits(near).filter_map(|child| self.leaves.get(at * FAN + child));
-                return leaves.for_each(|leaf| leaf.within(probe, limit, found));
-            }
-            level -= 1;
-            for child in set_bits(near & (near - 1)) {
-                self.within_node(level, at * FAN + child, probe, limit, found);
-            }
-            at = at * FAN + near.trailing_zeros() as usize;
-        }
-    }
-
-    /// As [`Leaf::rank`], going to the nearest boxes first.
-    #[inline]
-    pub(super) fn rank(
-        &self,
-        probe: &Probe,
-        bound: &mut u64,
-        found: &mut impl FnMut(u64, &mut u64),
-    ) {
-        if self.len != 0 {
-            self.rank_node(self.height - 1, 0, probe, bound, found);
-        }
-    }
-
-    fn rank_node(
-        &self,
-        level: usize,
-        at: usize,
-        probe: &Probe,
-        bound: &mut u64,
-        found: &mut impl FnMut(u64, &mut u64),
-    ) {
-        let Some(node) = self.levels[level].get(at) else { return };
-        ascending(node.distances(probe), bound, |place, distance, bound| {
-            if rank(distance, node.first[place]) > *bound {
-            } else if level != 0 {
-                self.rank_node(level - 1, at * FAN + place, probe, bound, found);
-            } else if let Some(leaf) = self.leaves.get(at * FAN + place) {
-                leaf.rank(probe, bound, found);
-            }
-        });
     }
 }

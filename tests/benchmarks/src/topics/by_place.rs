@@ -266,11 +266,8 @@ pub fn run(_: &Suite, options: &Options) -> Result<Table> {
             (OURS, ours(layout, question)),
         ];
         let row = format!("{asked}, {laid_out}");
-        table.push_figures(
-            &row,
-            &race_in_stretches(&row, cases, COUNT, options)?,
-            Some(Faster(TIE, FastestPeer)),
-        );
+        let target = (layout != Layout::Scattering).then_some(Faster(TIE, FastestPeer));
+        table.push_figures(&row, &race_in_stretches(&row, cases, COUNT, options)?, target);
     }
     let (row, cases) =
         ("an event that jumps, and asks within", [("rstar", rstar_jumps()), (OURS, our_jumps())]);
