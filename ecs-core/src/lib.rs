@@ -26,6 +26,9 @@ mod save;
 
 pub mod host;
 
+#[cfg(feature = "serde")]
+pub mod timeline;
+
 #[cfg(feature = "definitions")]
 pub mod definitions;
 

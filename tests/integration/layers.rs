@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The folders of `ecs-core/src`, in order. The book's map of the source says what each is for.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "base",
     "storage",
     "mail",
@@ -16,6 +16,7 @@ const LAYERS: [&str; 13] = [
     "topics",
     "save",
     "host",
+    "timeline",
     "definitions",
     "scripts",
 ];

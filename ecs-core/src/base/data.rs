@@ -4,7 +4,7 @@ use std::fmt;
 
 /// A value in the form that JSON would give it. A struct is a map, a newtype is its field, an
 /// [`Entity`](crate::Entity) is text such as `12v1`, and a variant is its name, or a map from its name
-/// to its fields.
+/// to its fields. With the `serde` feature it is written and read as that JSON is.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Data {
@@ -37,6 +37,20 @@ impl Data {
             Self::List(items) => items.get(key.parse::<usize>().ok()?),
             _ => None,
         }
+    }
+
+    /// As [`get`](Self::get), to change it.
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        match self {
+            Self::Map(entries) => entries.iter_mut().find(|it| it.0 == key).map(|it| &mut it.1),
+            Self::List(items) => items.get_mut(key.parse::<usize>().ok()?),
+            _ => None,
+        }
+    }
+
+    /// What each key of `path` leads to in turn.
+    pub fn at(&self, path: &[String]) -> Option<&Self> {
+        path.iter().try_fold(self, |data, key| data.get(key))
     }
 }
 

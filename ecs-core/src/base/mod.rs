@@ -9,4 +9,5 @@ pub(crate) mod hash;
 pub(crate) mod order;
 pub(crate) mod random;
 pub(crate) mod sets;
+pub(crate) mod stopwatch;
 pub(crate) mod tuples;

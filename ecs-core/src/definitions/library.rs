@@ -10,12 +10,13 @@ use super::sources::Sources;
 use crate::base::entity::Entity;
 use crate::base::hash::Map;
 use crate::base::order;
-use crate::engine::hooks::{Description, Extension, Install};
+use crate::engine::hooks::{Content, Description, Extension, Install};
 use crate::engine::state::State;
 use crate::mail::terms::{Part, Terms};
 use crate::storage::entities::Entities;
 use crate::storage::mask::split;
 use crate::storage::type_map::TypeMap;
+use crate::storage::values::Values;
 use ecs_format::node::normal;
 use ecs_format::problem::closest;
 use std::sync::Arc;
@@ -195,10 +196,12 @@ impl Extension for DefinitionsExtension {
         }
     }
 
-    fn describe(&self, state: &State, entity: Entity, description: &mut Description) {
-        let plan = Self::known(state, super::lineage::spawned_as(state, entity));
-        description.definition = plan.map(|plan| plan.definition.name());
+    fn describe(&self, _: &State, _: Entity, description: &mut Description) {
         description.carriers.push(self.lineage);
+    }
+
+    fn content(&self) -> Option<&dyn Content> {
+        Some(self)
     }
 
     fn brings_children(&self, state: &mut State, parts: &[u32]) -> bool {
@@ -240,6 +243,39 @@ impl Extension for DefinitionsExtension {
 
     fn settle(&self, state: &mut State) {
         LoadedLibrary::of_mut(state).family = None;
+    }
+}
+
+impl Content for DefinitionsExtension {
+    fn carrier(&self) -> u32 {
+        self.lineage
+    }
+
+    fn checksum(&self, data: &TypeMap) -> u64 {
+        data.get::<LoadedLibrary>().expect(NOT_INSTALLED).library.sources.checksum()
+    }
+
+    fn list(&self, state: &State) -> Vec<(&'static str, Vec<u32>)> {
+        let plans = LoadedLibrary::of(&state.entities).library.plans.values();
+        let mut all: Vec<_> = plans.map(|it| (it.definition.name(), it.requires.clone())).collect();
+        order::sort_by_key(&mut all, |it| it.0);
+        all
+    }
+
+    fn definition_of(&self, state: &State, entity: Entity) -> Option<&'static str> {
+        Some(Self::known(state, lineage::spawned_as(state, entity))?.definition.name())
+    }
+
+    fn spawn(
+        &self,
+        state: &mut State,
+        name: &str,
+        given: Vec<(u32, Values)>,
+    ) -> Result<Entity, String> {
+        let library = LoadedLibrary::of(&state.entities).library.clone();
+        let plan = library.find((key_of(name), name)).ok_or_else(|| library.explain(name));
+        plan.and_then(|plan| super::spawn::spawn_with(state, plan, given))
+            .map_err(|it| it.to_string())
     }
 }
 

@@ -13,6 +13,7 @@ use crate::engine::schema::{Schema, TypedState};
 use crate::engine::state::State;
 use crate::mail::request::Parts;
 use crate::mail::terms::Terms;
+use crate::storage::values::Values;
 use crate::world::bundle::Bundle;
 use crate::world::spawn::{PutFirst, Store, indices, terms};
 
@@ -53,6 +54,22 @@ pub(super) fn build_plan<W: Schema, B: Bundle<W>>(
         plan.lineage(target),
         joined.as_ref().unwrap_or(&plan.terms),
     );
+    Ok(entity)
+}
+
+/// Spawns `plan` with overrides whose types are known by their indices, all or nothing.
+pub(super) fn spawn_with(
+    state: &mut State,
+    plan: &Plan,
+    mut overrides: Vec<(u32, Values)>,
+) -> Result<Entity, SpawnError> {
+    let given: Parts = overrides.iter().map(|it| it.0).collect();
+    check_plan(state, plan, None, &given)?;
+    for (index, value) in &mut overrides {
+        state.queue().first_values(*index).take_last(value);
+    }
+    let entity = build::create_entity(state, plan.kind);
+    assemble(state, entity, plan, &given, plan.lineage(None), &plan.terms);
     Ok(entity)
 }
 

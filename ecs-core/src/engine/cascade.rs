@@ -3,6 +3,7 @@
 use super::last_change::{self, Writes};
 use super::limits::{self, Budget, Limits};
 use super::loops::Loops;
+use super::observer::{self, Activity};
 use super::registry::Entry;
 use super::state::{State, unpoisoned};
 use super::{build, deliver, despawn, drops, trace};
@@ -12,6 +13,7 @@ use crate::base::error::Runaway;
 use crate::base::facts::Sort;
 use crate::mail::request::{Action, Header, Op, Origin, Parts, Request, Task};
 use crate::mail::terms::Terms;
+use crate::mail::timers::Timer;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The root request that is being carried out, and its descendants. Apart from the limits, it means
@@ -104,7 +106,11 @@ pub(crate) fn drain(state: &mut State) {
 
 fn cascade(state: &mut State) {
     state.queue().commit();
+    let (is_observed, mut has_entered) = (state.observer.is_some(), false);
     loop {
+        if is_observed {
+            observe_first(state, std::mem::replace(&mut has_entered, true));
+        }
         let queue = state.queue();
         let (Some(&next), left) = (queue.peek(0), queue.len()) else { break };
         state.chain.leave_frames(left - 1);
@@ -143,6 +149,17 @@ fn cascade(state: &mut State) {
     if !state.despawns.is_hosts {
         state.timers.forget_cancelled();
         state.each_extension(|it, state| it.settle(state));
+    }
+}
+
+/// Tells the observer that the first request, if there is one, is next, after any that `has_entered`.
+#[cold]
+fn observe_first(state: &mut State, has_entered: bool) {
+    if has_entered {
+        observer::leave(state, 0);
+    }
+    if let Some(&first) = state.queue().peek(0) {
+        observer::enter(state, Activity::Request(first));
     }
 }
 
@@ -314,11 +331,13 @@ fn carry_out_decoded(state: &mut State, header: Header) -> Result<(), Refusal> {
 pub(super) fn fire_timers(state: &mut State) {
     let time = state.entities.clock.time;
     while state.timers.any_due(time) {
+        observer::enter(state, Activity::Timer(state.timers.first().unwrap_or(Timer::DEAD)));
         let queue = unpoisoned(state.outbox.get_mut()).queue.get_mut();
         if let Some((header, skipped)) = state.timers.fire_first(queue, time) {
             drops::count_plain(state, header, Refusal::Overdue, skipped);
         }
         drain(state);
+        observer::leave(state, 0);
     }
 }
 

@@ -6,6 +6,7 @@
 use super::access::Env;
 use super::cascade::{self, Outcome};
 use super::hooks::EventHook;
+use super::observer::{self, Activity, Heading};
 use super::participant::Listener;
 use super::registry::Registry;
 use super::state::{State, unpoisoned};
@@ -83,6 +84,7 @@ pub(crate) fn call_subscribers(
 ) -> Heard {
     let (registry, mut calls) = (state.registry, 0);
     for subscriber in registry.subscribers(op).list.iter().filter(|it| only(it.index)) {
+        observer::enter(state, Activity::Handler(subscriber.index));
         let heard = match &subscriber.call {
             Call::Compiled(listener) => {
                 let event = state.queue().first_event_ptr(op);
@@ -91,6 +93,7 @@ pub(crate) fn call_subscribers(
             }
             Call::Hook(hook) => hook(state, target),
         };
+        observer::leave(state, heard.calls);
         calls += heard.calls;
         if heard.cancelled {
             return Heard { calls, cancelled: true };
@@ -120,7 +123,7 @@ pub(super) fn deliver(state: &mut State, op: Op, is_local: bool) -> Outcome {
     let is_run =
         [1, 3].iter().all(|&ahead| state.queue().peek(ahead).is_some_and(|it| it.op == op));
     let is_sole = || state.registry.subscribers(op).sole().is_some();
-    if is_run && is_local && is_sole() && !super::trace::enabled() {
+    if is_run && is_local && is_sole() && !super::trace::enabled() && state.observer.is_none() {
         return deliver_run(state, op);
     }
     let header = state.queue().pop_header();
@@ -230,14 +233,19 @@ impl<E> Lifecycle<E> {
     /// # Safety
     /// `state` is of the world whose registry holds this.
     #[inline]
-    unsafe fn call(&self, state: &mut State, mut event: E, entity: Entity) {
-        match self {
+    unsafe fn call(&self, state: &mut State, mut event: E, entity: Entity, turn: Activity<'_>) {
+        observer::enter(state, turn);
+        let calls = match self {
             Self::Compiled(listener) => {
                 // SAFETY: the listener is of this world, and of the channel of `E`.
-                unsafe { listener.call(state, (&raw mut event).cast(), Some(entity)) };
+                unsafe { listener.call(state, (&raw mut event).cast(), Some(entity)).calls }
             }
-            Self::Hook(hook) => hook(state, &event, entity),
-        }
+            Self::Hook(hook) => {
+                hook(state, &event, entity);
+                0
+            }
+        };
+        observer::leave(state, calls);
     }
 }
 
@@ -245,8 +253,9 @@ impl<E> Lifecycle<E> {
 #[inline]
 pub(crate) fn notify_attached(state: &mut State, index: u32, entity: Entity) {
     if let Some(attached) = &state.registry.entry(index).attached {
+        let turn = Activity::Notice(index, Heading::Attached);
         // SAFETY: it is from the registry of `state`.
-        unsafe { attached.call(state, Attached, entity) };
+        unsafe { attached.call(state, Attached, entity, turn) };
     }
 }
 
@@ -254,7 +263,8 @@ pub(crate) fn notify_attached(state: &mut State, index: u32, entity: Entity) {
 #[inline]
 pub(super) fn notify_detached(state: &mut State, index: u32, entity: Entity, reason: DetachReason) {
     if let Some(detached) = &state.registry.entry(index).detached {
+        let turn = Activity::Notice(index, Heading::Detached);
         // SAFETY: it is from the registry of `state`.
-        unsafe { detached.call(state, Detached { reason }, entity) };
+        unsafe { detached.call(state, Detached { reason }, entity, turn) };
     }
 }

@@ -8,6 +8,7 @@ use super::cascade::{self, Frame};
 use super::deliver::notify_detached;
 use super::limits::{self, Budget};
 use super::notices::{Happening, announce};
+use super::observer::{self, Activity};
 use super::reshape;
 use super::state::State;
 use crate::base::dropped::Refusal;
@@ -95,7 +96,13 @@ fn with_family(state: &mut State, entity: Entity) {
 /// The host's despawn of the live `entity`.
 #[inline]
 pub(crate) fn for_host(state: &mut State, entity: Entity) {
-    if state.is_hooked { hooked_for_host(state, entity) } else { at_once(state, entity) }
+    observer::enter(state, Activity::Despawn(entity));
+    if state.is_hooked {
+        hooked_for_host(state, entity)
+    } else {
+        at_once(state, entity)
+    }
+    observer::leave(state, 0);
 }
 
 #[inline(never)]

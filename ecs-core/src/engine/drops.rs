@@ -49,7 +49,7 @@ fn add(
 }
 
 /// The prefab or definition that `request` is to build. Its values are the first of their types.
-pub(super) fn name_build(state: &mut State, request: &Request) -> Option<Cow<'static, str>> {
+pub(crate) fn name_build(state: &mut State, request: &Request) -> Option<Cow<'static, str>> {
     let (registry, sender) = (state.registry, request.origin.sender);
     let (parts, applies) = match &request.task {
         Task::Spawn(parts, _) => (parts, false),

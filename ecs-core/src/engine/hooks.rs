@@ -12,11 +12,13 @@ use crate::base::data::Data;
 use crate::base::dropped::{Dropped, Refusal, Unmet};
 use crate::base::entity::Entity;
 use crate::base::error::RunawayLink;
+use crate::base::facts::Sort;
 use crate::logic::builtin::DetachReason;
 use crate::mail::request::Request;
 use crate::mail::terms::{Part, Terms};
 use crate::storage::type_map::TypeMap;
 use crate::storage::value::ValueRef;
+use crate::storage::values::Values;
 use std::any::Any;
 use std::borrow::Cow;
 
@@ -44,7 +46,6 @@ pub(crate) struct Requirer {
 /// What extensions know of one entity, for people.
 #[derive(Default)]
 pub(crate) struct Description {
-    pub(crate) definition: Option<&'static str>,
     /// The listed types that only carry what is described here.
     pub(crate) carriers: Vec<u32>,
     /// Its foreign parts: the name of each, whether it is a Behavior, and its fields.
@@ -122,6 +123,21 @@ pub(crate) trait Extension: Any + Send + Sync {
         None
     }
 
+    /// About how many bytes a copy of what it keeps of the state would take.
+    fn weight(&self, _: &State) -> usize {
+        0
+    }
+
+    /// Its way with parts that are not listed types, if it has any.
+    fn foreign_parts(&self) -> Option<&dyn ForeignParts> {
+        None
+    }
+
+    /// Its way with definitions, if it has any.
+    fn content(&self) -> Option<&dyn Content> {
+        None
+    }
+
     // The hooks from here on are called only in a hooked world.
 
     /// Makes what it keeps of the state equal to that of `from`, without the transient types.
@@ -170,11 +186,29 @@ pub(crate) trait Extension: Any + Send + Sync {
 
     /// Runs once they are gone.
     fn despawned(&self, _: &mut State) {}
+}
 
-    /// Its way with parts that are not listed types, if it has any.
-    fn foreign_parts(&self) -> Option<&dyn ForeignParts> {
-        None
-    }
+/// The definitions that an extension has loaded.
+pub(crate) trait Content {
+    /// The listed type that only carries what it knows of an entity.
+    fn carrier(&self) -> u32;
+
+    /// A hash of the files of the world that has `data` from its extensions.
+    fn checksum(&self, data: &TypeMap) -> u64;
+
+    /// What can be spawned, by name, each with the Attributes that it has to be given.
+    fn list(&self, state: &State) -> Vec<(&'static str, Vec<u32>)>;
+
+    /// What the live `entity` was spawned from.
+    fn definition_of(&self, state: &State, entity: Entity) -> Option<&'static str>;
+
+    /// Spawns `name` with one value of each of some Attributes and Behaviors, or changes nothing.
+    fn spawn(
+        &self,
+        state: &mut State,
+        name: &str,
+        given: Vec<(u32, Values)>,
+    ) -> Result<Entity, String>;
 }
 
 /// Attributes and Behaviors that an extension keeps, each known by the hash of its name.
@@ -190,4 +224,28 @@ pub(crate) trait ForeignParts {
 
     /// Takes a part off the live `entity`.
     fn discard(&self, state: &mut State, entity: Entity, key: u64);
+
+    /// The listed types that only carry its parts and its events, that of the parts first.
+    fn carriers(&self) -> [u32; 3];
+
+    /// Each part and event that is loaded, with its defaults.
+    fn types(&self, state: &State) -> Vec<(String, Sort, Data)>;
+
+    /// The fields of the part `name` of the live `entity`.
+    fn get(&self, state: &State, entity: Entity, name: &str) -> Option<Data>;
+
+    /// Writes them, through any guard, or changes nothing.
+    fn set(&self, state: &mut State, entity: Entity, name: &str, to: &Data) -> Result<(), String>;
+
+    /// Queues its event `name` as the host, for a target just if it is local.
+    fn send(
+        &self,
+        state: &mut State,
+        to: Option<Entity>,
+        name: &str,
+        fields: &Data,
+    ) -> Result<(), String>;
+
+    /// What has failed since they were loaded, in words.
+    fn failures(&self, state: &State) -> Vec<String>;
 }

@@ -16,6 +16,7 @@ mod last_change;
 pub(crate) mod limits;
 mod loops;
 pub(crate) mod notices;
+pub(crate) mod observer;
 pub(crate) mod participant;
 #[cfg(feature = "parallel")]
 mod pool;

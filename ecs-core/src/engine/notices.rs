@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
+use super::observer::{self, Activity, Heading};
 use super::participant::Listener;
 use super::registry::Registry;
 use super::state::State;
@@ -115,16 +116,22 @@ pub(crate) fn tell(
         let entity = entities.get(at).copied();
         for hearer in registry.hearers(about).iter().filter(|it| it.happening == happening) {
             let is_system = registry.entry(hearer.index).sort.is_single();
+            observer::enter(
+                state,
+                Activity::Notice(hearer.index, Heading::Other(happening, about)),
+            );
+            let mut calls = 0;
             match (&hearer.ear, entity) {
                 (Ear::Compiled(_), _) if is_system && at != 0 => {}
                 (Ear::Compiled(listener), _) => {
                     let mut notice = *notice;
                     // SAFETY: the listener is from the registry of `state`, and takes a notice.
-                    unsafe { listener.call(state, (&raw mut notice).cast(), entity) };
+                    calls = unsafe { listener.call(state, (&raw mut notice).cast(), entity).calls };
                 }
                 (Ear::Hook(hook), Some(entity)) => hook(state, notice, entity),
                 (Ear::Hook(_), None) => {}
             }
+            observer::leave(state, calls);
         }
     }
 }

@@ -6,7 +6,7 @@
 use super::access::Claim;
 use super::declaration::{Declaration, GuardCalls, Start};
 use super::deliver::{Call, Lifecycle, Subscribers};
-use super::hooks::{Extension, PlaceHook, StepHook};
+use super::hooks::{Content, Extension, ForeignParts, PlaceHook, StepHook};
 use super::notices::{Ear, Happening, Hearer};
 use super::participant::{Listener, Step};
 use super::schedule::Schedule;
@@ -363,6 +363,13 @@ impl Registry {
         self.indices.get(&ty).copied()
     }
 
+    /// The index of the type called `name`.
+    pub(crate) fn named(&self, name: &str) -> Option<u32> {
+        let among =
+            |name_of: fn(&Entry) -> &str| self.entries.iter().position(|it| name_of(it) == name);
+        among(|it| it.name).or_else(|| among(|it| it.saved_name)).map(|index| index as u32)
+    }
+
     /// The prefabs that the type `sender` declares. The host has none.
     pub(crate) fn prefabs_of(&self, sender: u32) -> &[PrefabPort] {
         self.senders.get(sender as usize).map_or(&[], |sender| &sender.prefabs)
@@ -410,6 +417,16 @@ impl Registry {
     #[inline]
     pub(crate) fn extensions(&self) -> impl Iterator<Item = &dyn Extension> {
         self.extensions.iter().map(|extension| &**extension)
+    }
+
+    /// The way with parts that are not listed types, if an extension has any.
+    pub(crate) fn foreign_parts(&self) -> Option<&dyn ForeignParts> {
+        self.extensions().find_map(|extension| extension.foreign_parts())
+    }
+
+    /// The way with definitions, if an extension has any.
+    pub(crate) fn content(&self) -> Option<&dyn Content> {
+        self.extensions().find_map(|extension| extension.content())
     }
 
     #[inline]

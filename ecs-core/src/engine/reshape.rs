@@ -1,9 +1,7 @@
 //! Putting parts on an entity and taking them off, in a world that is [hooked](State::is_hooked).
 
 use super::deliver::{notify_attached, notify_detached};
-use super::hooks::ForeignParts;
 use super::notices::{Happening, announce};
-use super::registry::Registry;
 use super::state::State;
 use crate::base::entity::Entity;
 use crate::base::facts::Sort;
@@ -12,16 +10,12 @@ use crate::logic::builtin::DetachReason;
 use crate::mail::request::Parts;
 use crate::mail::terms::{Part, Terms};
 
-fn foreign(registry: &Registry) -> Option<&dyn ForeignParts> {
-    registry.extensions().find_map(|extension| extension.foreign_parts())
-}
-
 /// All that the live `entity` has.
 pub(crate) fn parts_of(state: &State, entity: Entity) -> Vec<Part> {
     let near = state.entities.slots.types_near(entity.slot()).iter();
     let mut parts: Vec<_> =
         near.filter(|&&it| state.has(it, entity)).map(|&it| Part::Listed(it)).collect();
-    if let Some(foreign) = foreign(state.registry) {
+    if let Some(foreign) = state.registry.foreign_parts() {
         parts.extend(foreign.on(state, entity).into_iter().map(Part::Foreign));
     }
     parts
@@ -32,7 +26,7 @@ pub(crate) fn has(state: &State, entity: Entity, part: Part) -> bool {
     match part {
         Part::Listed(index) => state.has(index, entity),
         Part::Foreign(key) => {
-            foreign(state.registry).is_some_and(|it| it.on(state, entity).contains(&key))
+            state.registry.foreign_parts().is_some_and(|it| it.on(state, entity).contains(&key))
         }
     }
 }
@@ -41,7 +35,7 @@ pub(crate) fn is_behavior(state: &State, part: Part) -> bool {
     match part {
         Part::Listed(index) => state.registry.entry(index).sort == Sort::Behavior,
         Part::Foreign(key) => {
-            foreign(state.registry).is_some_and(|it| it.needs(state, key).is_some())
+            state.registry.foreign_parts().is_some_and(|it| it.needs(state, key).is_some())
         }
     }
 }
@@ -54,7 +48,7 @@ pub(crate) fn requires(state: &State, part: Part, attribute: Part) -> bool {
         }
         (Part::Listed(_), Part::Foreign(_)) => false,
         (Part::Foreign(key), _) => {
-            let needs = foreign(state.registry).and_then(|it| it.needs(state, key));
+            let needs = state.registry.foreign_parts().and_then(|it| it.needs(state, key));
             needs.is_some_and(|needs| needs.contains(&attribute))
         }
     }
@@ -89,7 +83,7 @@ pub(super) fn build(
 
 /// Takes `leaving` off the live `entity`, once those and the `replaced` types have heard of it.
 fn take_off(state: &mut State, entity: Entity, leaving: &mut [Part], replaced: &[u32]) {
-    let foreign = foreign(state.registry);
+    let foreign = state.registry.foreign_parts();
     order::sort(leaving);
     let removed = leaving.iter().map(|&part| (part, DetachReason::Removed));
     let replaced = replaced.iter().map(|&index| (Part::Listed(index), DetachReason::Replaced));

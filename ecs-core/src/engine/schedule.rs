@@ -4,6 +4,7 @@
 use super::access::Env;
 use super::cascade::{drain, fire_timers};
 use super::hooks::StepHook;
+use super::observer::{self, Activity};
 use super::participant::Step;
 use super::registry::Registry;
 use super::state::{State, clear_on_panic};
@@ -87,8 +88,8 @@ struct Batch {
 
 enum Stage {
     Batch(Batch),
-    /// With the salt of its random streams.
-    Hook(StepHook, u64),
+    /// With the index of its type, and the salt of its random streams.
+    Hook(StepHook, u32, u64),
 }
 
 /// A named list of Behaviors and Systems.
@@ -106,7 +107,7 @@ impl Schedule {
         for (at, &index) in members.iter().enumerate() {
             let entry = registry.entry(index);
             let salt = salt(name, members[..at].iter().filter(|&&other| other == index).count());
-            stages.extend(entry.hooks.step.map(|hook| Stage::Hook(hook, salt)));
+            stages.extend(entry.hooks.step.map(|hook| Stage::Hook(hook, index, salt)));
             let Some(step) = entry.step.clone() else { continue };
             // Only `remaining` can notice when the requests of such a step are carried out.
             let quiet = !entry.uses.makes_requests() && entry.detached.is_none();
@@ -217,7 +218,9 @@ fn advance(state: &mut State, dt: f32, work: impl FnOnce(&mut State)) -> Result 
     }
     state.entities.clock.dt = dt;
     state.chain.begin();
+    observer::enter(state, Activity::Call);
     clear_on_panic(state, work);
+    observer::leave(state, 0);
     state.entities.clock.dt = 0.0;
     state.chain.finish().map_or(Ok(()), |runaway| Err(Error::Runaway(runaway)))
 }
@@ -254,24 +257,34 @@ fn run_schedule(state: &mut State, at: usize) {
     let (registry, repeat) = (state.registry, state.scheduler.repeats[at]);
     state.scheduler.repeats[at] += 1;
     state.chain.is_in_step = true;
+    let is_watched = trace::enabled() || state.observer.is_some();
     for stage in &registry.schedules[at].stages {
         match stage {
-            Stage::Hook(hook, salt) => hook(state, repeated(*salt, repeat)),
-            Stage::Batch(batch) if trace::enabled() => {
-                // Each step gets a span of its own.
-                for (left, step) in (0..batch.steps.len()).rev().zip(batch.steps.chunks(1)) {
-                    let _span =
-                        trace::step(registry, step[0].0.index(), state.entities.clock.ticks);
-                    run_steps(state, batch, step, repeat);
-                    if left == 0 {
-                        drain(state);
-                    }
-                }
+            &Stage::Hook(hook, index, salt) => {
+                observer::enter(state, Activity::Update(index));
+                hook(state, repeated(salt, repeat));
+                observer::leave(state, 0);
             }
+            Stage::Batch(batch) if is_watched => run_one_by_one(state, batch, repeat),
             Stage::Batch(batch) => {
                 run_steps(state, batch, &batch.steps, repeat);
                 drain(state);
             }
+        }
+    }
+}
+
+/// Runs `batch` so that a trace or an observer can tell its steps apart.
+#[inline(never)]
+fn run_one_by_one(state: &mut State, batch: &Batch, repeat: u64) {
+    for (left, step) in (0..batch.steps.len()).rev().zip(batch.steps.chunks(1)) {
+        let index = step[0].0.index();
+        let _span = trace::step(state.registry, index, state.entities.clock.ticks);
+        observer::enter(state, Activity::Update(index));
+        run_steps(state, batch, step, repeat);
+        observer::leave(state, state.presence(index).len() as u64);
+        if left == 0 {
+            drain(state);
         }
     }
 }

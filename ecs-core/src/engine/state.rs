@@ -5,6 +5,7 @@ use super::cascade::{self, Chain};
 use super::despawn::Despawns;
 use super::drops::Drops;
 use super::hooks::Extension;
+use super::observer::Observer;
 use super::registry::Registry;
 use super::schedule::Scheduler;
 use crate::base::entity::Entity;
@@ -39,6 +40,7 @@ pub struct State {
     /// Whether extensions are told when parts and entities come and go. A world becomes so when it first
     /// uses what needs that, and no result depends on it otherwise.
     pub(crate) is_hooked: bool,
+    pub(crate) observer: Option<Box<dyn Observer>>,
 }
 
 /// What is used while a column is borrowed.
@@ -71,6 +73,7 @@ impl State {
             dropped: Drops::default(),
             despawns: Despawns::default(),
             is_hooked: registry.is_hooked,
+            observer: None,
         }
     }
 

@@ -110,16 +110,22 @@ impl InspectedValue {
         Self { name: registry.name(index), debug, data: descriptor.data(value) }
     }
 
-    fn foreign((name, data): (String, Data)) -> Self {
+    pub(crate) fn foreign((name, data): (String, Data)) -> Self {
         Self { name, debug: None, data: Some(data) }
     }
 }
 
 /// What extensions know of the live `entity`.
-pub(crate) fn describe(state: &State, entity: Entity) -> Description {
+pub(super) fn describe(state: &State, entity: Entity) -> Description {
     let mut description = Description::default();
     state.registry.extensions().for_each(|it| it.describe(state, entity, &mut description));
     description
+}
+
+/// The definition that `entity` was spawned from, if it is alive.
+pub(crate) fn definition_of(state: &State, entity: Entity) -> Option<&'static str> {
+    state.entities.live_slot(entity)?;
+    state.registry.content()?.definition_of(state, entity)
 }
 
 impl Inspection {
@@ -130,7 +136,7 @@ impl Inspection {
 
     pub(super) fn of(state: &State, entity: Entity) -> Option<Self> {
         let (slot, entities) = (state.entities.live_slot(entity)?, &state.entities);
-        let Description { definition, carriers, parts: foreign } = describe(state, entity);
+        let Description { carriers, parts: foreign } = describe(state, entity);
         let role = |is_behavior| if is_behavior { Role::Behavior } else { Role::Attribute };
         let mut parts = Vec::new();
         for &index in entities.slots.types_near(slot).iter().filter(|it| !carriers.contains(it)) {
@@ -158,7 +164,7 @@ impl Inspection {
         Some(Self {
             entity,
             enabled: entities.is_enabled(entity),
-            definition: definition.map(String::from),
+            definition: definition_of(state, entity).map(String::from),
             states: states.collect(),
             parts,
             parent: entities.parent(entity),

@@ -1,17 +1,23 @@
 //! Looking at entities, copying them between worlds, and following a world from outside, all without
 //! a list of types to keep. `use ecs_core::host::*` brings the types, and the methods for worlds.
 
-mod inspection;
+#[cfg(feature = "serde")]
+pub(crate) mod any_world;
+pub(crate) mod inspection;
 mod mirror;
+mod profile;
 
 pub use crate::base::data::Data;
 #[cfg(feature = "serde")]
 pub use crate::save::export::Export;
 pub use crate::storage::slots::Living;
+#[cfg(feature = "serde")]
+pub use any_world::{AnyWorld, EditError, InspectedType};
 pub use inspection::{
     InspectedLink, InspectedPart, InspectedState, InspectedTimer, InspectedValue, Inspection,
 };
 pub use mirror::{Change, Changes, Mirror, Mirrored};
+pub use profile::{Profile, StepProfile};
 
 use crate::base::entity::Entity;
 use crate::engine::schema::Schema;
@@ -38,6 +44,28 @@ pub trait WorldHost: Schema {
     /// All that the world knows of `entity`, if it is alive.
     fn inspect(&self, entity: Entity) -> Option<Inspection> {
         Inspection::of(&self.__state().state, entity)
+    }
+
+    /// Starts a new profile, or ends profiling. While it is on, each turn reads the clock twice.
+    fn set_profiling(&mut self, is_on: bool) {
+        profile::set(&mut self.__state_mut().state, is_on);
+    }
+
+    /// The times and counts of each step since profiling was started, if it is on.
+    fn profile(&self) -> Option<Profile> {
+        profile::get(&self.__state().state)
+    }
+
+    /// This world, for code that knows its types only by name.
+    #[cfg(feature = "serde")]
+    fn as_any_world(&self) -> &dyn AnyWorld {
+        &self.__state().state
+    }
+
+    /// The same, to change it.
+    #[cfg(feature = "serde")]
+    fn as_any_world_mut(&mut self) -> &mut dyn AnyWorld {
+        &mut self.__state_mut().state
     }
 
     /// A copy of `entities` and their descendants, with their states, the links among them and the

@@ -6,6 +6,7 @@
 //! values of the first request are always the first of their types.
 
 use super::fifo::Fifo;
+use super::marks::Marks;
 use super::request::{Action, Header, Op, Origin, Parts, Request, Task};
 use super::terms::{Part, Terms};
 use super::timers::Timer;
@@ -29,6 +30,7 @@ pub struct RequestQueue {
     touched: Vec<u32>,
     /// How many of the requests are a [`Task::Bind`].
     binds: usize,
+    marks: Option<Box<Marks>>,
 }
 
 /// The flag of a spawn or an apply whose parts are followed by [`Terms`].
@@ -42,7 +44,23 @@ impl RequestQueue {
     pub(crate) fn new(types: impl Iterator<Item = &'static ValueType>) -> Self {
         let payloads = |ty| Payloads { committed: Values::new(ty), fresh: Values::new(ty) };
         let payloads = types.map(payloads).collect();
-        Self { headers: Fifo::new(), words: Fifo::new(), payloads, touched: Vec::new(), binds: 0 }
+        let (headers, words) = (Fifo::new(), Fifo::new());
+        Self { headers, words, payloads, touched: Vec::new(), binds: 0, marks: None }
+    }
+
+    /// Gives `mark` to the requests that are made from now on. Those before the first call have 0.
+    pub(crate) fn mark_from_now(&mut self, mark: u32) {
+        let fresh = self.fresh();
+        self.marks.get_or_insert_with(|| Box::new(Marks::new())).set(fresh, mark);
+    }
+
+    /// The mark of the first committed request.
+    pub(crate) fn first_mark(&self) -> u32 {
+        self.marks.as_ref().map_or(0, |marks| marks.first(self.committed().len()))
+    }
+
+    pub(crate) fn forget_marks(&mut self) {
+        self.marks = None;
     }
 
     /// Where to push a value of the type `index` for a new request.
@@ -218,6 +236,9 @@ impl RequestQueue {
     /// Puts the fresh requests, and their values, ahead of those that were waiting.
     #[inline]
     pub(crate) fn commit(&mut self) {
+        if let Some(marks) = &mut self.marks {
+            marks.commit(self.headers.committed.len(), self.headers.fresh.len());
+        }
         self.headers.commit();
         self.words.commit();
         while let Some(index) = self.touched.pop() {
@@ -246,6 +267,7 @@ impl RequestQueue {
         let above = types.filter(|&index| index == op.subject()).count();
         self.first_values(op.subject()).lift(op.event_values(), above);
         self.headers.committed[place..].rotate_left(1);
+        self.marks.iter_mut().for_each(|it| it.put_first(self.headers.committed.len(), place));
     }
 
     /// Takes the first committed request. Its values stay, as the first of their types.
@@ -380,7 +402,7 @@ impl RequestQueue {
     /// Becomes equal to `source`, in the memory that it has, except that it has no values of the
     /// types that are not `kept`. Between a world's calls all requests are fresh, as this needs.
     pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
-        let Self { headers, words, payloads, touched, binds } = source;
+        let Self { headers, words, payloads, touched, binds, marks: _ } = source;
         self.binds = *binds;
         self.headers.copy(headers);
         self.words.copy(words);

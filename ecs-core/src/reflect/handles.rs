@@ -32,13 +32,16 @@ impl<'de> Deserialize<'de> for Entity {
     }
 }
 
+/// What is expected where a handle is read.
+pub(super) const AN_ENTITY: &str = "an entity, such as \"12v1\"";
+
 struct EntityVisitor;
 
 impl Visitor<'_> for EntityVisitor {
     type Value = Entity;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an entity, such as \"12v1\"")
+        f.write_str(AN_ENTITY)
     }
 
     fn visit_u64<E: de::Error>(self, bits: u64) -> Result<Entity, E> {

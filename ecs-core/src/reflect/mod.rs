@@ -4,6 +4,8 @@
 //! own crate, and for no world in particular. Only an instance of a generic type is described by the
 //! world that lists it.
 
+#[cfg(feature = "serde")]
+pub(crate) mod data;
 pub(crate) mod descriptor;
 #[cfg(feature = "serde")]
 pub(crate) mod digest;
@@ -19,6 +21,8 @@ pub(crate) mod reader;
 pub(crate) mod serde_calls;
 #[cfg(feature = "serde")]
 pub(crate) mod stack;
+#[cfg(feature = "serde")]
+pub(crate) mod stand_in;
 #[cfg(feature = "serde")]
 pub(crate) mod tree;
 

@@ -174,6 +174,16 @@ fn to_bytes(
     write(Document::of(state, version), is_migrated, Encoding::Compact)
 }
 
+/// A save that only this run of the game will read, with [`unpack`].
+pub(crate) fn pack(state: &State) -> Result<Vec<u8>, SaveError> {
+    to_bytes(state, 0, &|_| false)
+}
+
+/// The world that [`pack`] made `bytes` of, with the content of `running`. No migration has a say.
+pub(crate) fn unpack(running: &State, bytes: &[u8]) -> Result<State, SaveError> {
+    read(running, 0, &mut |_| Rules::default(), bytes, None).map(|(state, _)| state)
+}
+
 fn to_text(state: &State, version: u32, is_migrated: IsMigrated<'_>) -> Result<String, SaveError> {
     let bytes = write(Document::of(state, version), is_migrated, Encoding::Ron)?;
     Ok(String::from_utf8(bytes).expect("RON is text"))

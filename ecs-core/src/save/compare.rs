@@ -38,7 +38,7 @@ impl fmt::Display for Difference {
     }
 }
 
-pub(super) fn checksum(state: &State) -> u64 {
+pub(crate) fn checksum(state: &State) -> u64 {
     with_enough_stack(&|| hash(state))
 }
 

@@ -19,7 +19,7 @@ pub struct SaveError {
 pub enum SaveErrorKind {
     /// The file could not be read or written.
     Io,
-    /// The data is in neither of the formats of a save.
+    /// The data is in neither of the formats of a save, or is not the export or the replay that was asked for.
     NotASave,
     /// The save is cut short, or fails its integrity check.
     Damaged,
@@ -58,7 +58,11 @@ impl SaveError {
     }
 
     pub(super) fn io(doing: &str, error: &io::Error) -> Self {
-        let message = format_args!("the save could not be {doing}: {error}");
+        Self::io_of("save", doing, error)
+    }
+
+    pub(super) fn io_of(noun: &str, doing: &str, error: &io::Error) -> Self {
+        let message = format_args!("the {noun} could not be {doing}: {error}");
         Self { io: Some(error.kind()), ..Self::new(SaveErrorKind::Io, message) }
     }
 
@@ -78,11 +82,11 @@ impl SaveError {
     }
 
     /// Puts `place` before the message.
-    pub(super) fn within(self, place: impl fmt::Display) -> Self {
+    pub(crate) fn within(self, place: impl fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
-    pub(super) fn at(self, path: &Path) -> Self {
+    pub(crate) fn at(self, path: &Path) -> Self {
         Self { path: Some(path.to_owned()), ..self }
     }
 }

@@ -19,6 +19,7 @@ mod parcel;
 mod plain;
 mod proof;
 mod read;
+pub(crate) mod replay;
 mod restore;
 mod text;
 mod topics;

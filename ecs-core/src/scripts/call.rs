@@ -18,6 +18,7 @@ use crate::base::entity::Entity;
 use crate::base::random::Random;
 use crate::engine::build;
 use crate::engine::hooks::Heard;
+use crate::engine::observer::{self, Activity};
 use crate::engine::state::State;
 use crate::storage::values::Values;
 use rhai::{Dynamic, Map};
@@ -117,6 +118,7 @@ impl<'a> Caller<'a> {
         mut about: Occasion,
     ) -> Heard {
         let (script, call) = (self.script, self.state.chain.call());
+        observer::enter(self.state, Activity::Foreign(&script.name));
         let runtime = Runtime::of_mut(self.state);
         let (mut account, mut this) =
             (runtime.budgets.take(call, script.key), runtime.take_buffer(script));
@@ -157,6 +159,7 @@ impl<'a> Caller<'a> {
         let runtime = Runtime::of_mut(self.state);
         runtime.keep_buffer(script, this);
         runtime.budgets.keep(script.key, account);
+        observer::leave(self.state, heard.calls);
         heard
     }
 

@@ -4,11 +4,12 @@ use super::exposed::Exposed;
 use super::library::TypeRef;
 use super::stored::{Carrier, ScriptGameEvent, ScriptRequest, ScriptTask};
 use super::value::data_of;
-use super::{Runtime, carrier, files, loaded, parts};
+use super::{Runtime, by_name, carrier, files, loaded, parts};
 use crate::base::data::Data;
 use crate::base::dropped::{Dropped, Unmet};
 use crate::base::entity::Entity;
 use crate::base::error::RunawayLink;
+use crate::base::facts::Sort;
 use crate::base::hash::name_key;
 use crate::definitions::SpawnError;
 use crate::definitions::foreign::{Foreign, ScriptCompiler};
@@ -86,6 +87,12 @@ impl Extension for Exposed {
         let (name, fields) = match (event.try_get(), event.try_get()) {
             (Some(ScriptRequest(ScriptTask::Event(name, fields))), _)
             | (_, Some(ScriptGameEvent(name, fields))) => (name, fields),
+            (Some(ScriptRequest(ScriptTask::Insert(name, fields))), _) => {
+                return Some((format!("insert {name}"), data_of(None, fields)));
+            }
+            (Some(ScriptRequest(ScriptTask::Remove(name, _))), _) => {
+                return Some((format!("remove {name}"), Data::Null));
+            }
             _ => return None,
         };
         let library = Runtime::of(state).library.as_ref();
@@ -119,6 +126,36 @@ impl ForeignParts for Exposed {
 
     fn discard(&self, state: &mut State, entity: Entity, key: u64) {
         parts::discard(state, entity, key);
+    }
+
+    fn carriers(&self) -> [u32; 3] {
+        [self.index, self.request, self.game_event]
+    }
+
+    fn types(&self, state: &State) -> Vec<(String, Sort, Data)> {
+        by_name::types(state)
+    }
+
+    fn get(&self, state: &State, entity: Entity, name: &str) -> Option<Data> {
+        by_name::get(state, entity, name)
+    }
+
+    fn set(&self, state: &mut State, entity: Entity, name: &str, to: &Data) -> Result<(), String> {
+        by_name::set(state, entity, name, to)
+    }
+
+    fn send(
+        &self,
+        state: &mut State,
+        to: Option<Entity>,
+        name: &str,
+        fields: &Data,
+    ) -> Result<(), String> {
+        by_name::send(state, to, name, fields)
+    }
+
+    fn failures(&self, state: &State) -> Vec<String> {
+        Runtime::of(state).log.history().map(ToString::to_string).collect()
     }
 }
 

@@ -92,6 +92,8 @@ impl Failure {
 pub(super) struct Log {
     /// In the order of their first calls, each with its place. Places are finite, so this is too.
     errors: Vec<(ScriptError, Position)>,
+    /// The same since the scripts were loaded, whether or not the host has taken them.
+    history: Vec<(ScriptError, Position)>,
     /// The last events that scripts posted, each after its poster.
     trail: VecDeque<(Text, Text)>,
     /// The removals of script Attributes that were refused: by sender, Behavior and Attribute.
@@ -106,14 +108,25 @@ impl Log {
         let same = |(other, place): &&mut (ScriptError, Position)| {
             place == at && other.script == error.script && other.function == error.function
         };
-        if let Some((earlier, _)) = self.errors.iter_mut().find(same) {
-            earlier.count += 1;
-            return;
-        }
-        let error = ScriptError { entity, count: 1, ..error.clone() };
+        let first = || (ScriptError { entity, count: 1, ..error.clone() }, *at);
         #[cfg(feature = "tracing")]
-        tracing::warn!("{error}");
-        self.errors.push((error, *at));
+        if !self.errors.iter_mut().any(|it| same(&it)) {
+            tracing::warn!("{}", first().0);
+        }
+        for list in [&mut self.errors, &mut self.history] {
+            match list.iter_mut().find(same) {
+                Some((earlier, _)) => earlier.count += 1,
+                None => list.push(first()),
+            }
+        }
+    }
+
+    pub(super) fn history(&self) -> impl Iterator<Item = &ScriptError> {
+        self.history.iter().map(|it| &it.0)
+    }
+
+    pub(super) fn forget_history(&mut self) {
+        self.history.clear();
     }
 
     pub(super) fn take_errors(&mut self) -> Vec<ScriptError> {

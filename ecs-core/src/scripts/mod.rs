@@ -5,6 +5,7 @@
 //! `run` and `parts` find whom to `call`, and values cross by `to_script` and `from_script`.
 
 mod budget;
+mod by_name;
 mod call;
 mod carrier;
 mod engine;
@@ -163,6 +164,7 @@ impl Runtime {
     fn install(&mut self, library: Option<Arc<Library>>) {
         self.library = library;
         self.buffers.clear();
+        self.log.forget_history();
     }
 
     /// A map with the keys of the `this` of `script`.

@@ -147,7 +147,7 @@ impl Value {
         }
     }
 
-    fn to_data(&self) -> Data {
+    pub(super) fn to_data(&self) -> Data {
         match self {
             Self::Unit => Data::Null,
             Self::Bool(truth) => Data::Bool(*truth),

@@ -112,6 +112,11 @@ impl ValueType {
         !matches!(self.cloning, Cloning::Never)
     }
 
+    /// Whether a value may own memory.
+    pub(crate) fn has_destructor(&self) -> bool {
+        self.drop.is_some()
+    }
+
     /// Whether a column has its values in its cells, where they take room.
     pub(crate) fn lies_in_cells(&self) -> bool {
         !self.boxed && self.layout.size() != 0

@@ -143,6 +143,10 @@ impl Extension for Machines {
         }
     }
 
+    fn weight(&self, state: &State) -> usize {
+        InStates::of(state).map_or(0, |all| all.capacity() * size_of::<(Entity, Current)>())
+    }
+
     fn clear_state(&self, state: &mut State) {
         if let Some(InStates(all)) = state.entities.extension_data.get_mut() {
             all.clear();

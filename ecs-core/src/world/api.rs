@@ -373,7 +373,7 @@ fn start(state: &mut State) {
     (0..state.registry.entries.len() as u32).for_each(|index| build::start(state, index));
 }
 
-fn despawn(state: &mut State, entity: Entity) -> bool {
+pub(crate) fn despawn(state: &mut State, entity: Entity) -> bool {
     let alive = state.contains(entity);
     if alive {
         clear_on_panic(state, |state| crate::engine::despawn::for_host(state, entity));

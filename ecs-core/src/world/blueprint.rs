@@ -38,6 +38,21 @@ pub enum Role {
     Relation,
 }
 
+impl Role {
+    /// That of a listed type.
+    pub(crate) fn of(sort: Sort) -> Self {
+        match sort {
+            Sort::Resource => Self::Resource,
+            Sort::LocalEvent => Self::LocalEvent,
+            Sort::GameEvent => Self::GameEvent,
+            Sort::Behavior => Self::Behavior,
+            Sort::System => Self::System,
+            Sort::Relation => Self::Relation,
+            _ => Self::Attribute,
+        }
+    }
+}
+
 /// One type of a [`Blueprint`], and what it uses. The lists hold names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -91,15 +106,7 @@ impl BlueprintEntry {
         posts.extend(entry.is_watched().then(|| format!("Changed<{}>", entry.name)));
         Self {
             name: entry.name.to_owned(),
-            role: match entry.sort {
-                Sort::Resource => Role::Resource,
-                Sort::LocalEvent => Role::LocalEvent,
-                Sort::GameEvent => Role::GameEvent,
-                Sort::Behavior => Role::Behavior,
-                Sort::System => Role::System,
-                Sort::Relation => Role::Relation,
-                _ => Role::Attribute,
-            },
+            role: Role::of(entry.sort),
             reads: named(&uses.reads),
             writes: named(&uses.writes),
             peeks: named(&uses.peeks),

@@ -21,14 +21,14 @@ pub fn clone_from<W: Schema>(world: &mut W, source: &W) {
     overwrite(&mut world.__state_mut().state, &source.__state().state);
 }
 
-fn clone_state(source: &State) -> State {
+pub(crate) fn clone_state(source: &State) -> State {
     let mut state = like(source);
     transient_types(source).for_each(|index| build::start(&mut state, index));
     copy(&mut state, source);
     state
 }
 
-fn overwrite(state: &mut State, source: &State) {
+pub(crate) fn overwrite(state: &mut State, source: &State) {
     if let Err(panic) = catch_unwind(AssertUnwindSafe(|| copy(state, source))) {
         // A destructor may panic too. Each try drops at least that value.
         while catch_unwind(AssertUnwindSafe(|| vacate(state))).is_err() {}
@@ -70,6 +70,7 @@ fn copy(state: &mut State, source: &State) {
         dropped,
         despawns: _,
         is_hooked,
+        observer: _,
     } = source;
     let Entities { slots, hierarchy, off: _, clock, isa: _, extension_data: _ } = entities;
     let kept = |index| !registry.is_transient(index);

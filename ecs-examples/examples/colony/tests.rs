@@ -74,18 +74,26 @@ fn effects_end_one_by_one() {
 #[test]
 fn the_caravan_comes_back_with_passengers_and_threads_change_nothing() {
     let [alone, shared] = [1, 2].map(|threads| {
-        let mut colony = Colony::new(3, 1).unwrap();
-        colony.maps.iter_mut().for_each(|map| map.set_threads(threads));
+        let mut colony = Colony::new(3, 1, None).unwrap();
+        colony.home.unrecorded().set_threads(threads);
         let mut tasks = std::collections::HashSet::<Task>::new();
         let is_back = (0..3600).any(|_| {
             colony.step().unwrap();
-            tasks.extend(colony.maps[0].query::<&Task>());
+            tasks.extend(colony.maps()[0].query::<&Task>());
             colony.crossings == 2
         });
+        colony.step().unwrap();
         assert!(is_back && tasks.len() == 5, "{tasks:?}");
         let aboard = |map: &Map| map.query_all::<&Task>().count() - map.query::<&Task>().count();
-        assert_eq!(colony.maps.each_ref().map(aboard), [8, 0]);
-        colony.maps.map(|map| map.checksum())
+        assert_eq!(colony.maps().map(aboard), [8, 0]);
+        colony
     });
-    assert_eq!(alone, shared);
+    assert_eq!(alone.maps().map(Map::checksum), shared.maps().map(Map::checksum));
+
+    let path = std::env::temp_dir().join(format!("colony-{}.replay", std::process::id()));
+    alone.home.save(&path).unwrap();
+    let mut replay = Colony::new(9, 1, Some(&path)).unwrap().home;
+    std::fs::remove_file(path).unwrap();
+    replay.seek(replay.steps()).unwrap();
+    assert_eq!(replay.world().difference(alone.home.world()), None);
 }

@@ -39,28 +39,30 @@ fn color_of(task: Task) -> u32 {
     }
 }
 
-pub fn open(colony: Colony) {
+/// Calls `finish` when the player leaves.
+pub fn open(mut colony: Colony, finish: impl FnOnce(&Colony) -> crate::Outcome + 'static) {
     let window_title = "colony".to_owned();
     let conf = Conf { window_title, window_width: 1280, window_height: 720, ..Conf::default() };
     macroquad::Window::from_config(conf, async move {
-        if let Err(error) = play(colony).await {
+        if let Err(error) = play(&mut colony).await.and(finish(&colony)) {
             eprintln!("error: {error}");
             std::process::exit(1);
         }
     });
 }
 
-async fn play(mut colony: Colony) -> crate::Outcome {
+async fn play(colony: &mut Colony) -> crate::Outcome {
     let (mut mirrors, mut shown, mut chosen) = ([Drawn::new(), Drawn::new()], 0, None);
     let (mut centre, mut zoom, mut lag) = (vec2(0.75, 0.4) * SPACING, 1.1, 0.0);
-    while !is_key_pressed(KeyCode::Q) {
+    prevent_quit();
+    while !is_quit_requested() && !is_key_pressed(KeyCode::Q) {
         // After a stall, the game slows down rather than racing to catch up.
         let dt = get_frame_time().min(0.1);
         lag += dt;
         while lag >= STEP {
             lag -= STEP;
             colony.step()?;
-            mirrors.iter_mut().zip(&colony.maps).for_each(|(mirror, map)| _ = mirror.sync(map));
+            mirrors.iter_mut().zip(colony.maps()).for_each(|(mirror, map)| _ = mirror.sync(map));
         }
 
         if is_key_pressed(KeyCode::Tab) {
@@ -72,7 +74,7 @@ async fn play(mut colony: Colony) -> crate::Outcome {
         zoom = (zoom * (1.0 + mouse_wheel().1.clamp(-1.0, 1.0) * 0.15)).clamp(0.05, 8.0);
         let size = vec2(screen_width(), screen_height()).max(Vec2::ONE) / zoom;
         let camera = Camera2D { target: centre, zoom: 2.0 / size, ..Camera2D::default() };
-        let map = &colony.maps[shown];
+        let map = colony.maps()[shown];
         if is_mouse_button_pressed(MouseButton::Left) {
             let pointer = Position(camera.screen_to_world(mouse_position().into()));
             chosen = map.nearest::<Position>(pointer.point(), 20.0).next().map(|it| it.0);

@@ -3,6 +3,8 @@
 use crate::prelude::*;
 use crate::{Outcome, caravan::*, effects::*, growth::*, hauling::*};
 use crate::{motion::*, needs::*, raids::*, tasks::*};
+use ecs_core::timeline::Timeline;
+use std::path::Path;
 
 pub const STEP: f32 = 1.0 / 60.0;
 /// How far apart villages are.
@@ -47,35 +49,70 @@ impl Map {
     }
 }
 
+// ANCHOR: caravan
+/// Plays one tick, which `arrivals` come into. Returns the wagons that leave.
+fn play(map: &mut Map, arrivals: &Wagons) -> Outcome<Wagons> {
+    arrivals.iter().try_for_each(|wagon| map.import(wagon).map(drop))?;
+    map.tick(STEP)?;
+    let mut leaving = Wagons::new();
+    for wagon in map.drain::<Departs>().filter_map(|it| it.0).collect::<Vec<_>>() {
+        // The passengers are its children, and their effects are theirs.
+        leaving.push(map.export(&[wagon])?);
+        map.despawn(wagon);
+    }
+    Ok(leaving)
+}
+// ANCHOR_END: caravan
+
+type Wagons = Vec<Export>;
+type Play = fn(&mut Map, &Wagons) -> Outcome<Wagons>;
+
 /// The home map and an outpost, between which a caravan goes.
 pub struct Colony {
-    pub maps: [Map; 2],
-    pub crossings: u32,
+    /// It is recorded, with what comes from the outpost as its input.
+    pub home: Timeline<Map, Wagons, Play>,
+    pub outpost: Map,
+    returning: Wagons,
+    pub crossings: usize,
+    #[cfg(feature = "inspect")]
+    pub inspector: Option<ecs_inspector::Inspector>,
 }
 
 impl Colony {
-    pub fn new(seed: u64, villages: u32) -> Outcome<Self> {
-        let mut maps = [Map::settled(seed, villages)?, Map::settled(!seed, 1)?];
-        maps[0].spawn_definition("wagon", Position(vec2(-SPACING / 2.0, 0.0)))?;
-        Ok(Self { maps, crossings: 0 })
+    pub fn new(seed: u64, villages: u32, replay: Option<&Path>) -> Outcome<Self> {
+        let mut home = Map::settled(seed, villages)?;
+        home.spawn_definition("wagon", Position(vec2(-SPACING / 2.0, 0.0)))?;
+        Ok(Self {
+            home: match replay {
+                Some(path) => Timeline::load(path, home, play as Play)?,
+                None => Timeline::new(home, play as Play),
+            },
+            outpost: Map::settled(!seed, 1)?,
+            returning: Wagons::new(),
+            crossings: 0,
+            #[cfg(feature = "inspect")]
+            inspector: None,
+        })
     }
 
-    // ANCHOR: caravan
+    pub fn maps(&self) -> [&Map; 2] {
+        [self.home.world(), &self.outpost]
+    }
+
+    /// Plays what is due in a sixtieth of a second.
     pub fn step(&mut self) -> Outcome {
-        for (here, there) in [(0, 1), (1, 0)] {
-            self.maps[here].tick(STEP)?;
-            let wagons: Vec<_> = self.maps[here].drain::<Departs>().filter_map(|it| it.0).collect();
-            for wagon in wagons {
-                // The passengers are its children, and their effects are theirs.
-                let caravan = self.maps[here].export(&[wagon])?;
-                self.maps[there].import(&caravan)?;
-                self.maps[here].despawn(wagon);
-                self.crossings += 1;
-            }
+        #[cfg(feature = "inspect")]
+        let due = self.inspector.as_mut().map_or(1, |it| it.poll_timeline(&mut self.home));
+        #[cfg(not(feature = "inspect"))]
+        let due = 1;
+        for _ in 0..due {
+            let (arrivals, replayed) = (std::mem::take(&mut self.returning), self.home.advance()?);
+            let leaving = replayed.unwrap_or_else(|| self.home.step(arrivals))?;
+            self.returning = play(&mut self.outpost, &leaving)?;
+            self.crossings += leaving.len() + self.returning.len();
         }
         Ok(())
     }
-    // ANCHOR_END: caravan
 }
 
 /// A line on how the workers of `map` are doing.

@@ -67,12 +67,32 @@ fn bad_flags_get_the_cause_and_the_usage() {
         ("--ticks -5", "--ticks takes a whole number from 0 up, not '-5'"),
         ("--players 3", "--players takes a whole number from 1 to 2, not '3'"),
         ("--threads 1000", "--threads takes a whole number from 0 to 256, not '1000'"),
+        ("--load a --replay b", "give --load or --replay, since a replay has its own start"),
         ("stray", "unexpected argument \"stray\""),
     ] {
         let (code, out, errors) = finish(&mut command(flags));
         assert_eq!((code, out.as_str()), (2, ""));
         assert!(errors.starts_with(&format!("error: {cause}\n\nUsage: arena")), "{errors}");
     }
+}
+
+#[test]
+fn a_recording_replays_to_the_same_report_or_says_where_it_diverges() {
+    let (folder, file) =
+        (assets("replay"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("game.replay"));
+    let recorded = finish(command("--headless --ticks 300 --seed 5 --record").arg(&file));
+    assert_eq!((recorded.0, &recorded), (0, &finish(command("--headless --replay").arg(&file))));
+
+    edit(folder.join("weapons.ron"), "interval: 0.16", "interval: 0.3");
+    let (code, _, errors) =
+        finish(command("--headless --replay").arg(&file).arg("--assets").arg(&folder));
+    assert!(
+        code == 1 && errors.contains("diverges at step 1; it was recorded with other"),
+        "{errors}"
+    );
+    fs::write(&file, &fs::read(&file).unwrap()[..900]).unwrap();
+    let (code, _, errors) = finish(command("--headless --replay").arg(&file));
+    assert!(code == 1 && errors.contains("game.replay: the replay is damaged"), "{errors}");
 }
 
 #[test]

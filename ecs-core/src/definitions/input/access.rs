@@ -1,6 +1,6 @@
 //! Handing a list's items, a table's entries and an enum's variant to the type that reads them.
 
-use super::{Fault, Input, Layers, StandIn, unwrapped};
+use super::{Fault, Input, Layers, feed_stand_in, unwrapped};
 use ecs_format::node::{Node, Value};
 use serde::Deserializer;
 use serde::de::value::StrDeserializer;
@@ -52,7 +52,7 @@ impl<'de> MapAccess<'de> for Entries<'_> {
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
         match self.1.take() {
             Some(value) => value.feed(seed),
-            None => StandIn::feed(seed),
+            None => feed_stand_in(seed),
         }
     }
 }

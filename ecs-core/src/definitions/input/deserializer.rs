@@ -153,7 +153,9 @@ impl<'de> Deserializer<'de> for Input<'_> {
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         visitor.visit_str(
-            self.top().text().unwrap_or_else(|| self.instead("a string", super::stand_in::TEXT)),
+            self.top()
+                .text()
+                .unwrap_or_else(|| self.instead("a string", crate::reflect::stand_in::TEXT)),
         )
     }
 

@@ -5,14 +5,13 @@
 
 mod access;
 mod deserializer;
-pub(crate) mod stand_in;
 
 use crate::reflect::guesses::Guesses;
+use crate::reflect::stand_in::StandIn;
 use ecs_format::node::{Node, Value};
 use ecs_format::problem::{Place, closest, did_you_mean, listed};
 use serde::de::{self, DeserializeOwned, DeserializeSeed};
 use smallvec::SmallVec;
-use stand_in::StandIn;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
@@ -64,6 +63,12 @@ impl Reading {
     fn patch(&self) {
         self.patches.update(|count| count + 1);
     }
+}
+
+/// Lets `seed` read a stand-in. Whatever it objects to is not the file's mistake.
+fn feed_stand_in<'de, S: DeserializeSeed<'de>>(seed: S) -> Result<S::Value, Fault> {
+    let patched = |problem| Fault { cause: Cause::Patched, ..de::Error::custom(problem) };
+    seed.deserialize(StandIn::WHOLE).map_err(patched)
 }
 
 /// A value with all that it inherits. Mistakes in it are recorded, with their places.
@@ -185,7 +190,7 @@ impl<'a> Input<'a> {
         let before = reading.patches.get();
         let result = if reading.excused.borrow().contains(&(fed, None)) {
             reading.patch();
-            StandIn::feed(seed)
+            feed_stand_in(seed)
         } else {
             self.check_depth().and_then(|()| seed.deserialize(Self { fed, ..self }))
         };

@@ -141,6 +141,11 @@ impl Timers {
         self.cancelled_early.clear();
     }
 
+    /// The timer that `fire_first` looks at.
+    pub(crate) fn first(&self) -> Option<Timer> {
+        self.by_time.peek().map(|&Reverse((.., timer))| timer)
+    }
+
     /// Whether a timer may have ended by `time`.
     #[inline]
     pub(crate) fn any_due(&self, time: f64) -> bool {
@@ -215,6 +220,12 @@ impl Timers {
                 into.vacant.clear();
             }
         }
+    }
+
+    /// About how many bytes a copy would take.
+    pub(crate) fn weight(&self) -> usize {
+        let each = 2 * size_of::<(Timer, Running)>() + if self.any_special() { 160 } else { 0 };
+        self.running.len() * each + self.parked.iter().map(|it| it.events.weight()).sum::<usize>()
     }
 
     /// Drops every timer. If an event's destructor panics, a further call drops the rest.

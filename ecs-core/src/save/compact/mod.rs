@@ -47,14 +47,22 @@ mod tag {
 }
 
 pub(super) fn write(document: &dyn erased_serde::Serialize) -> Result<Vec<u8>, Problem> {
-    let mut encoder =
-        encode::Encoder::after([&MAGIC[..], &FORMAT.to_le_bytes(), &[0; 8]].concat(), 0);
+    let mut encoder = encode::Encoder::after(head(MAGIC, FORMAT), 0);
     erased_serde::serialize(document, &mut encoder)?;
-    let mut bytes = encoder.finish();
+    Ok(seal(encoder.finish()))
+}
+
+/// The start of an envelope, whose body is to be appended.
+pub(super) fn head(magic: [u8; 8], format: u32) -> Vec<u8> {
+    [&magic[..], &format.to_le_bytes(), &[0; 8]].concat()
+}
+
+/// Finishes the envelope whose head and body are `bytes`.
+pub(super) fn seal(mut bytes: Vec<u8>) -> Vec<u8> {
     let length = (bytes.len() - HEAD) as u64;
     bytes[HEAD - 8..HEAD].copy_from_slice(&length.to_le_bytes());
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    Ok(bytes)
+    bytes
 }
 
 /// A list of values, which takes the place of a section, without an envelope.
@@ -76,21 +84,38 @@ pub(super) fn read<'de>(
 
 /// Whether `bytes` are meant to be in this format, though they may be cut or have a byte changed.
 pub(super) fn claims(bytes: &[u8]) -> bool {
-    let wrong = bytes.iter().zip(MAGIC).filter(|&(&byte, magic)| byte != magic).count();
-    wrong <= usize::from(bytes.len() >= MAGIC.len()) || bytes.starts_with(&MAGIC[..4])
+    resembles(bytes, MAGIC)
+}
+
+/// The same for an envelope that starts with `magic`.
+pub(super) fn resembles(bytes: &[u8], magic: [u8; 8]) -> bool {
+    let wrong = bytes.iter().zip(magic).filter(|&(&byte, magic)| byte != magic).count();
+    wrong <= usize::from(bytes.len() >= magic.len()) || bytes.starts_with(&magic[..4])
 }
 
 /// Checks the envelope, which is the same in every version of the format, and returns the body.
 pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
+    match unseal(bytes, MAGIC, "save")? {
+        (format, _) if format > FORMAT => Err(SaveError::newer_format(format)),
+        (_, body) => Ok(body),
+    }
+}
+
+/// The format and the body of an envelope that starts with `own`. Errors call it `noun`.
+pub(super) fn unseal<'a>(
+    bytes: &'a [u8],
+    own: [u8; 8],
+    noun: &str,
+) -> Result<(u32, &'a [u8]), SaveError> {
     let damaged = |what: &str| {
-        Err(SaveError::new(SaveErrorKind::Damaged, format_args!("the save is damaged: {what}")))
+        Err(SaveError::new(SaveErrorKind::Damaged, format_args!("the {noun} is damaged: {what}")))
     };
     let size = bytes.len();
     let parts = bytes.split_last_chunk::<TAIL>().and_then(|(checked, crc)| {
         let (magic, rest) = checked.split_first_chunk::<8>()?;
         let (format, rest) = rest.split_first_chunk()?;
         let (length, body) = rest.split_first_chunk()?;
-        let intact = *magic == MAGIC && crc32fast::hash(checked) == u32::from_le_bytes(*crc);
+        let intact = *magic == own && crc32fast::hash(checked) == u32::from_le_bytes(*crc);
         Some((intact, u32::from_le_bytes(*format), u64::from_le_bytes(*length), body))
     });
     match parts {
@@ -101,8 +126,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SaveError> {
             damaged(&format!("it has {size} bytes, and its header says {whole}"))
         }
         Some((false, ..)) => damaged("it fails its integrity check"),
-        Some((_, format, ..)) if format > FORMAT => Err(SaveError::newer_format(format)),
-        Some((.., body)) => Ok(body),
+        Some((_, format, _, body)) => Ok((format, body)),
     }
 }
 

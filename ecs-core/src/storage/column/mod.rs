@@ -105,6 +105,18 @@ impl UntypedColumn {
         &self.presence
     }
 
+    /// About how many bytes a copy would take, apart from what its values own.
+    pub(crate) fn weight(&self) -> usize {
+        let boxes = if self.ty.boxed { self.weight_of_values() } else { 0 };
+        let block = PAGE * self.cell.size() + PAGE / 8 + 8;
+        size_of::<Self>() + self.presence.blocks() * block + boxes
+    }
+
+    /// How many of those its values fill.
+    pub(crate) fn weight_of_values(&self) -> usize {
+        self.presence.len() * self.ty.layout.size()
+    }
+
     /// The allocation for `blocks`. It asks only for the alignment of a cell, and has a cache line
     /// to spare, because allocators grow in place only at their natural alignment.
     fn layout(&self, blocks: usize) -> Layout {

@@ -65,6 +65,11 @@ impl<T: 'static> Column<T> {
         self.cells.clear();
     }
 
+    /// See [`UntypedColumn::weight`].
+    pub(crate) fn weight(&self) -> usize {
+        self.cells.weight()
+    }
+
     /// Becomes equal to `source`, in the memory that it has.
     pub(crate) fn copy(&mut self, source: &Self) {
         self.cells.copy(&source.cells);

@@ -32,7 +32,7 @@ pub(crate) fn is_switched_off(state: &State, entity: Entity) -> bool {
 }
 
 /// Sets the switch of the live `entity`.
-pub(super) fn switch(state: &mut State, entity: Entity, is_on: bool) {
+pub(crate) fn switch(state: &mut State, entity: Entity, is_on: bool) {
     state.is_hooked |= !is_on;
     if switches_mut(state).set(entity.slot(), !is_on) {
         follow(state, entity);

@@ -274,6 +274,10 @@ impl Extension for Relations {
         }
     }
 
+    fn weight(&self, state: &State) -> usize {
+        self.0.iter().map(|it| Tables::of(&state.entities, it.0).weight()).sum()
+    }
+
     fn clear_state(&self, state: &mut State) {
         self.0.iter().for_each(|&(index, _, flags)| Self::clear(state, index, flags));
     }

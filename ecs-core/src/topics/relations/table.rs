@@ -235,6 +235,12 @@ impl Table {
         all.into_iter().map(|(number, link)| (number, link.ends)).collect()
     }
 
+    /// About how many bytes a copy would take.
+    pub(super) fn weight(&self) -> usize {
+        let links = self.links.len() * (size_of::<Link>() + 2 * size_of::<Listed>());
+        self.lists.iter().map(Column::weight).sum::<usize>() + links + self.pairs.capacity() * 16
+    }
+
     /// Becomes equal to `source`, in the memory that it has.
     pub(super) fn copy(&mut self, source: &Self) {
         let Self { flags: _, lists, links, vacant, made, pairs } = source;

@@ -41,7 +41,8 @@ impl Assets {
     }
 
     // ANCHOR: reload
-    pub fn refresh(&mut self, arena: &mut Arena) {
+    /// Returns whether the definitions have changed.
+    pub fn refresh(&mut self, arena: &mut Arena) -> bool {
         for error in arena.take_script_errors() {
             if self.failed.insert((error.file.clone(), error.line)) {
                 eprintln!("{error}");
@@ -49,7 +50,7 @@ impl Assets {
             }
         }
         let Some(news) = self.watcher.as_mut().and_then(|watcher| watcher.poll(arena)) else {
-            return;
+            return false;
         };
         self.failed.clear();
         match &news {
@@ -57,6 +58,7 @@ impl Assets {
             Err(problems) => eprintln!("{problems}\nThe last good definitions stay in use."),
         }
         self.problem = news.err().map(|problems| problems.to_string());
+        self.problem.is_none()
     }
     // ANCHOR_END: reload
 

@@ -5,6 +5,7 @@ mod headless;
 mod options;
 #[cfg(feature = "net")]
 mod partner;
+mod session;
 #[cfg(feature = "window")]
 mod window;
 
@@ -12,7 +13,9 @@ use arena::Arena;
 use arena::prelude::*;
 use assets::Assets;
 use options::{Options, Task, USAGE};
+use session::Session;
 use std::io::{self, Write, stdout};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::process::ExitCode;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
@@ -54,18 +57,25 @@ fn play(options: &Options) -> Outcome {
     if let Some(path) = &options.load {
         arena.load(path)?;
     }
-    let outcome = run(&mut arena, &mut assets, options);
+    let mut session = Session::start(arena, options)?;
+    let outcome = run_and_record(&mut session, &mut assets, options);
     if let Some(path) = &options.save {
-        arena.save(path)?;
+        session.arena().save(path)?;
     }
     // ANCHOR_END: saves
     outcome
 }
 
-fn run(arena: &mut Arena, assets: &mut Assets, options: &Options) -> Outcome {
+fn run_and_record(session: &mut Session, assets: &mut Assets, options: &Options) -> Outcome {
+    let outcome = catch_unwind(AssertUnwindSafe(|| run(session, assets, options)));
+    let recorded = options.record.as_ref().map_or(Ok(()), |path| session.timeline.save(path));
+    outcome.unwrap_or_else(|panic| resume_unwind(panic)).and(recorded.map_err(Into::into))
+}
+
+fn run(session: &mut Session, assets: &mut Assets, options: &Options) -> Outcome {
     if !options.headless {
         #[cfg(feature = "window")]
-        match window::play(arena, assets, options) {
+        match window::play(session, assets, options) {
             Some(outcome) => return outcome,
             None => eprintln!("No display was found, so the built-in player plays headless."),
         }
@@ -73,10 +83,11 @@ fn run(arena: &mut Arena, assets: &mut Assets, options: &Options) -> Outcome {
         eprintln!("This build has no `window` feature, so the built-in player plays headless.");
     }
     #[cfg(feature = "net")]
-    if let Some(mut game) = partner::meet(arena, options)? {
-        game.play(arena, options.ticks, arena::bot::play)?;
+    if let Some(mut game) = partner::meet(session.arena(), options)? {
+        let ticks = options.ticks.unwrap_or(options::TICKS);
+        session.timeline.edit(|arena| game.play(arena, ticks, arena::bot::play))?;
         print(format_args!("rollbacks: {}", game.history.rollbacks))?;
-        return headless::report(arena);
+        return headless::report(session.arena());
     }
-    headless::play(arena, assets, options.ticks)
+    headless::play(session, assets, options)
 }

@@ -20,6 +20,9 @@ Options:
   --assets DIR   Read the definitions from DIR, and again whenever a file there changes
   --load FILE    Go on from a save, with its seed and players
   --save FILE    Save the game when it ends; readably, if FILE ends in .ron
+  --record FILE  Write a replay when the game ends, or panics
+  --replay FILE  Play a replay; headless, up to its end
+  --inspect      Serve the inspector; headless, at 60 ticks a second and until stopped
   --host ADDR    Wait for a second player at ADDR, such as 0.0.0.0:7000
   --join ADDR    Join the player who waits at ADDR; both need the same --seed or --load
   --latency MS   Hold each packet back for up to 1000 ms, to try a slow network [default: 0]
@@ -27,6 +30,9 @@ Options:
   --blueprint    Print who reads, writes, posts and hears what, and exit
   --mermaid      Print the same as a Mermaid graph, and exit
   -h, --help     Print this, and exit";
+
+/// How long a headless game lasts unless it is told.
+pub const TICKS: u64 = 3600;
 
 /// What the program is asked to do.
 pub enum Task {
@@ -48,13 +54,16 @@ pub enum Remote {
 pub struct Options {
     pub task: Task,
     pub headless: bool,
-    pub ticks: u64,
+    pub ticks: Option<u64>,
     pub seed: Option<u64>,
     pub threads: usize,
     pub players: u8,
     pub assets: Option<PathBuf>,
     pub load: Option<PathBuf>,
     pub save: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+    pub replay: Option<PathBuf>,
+    pub inspect: bool,
     pub remote: Option<Remote>,
     pub latency: Duration,
 }
@@ -64,26 +73,35 @@ impl Options {
         let mut options = Self {
             task: Task::Play,
             headless: false,
-            ticks: 3600,
+            ticks: None,
             seed: None,
             threads: 0,
             players: 1,
             assets: None,
             load: None,
             save: None,
+            record: None,
+            replay: None,
+            inspect: false,
             remote: None,
             latency: Duration::ZERO,
         };
         while let Some(arg) = args.next()? {
             match arg {
                 Long("headless") => options.headless = true,
-                Long("ticks") => options.ticks = number(&mut args, "ticks", 0..=u64::MAX)?,
+                Long("ticks") => options.ticks = Some(number(&mut args, "ticks", 0..=u64::MAX)?),
                 Long("seed") => options.seed = Some(number(&mut args, "seed", 0..=u64::MAX)?),
                 Long("threads") => options.threads = number(&mut args, "threads", 0..=256)? as _,
                 Long("players") => options.players = number(&mut args, "players", 1..=2)? as _,
                 Long("assets") => options.assets = Some(args.value()?.into()),
                 Long("load") => options.load = Some(args.value()?.into()),
                 Long("save") => options.save = Some(args.value()?.into()),
+                Long("record") => options.record = Some(args.value()?.into()),
+                Long("replay") => options.replay = Some(args.value()?.into()),
+                Long("inspect") if cfg!(feature = "inspect") => options.inspect = true,
+                Long("inspect") => {
+                    return Err("--inspect needs a build with the `inspect` feature".into());
+                }
                 Long("host" | "join") if options.remote.is_some() => {
                     return Err("give --host or --join, and only once".into());
                 }
@@ -102,9 +120,15 @@ impl Options {
         }
         if options.remote.is_some() {
             options.players = 2;
+            if options.record.is_some() || options.replay.is_some() || options.inspect {
+                return Err("a network game cannot be recorded, replayed or inspected".into());
+            }
         }
-        // The clock must not choose a seed that a save or the other player already has.
-        if options.remote.is_some() || options.load.is_some() {
+        if options.load.is_some() && options.replay.is_some() {
+            return Err("give --load or --replay, since a replay has its own start".into());
+        }
+        // The clock must not choose a seed that a save, a replay or the other player already has.
+        if options.remote.is_some() || options.load.is_some() || options.replay.is_some() {
             options.seed.get_or_insert(0);
         }
         Ok(options)

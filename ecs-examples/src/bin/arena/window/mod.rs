@@ -11,9 +11,10 @@ mod pen;
 use crate::Outcome;
 use crate::assets::Assets;
 use crate::options::Options;
+use crate::session::Session;
 use arena::prelude::World;
 use arena::referee::Phase;
-use arena::{Arena, STEP, bot};
+use arena::{STEP, bot};
 use effects::Effects;
 use keys::Keys;
 use macroquad::miniquad::conf::{LinuxBackend, Platform};
@@ -28,7 +29,7 @@ use std::{env, mem};
 const VIEW: Vec2 = vec2(800.0, 450.0);
 
 struct Game {
-    arena: Arena,
+    session: Session,
     assets: Assets,
     #[cfg(feature = "net")]
     remote: Option<arena::net::Match>,
@@ -46,7 +47,7 @@ impl Game {
 }
 
 /// Plays until the window is closed. Returns `None` if no window can be opened.
-pub fn play(arena: &mut Arena, assets: &mut Assets, options: &Options) -> Option<Outcome> {
+pub fn play(session: &mut Session, assets: &mut Assets, options: &Options) -> Option<Outcome> {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         return None;
@@ -66,15 +67,16 @@ pub fn play(arena: &mut Arena, assets: &mut Assets, options: &Options) -> Option
     // The window's task cannot borrow, so the game moves out for as long as it runs.
     let game = Game {
         #[cfg(feature = "net")]
-        remote: match crate::partner::meet(arena, options) {
+        remote: match crate::partner::meet(session.arena(), options) {
             Ok(remote) => remote,
             Err(error) => return Some(Err(error)),
         },
-        arena: arena.clone(),
+        session: mem::replace(session, Session::new(session.arena().clone())),
         assets: mem::take(assets),
         outcome: None,
     };
     let game = Rc::new(RefCell::new(game));
+    let has_title = options.remote.is_none() && options.replay.is_none() && !options.inspect;
     let (shared, seed) = (Rc::clone(&game), options.seed);
 
     // macroquad panics if the display does not answer. Panics are quiet until it has.
@@ -86,28 +88,31 @@ pub fn play(arena: &mut Arena, assets: &mut Assets, options: &Options) -> Option
         macroquad::Window::from_config(conf, async move {
             restore_once_open();
             shared.borrow_mut().outcome = Some(Ok(()));
-            let outcome = run(&shared, seed).await;
+            let outcome = run(&shared, seed, has_title).await;
             shared.borrow_mut().outcome = Some(outcome);
         });
     }));
     restore();
 
     let game = &mut *game.borrow_mut();
-    mem::swap(arena, &mut game.arena);
+    mem::swap(session, &mut game.session);
     mem::swap(assets, &mut game.assets);
     let outcome = game.outcome.take()?;
     result.unwrap_or_else(|panic| panic::resume_unwind(panic));
     Some(outcome)
 }
 
-async fn run(game: &RefCell<Game>, seed: Option<u64>) -> Outcome {
+async fn run(game: &RefCell<Game>, seed: Option<u64>, has_title: bool) -> Outcome {
     if seed.is_none() {
-        game.borrow_mut().arena.set_seed(miniquad::date::now().to_bits());
+        game.borrow_mut()
+            .session
+            .timeline
+            .edit(|arena| arena.set_seed(miniquad::date::now().to_bits()));
     }
     // Behind the title, the built-in player plays a copy of the game.
-    let demo = game.borrow().shared_seat().is_none().then(|| game.borrow().arena.clone());
+    let demo = has_title.then(|| Session::new(game.borrow().session.arena().clone()));
     let (light, effects, keys) = (Light::new()?, Effects::default(), Keys::default());
-    let mut screen = Screen { demo, light, effects, keys, lag: 0.0 };
+    let mut screen = Screen { demo, light, effects, keys, lag: 0.0, is_held: false };
     show_mouse(false);
     prevent_quit();
     while !is_quit_requested() && !is_key_pressed(KeyCode::Q) {
@@ -118,26 +123,28 @@ async fn run(game: &RefCell<Game>, seed: Option<u64>) -> Outcome {
 }
 
 struct Screen {
-    demo: Option<Arena>,
+    demo: Option<Session>,
     light: Light,
     effects: Effects,
     keys: Keys,
     /// The seconds by which the simulation trails the clock.
     lag: f32,
+    /// Whether the inspector has kept the last step from being played.
+    is_held: bool,
 }
 
 impl Screen {
     fn frame(&mut self, game: &mut Game) -> Outcome {
         let seat = game.shared_seat();
-        let Game { arena, assets, .. } = game;
+        let Game { session, assets, .. } = game;
         if self.demo.is_some() && keys::start_pressed() {
             (self.demo, self.effects) = (None, Effects::default());
         }
         if seat.is_none() {
-            assets.refresh(arena);
+            session.refresh(assets);
         }
         let title = self.demo.is_some();
-        let arena = self.demo.as_mut().unwrap_or(arena);
+        let session = self.demo.as_mut().unwrap_or(session);
         let pointer = camera(Vec2::ZERO).screen_to_world(mouse_position().into());
         if !title {
             self.keys.poll();
@@ -151,18 +158,24 @@ impl Screen {
             self.lag -= STEP;
             #[cfg(feature = "net")]
             if let Some(remote) = &mut game.remote {
-                let input = self.keys.take(arena, remote.seat, pointer);
-                remote.step(arena, input)?.into_iter().for_each(|cue| self.effects.show(cue));
+                let input = self.keys.take(session.arena(), remote.seat, pointer);
+                let cues = session.timeline.edit(|arena| remote.step(arena, input))?;
+                cues.into_iter().for_each(|cue| self.effects.show(cue));
                 continue;
             }
-            let first = if title { bot::play(arena, 0) } else { self.keys.take(arena, 0, pointer) };
-            for cue in arena.step([first, bot::play(arena, 1)])? {
-                self.effects.show(cue);
-            }
+            let before = session.timeline.present();
+            let cues = session.step(|arena| {
+                let first =
+                    if title { bot::play(arena, 0) } else { self.keys.take(arena, 0, pointer) };
+                [first, bot::play(arena, 1)]
+            })?;
+            cues.into_iter().for_each(|cue| self.effects.show(cue));
+            self.is_held = session.timeline.present() == before;
         }
         // ANCHOR_END: fixed_step
 
-        let running = *arena.resource::<Phase>() != Phase::Paused;
+        let arena = session.arena();
+        let running = *arena.resource::<Phase>() != Phase::Paused && !self.is_held;
         if running {
             self.effects.advance(arena, dt);
         }

@@ -1,8 +1,10 @@
-//! A value of any type, to stand in for one that is wrong or missing while the rest is checked.
+//! A value of any type, to stand in for one that is wrong or missing, or to show the form of its type.
 
-use super::{Cause, Fault};
+use super::handles::AN_ENTITY;
+use super::problem::Problem;
+use crate::base::entity::Entity;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{Deserializer, Expected, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 use std::iter::repeat_n;
 
@@ -11,22 +13,19 @@ pub(crate) const TEXT: &str = "?";
 
 /// Holds how many more values it may be made of, since a type can be endless.
 #[derive(Clone, Copy)]
-pub(super) struct StandIn(usize);
+pub(crate) struct StandIn(usize);
 
 impl StandIn {
-    /// Lets `seed` read a stand-in. Whatever it objects to is not the file's mistake.
-    pub(super) fn feed<'de, S: DeserializeSeed<'de>>(seed: S) -> Result<S::Value, Fault> {
-        seed.deserialize(Self(1 << 12)).map_err(|fault| Fault { cause: Cause::Patched, ..fault })
-    }
+    pub(crate) const WHOLE: Self = Self(1 << 12);
 
     /// The stand-in for each of `count` values inside this one.
-    fn share(self, count: usize) -> Result<Self, Fault> {
+    fn share(self, count: usize) -> Result<Self, Problem> {
         let each = Some(self.0 / count.max(2)).filter(|&each| each != 0);
         each.map(Self).ok_or_else(|| serde::de::Error::custom("too large to stand in for"))
     }
 }
 
-impl IntoDeserializer<'_, Fault> for StandIn {
+impl IntoDeserializer<'_, Problem> for StandIn {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -36,7 +35,7 @@ impl IntoDeserializer<'_, Fault> for StandIn {
 
 macro_rules! answers {
     ($visitor:ident, $this:ident; $($method:ident($($name:tt: $ty:ty),*) $answer:expr;)*) => {$(
-        fn $method<V: Visitor<'de>>($this, $($name: $ty,)* $visitor: V) -> Result<V::Value, Fault> {
+        fn $method<V: Visitor<'de>>($this, $($name: $ty,)* $visitor: V) -> Result<V::Value, Problem> {
             $answer
         }
     )*};
@@ -45,12 +44,15 @@ macro_rules! answers {
 type Names = &'static [&'static str];
 
 impl<'de> Deserializer<'de> for StandIn {
-    type Error = Fault;
+    type Error = Problem;
 
     forward_to_deserialize_any! { i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 identifier ignored_any }
 
     answers! { visitor, self;
-        deserialize_any() visitor.visit_u8(1);
+        deserialize_any() match (&visitor as &dyn Expected).to_string() == AN_ENTITY {
+            true => visitor.visit_u64(Entity::DEAD.to_bits()),
+            false => visitor.visit_u8(1),
+        };
         deserialize_bool() visitor.visit_bool(false);
         deserialize_char() visitor.visit_str(TEXT);
         deserialize_str() visitor.visit_str(TEXT);
