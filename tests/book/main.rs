@@ -32,6 +32,7 @@ mod states;
 mod systems;
 mod testing;
 mod threads;
+mod timeline;
 mod timers;
 mod tutorial;
 mod world;

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packages the three crates. Then a fresh crate outside the checkout runs the README's first program,
+# Packages the four crates. Then a fresh crate outside the checkout runs the README's first program,
 # once from those packages and once from a git URL. The git URL gives the last commit.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
@@ -11,8 +11,8 @@ trap 'rm -rf "$scratch"' EXIT
 # Not the checkout's own: Cargo takes a packaged version to be unchanging, and would verify against
 # the ecs-macros of an earlier run.
 export CARGO_TARGET_DIR=$scratch/target
-cargo package --allow-dirty -p ecs-format -p ecs-macros -p ecs-core
-for package in ecs-format ecs-macros ecs-core; do
+cargo package --allow-dirty -p ecs-format -p ecs-macros -p ecs-core -p ecs-inspector
+for package in ecs-format ecs-macros ecs-core ecs-inspector; do
     tar -xzf "$CARGO_TARGET_DIR/package/$package-$version.crate" -C "$scratch"
     for file in README.md LICENSE-MIT LICENSE-APACHE; do
         [[ -f $scratch/$package-$version/$file && ! -L $scratch/$package-$version/$file ]] ||

@@ -10,7 +10,9 @@ use std::time::{Duration, Instant};
 const MOST_PLOTS: usize = 16;
 /// How many steps back a plot goes.
 const SPAN: u64 = 3600;
-/// How long a new one replays the past for, and how long one is kept unasked.
+/// No poll plays more steps. A wider gap before the present is filled by replaying the past.
+const WIDEST_GAP: u64 = 64;
+/// How long that may take, and how long a plot is kept unasked.
 const LOOK_BACK: Duration = Duration::from_millis(150);
 const KEPT_FOR: Duration = Duration::from_secs(10);
 
@@ -67,17 +69,24 @@ impl Plots {
                 )));
             }
             None => {
-                let mut values = BTreeMap::from([(step, read(target.world(), place))]);
-                if let Some(past) = target.past() {
-                    past.look_back(LOOK_BACK, &mut |step, world| {
-                        values.entry(step).or_insert_with(|| read(world, place));
-                    });
-                }
-                self.all.push(Plot { place: place.clone(), asked: Instant::now(), values });
+                self.all.push(Plot {
+                    place: place.clone(),
+                    asked: Instant::now(),
+                    values: BTreeMap::new(),
+                });
                 self.all.len() - 1
             }
         };
-        self.all[at].asked = Instant::now();
+        let Plot { asked, values, .. } = &mut self.all[at];
+        values.insert(step, read(target.world(), place));
+        let is_bare =
+            step > 1 && values.range(step.saturating_sub(WIDEST_GAP)..step).next().is_none();
+        if let Some(past) = target.past().filter(|_| is_bare) {
+            past.look_back(LOOK_BACK, &mut |step, world| {
+                values.entry(step).or_insert_with(|| read(world, place));
+            });
+        }
+        *asked = Instant::now();
         let shown =
             self.all[at].values.range(step.saturating_sub(SPAN)..=step.saturating_add(SPAN));
         let (steps, values): (Vec<u64>, Vec<_>) =

@@ -123,7 +123,7 @@ pub(crate) trait Extension: Any + Send + Sync {
         None
     }
 
-    /// About how many bytes a copy of what it keeps of the state would take.
+    /// About how many bytes of the state it keeps.
     fn weight(&self, _: &State) -> usize {
         0
     }

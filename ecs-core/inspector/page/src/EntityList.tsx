@@ -54,8 +54,7 @@ function Living({ isTree }: { isTree: boolean }): JSX.Element {
     useState<Handle[]>([]),
   ];
   const total = useRef(0);
-  const tall = Math.min(total.current * ROW, TALLEST);
-  const scale = tall > height ? (total.current * ROW - height) / (tall - height) : 1;
+  const scale = Math.max(1, (total.current * ROW - height) / (TALLEST - height));
   const offset = Math.max(0, Math.floor((scrolled * scale) / ROW / BLOCK) - 1) * BLOCK;
   const page = {
     query,
@@ -88,7 +87,11 @@ function Living({ isTree }: { isTree: boolean }): JSX.Element {
         {answer?.complete && !answer.total && (
           <Empty>{query ? "No entity matches." : "The world is empty."}</Empty>
         )}
-        <div role="listbox" aria-label="Entities" style={{ height: `${tall}px`, overflow: "clip" }}>
+        <div
+          role="listbox"
+          aria-label="Entities"
+          style={{ height: `${Math.min(total.current * ROW, TALLEST)}px`, overflow: "clip" }}
+        >
           <div style={{ translate: `0 ${(answer?.offset ?? 0) * ROW - scrolled * (scale - 1)}px` }}>
             {rows.map((row, at) => (
               <RowView
@@ -168,7 +171,7 @@ export function EntityList(): JSX.Element {
         ref={search}
         type="search"
         aria-label="Search"
-        placeholder="Search: goblin  Health.now<5  -Player"
+        placeholder="Search: goblin Health.now<5"
         spellcheck={false}
         value={query}
         onInput={(event) => update({ query: event.currentTarget.value })}

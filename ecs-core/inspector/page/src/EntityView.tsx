@@ -28,7 +28,7 @@ function Lines<T>(props: {
 
 function Origin({ entity }: { entity: Handle }): JSX.Element | null {
   return use("hasPast") ? (
-    <button onClick={() => ask(() => call("why_spawned", { entity }))}>Who spawned it?</button>
+    <button onClick={() => ask(() => call("why_spawned", { entity }))}>Origin</button>
   ) : null;
 }
 

@@ -12,6 +12,8 @@ const PLANES = { "x, y": [0, 1], "x, z": [0, 2], "y, z": [1, 2] };
 const REACH = 14;
 /** With more points than this, they are small and have no labels. */
 const FEW = 150;
+/** With more entities than this, the map is fetched less often, since the game has to go through them all. */
+const CROWD = 20_000;
 
 function draw(
   canvas: HTMLCanvasElement,
@@ -38,7 +40,7 @@ function draw(
     pen.fillStyle = colours.get(definition) ?? faint;
     pen.fill();
     pen.fillStyle = faint;
-    if (isFew && definition) pen.fillText(definition, across + 8, down + 3);
+    if (isFew && definition) pen.fillText(definition.replace(/.*\//, ""), across + 11, down + 3);
   }
   if (selected) {
     circle(...selected, 9);
@@ -55,10 +57,11 @@ function Plane({ attribute, axes }: { attribute: string; axes: number[] }): JSX.
     useRef<Box | null>(null),
   ];
   const [size, selected, [moved, move]] = [useSize(box), use("entity"), useState<Camera | null>(null)];
+  const isCrowded = (use("status")?.entities ?? 0) > CROWD;
   const { answer, error } = usePolled(
     "map",
     { attribute, axes, within: moved && inView(moved, size), selected },
-    60,
+    isCrowded ? 250 : 60,
   );
   if (answer?.bounds && !moved) {
     const [old, now] = [seen.current ?? answer.bounds, answer.bounds];

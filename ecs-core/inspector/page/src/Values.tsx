@@ -55,6 +55,7 @@ function Field({
     if (event.key === "Escape") close();
   };
   const entries = typeof data === "object" && data !== null ? Object.entries(data) : null;
+  const isVector = Array.isArray(data) && data.length <= 4 && data.every((it) => typeof it === "number");
   const isTyped = draft !== null || !(entries || isHandle(data) || typeof data === "boolean");
   return (
     <>
@@ -80,6 +81,18 @@ function Field({
               <input type="checkbox" aria-label={title} checked={data} onChange={() => set(!data)} />
             )}
             {isHandle(data) && <EntityLink entity={data} />}
+            {isVector && data.length > 0 && (
+              <button
+                class="plain"
+                aria-label={`Show ${title}`}
+                aria-expanded={isWhole}
+                onClick={() => setWhole(!isWhole)}
+              >
+                <code>
+                  {data.map((it) => (Number.isInteger(it) ? it : Number(it.toPrecision(5)))).join(", ")}
+                </code>
+              </button>
+            )}
             {entries?.length === 0 && <span class="faint">empty</span>}
           </span>
         )}
@@ -106,7 +119,7 @@ function Field({
         </span>
       </div>
       <Problem text={error} />
-      {entries?.slice(0, isWhole ? undefined : FIRST).map(([key, data]) => (
+      {entries?.slice(0, isWhole ? undefined : isVector ? 0 : FIRST).map(([key, data]) => (
         <Field
           key={key}
           label={key}

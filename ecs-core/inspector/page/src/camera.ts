@@ -13,7 +13,7 @@ export interface Camera {
 type Size = [width: number, height: number];
 
 export function fit([left, top, right, bottom]: Box, [width, height]: Size, most = Infinity): Camera {
-  const zoom = 0.92 * Math.min(width / (right - left || 1), height / (bottom - top || 1));
+  const zoom = 0.9 * Math.min(width / (right - left || 1), height / (bottom - top || 1));
   return { x: (left + right) / 2, y: (top + bottom) / 2, zoom: Math.min(zoom, most) };
 }
 

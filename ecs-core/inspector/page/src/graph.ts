@@ -89,9 +89,9 @@ export function arrange(wiring: Wired[], centre: string | null): Drawing {
   const routes = edges.map((edge) => ({ ...edge, points: [] as Point[] }));
   const size = {
     rankdir: "LR" as const,
-    nodesep: 7,
+    nodesep: 17,
     edgesep: 5,
-    ranksep: centre === null ? 26 : 70,
+    ranksep: centre === null ? 34 : 70,
     width: 0,
     height: 0,
   };
@@ -101,6 +101,17 @@ export function arrange(wiring: Wired[], centre: string | null): Drawing {
   nodes.forEach((node) => graph.setNode(id(node.name), node));
   routes.forEach((route) => graph.setEdge(id(route.from), id(route.to), route, route.key));
   layout(graph);
+  // Its lines aim at the middle of a box, and so cut through those above and below.
+  for (const { from, to, points } of routes) {
+    for (const [name, end, next] of [
+      [from, points[0], points[1]],
+      [to, points.at(-1), points.at(-2)],
+    ] as const) {
+      const node = nodes[names.indexOf(name)];
+      if (node && end && next)
+        Object.assign(end, { x: node.x + (Math.sign(next.x - node.x) * node.width) / 2, y: node.y });
+    }
+  }
   return { nodes, edges: routes, bounds: [0, 0, size.width, size.height], hubs };
 }
 

@@ -45,7 +45,8 @@ test("a dead player leads to the shot, and to the enemy that fired it", async (t
   await game.call("set", { entity, name: "Health", value: { max: 1 } });
   await game.call("set", { entity, name: "Steer", path: ["speed"], value: 0 });
   await game.call("set", { entity, name: "Weapon", path: ["pellets"], value: 0 });
-  const gunner = await game.call("spawn", { definition: "gunner", overrides: { Position: [260, 0] } });
+  const gunner = await game.call("spawn", { definition: "gunner", overrides: { Position: [110, 60] } });
+  await game.call("set", { ...gunner, name: "Steer", path: ["speed"], value: 0 });
   for (let round = 0; round < 30 && (await game.call("entity", { entity })).alive; round++)
     await play(game, 20);
 
@@ -81,6 +82,7 @@ test("values are edited through their guards, and the place is in the URL", asyn
   await lost.fill("plenty");
   await lost.press("Enter");
   await page.getByRole("alert").getByText("expected i32").waitFor();
+  await button(page, "Show Position").click();
   await button(page, "Plot Position.0").click();
   await page.getByRole("figure", { name: "Position.0" }).locator("code").getByText(/\d/).waitFor();
   await photograph(page, "edit");
@@ -93,7 +95,7 @@ test("values are edited through their guards, and the place is in the URL", asyn
   await button(page, "Why Health.lost").click();
   await page.getByText("was changed by the host").waitFor();
   await button(page, "Send…").click();
-  await page.getByLabel("Name").selectOption("Heal");
+  await page.getByLabel("Name", { exact: true }).selectOption("Heal");
   await page.getByLabel("Its value").fill("30");
   await button(page, "Send").click();
   await button(page, "Step on").click();
@@ -117,7 +119,7 @@ test("keys, the bar and the map move through time and the world", async (t) => {
   await clockShows(page, "step 100 of 100");
 
   await page.keyboard.press("n");
-  await page.getByLabel("Name").selectOption("grunt");
+  await page.getByLabel("Name", { exact: true }).selectOption("grunt");
   await page.getByLabel("Parts to add").fill('{ "Position": [3000, 0] }');
   await page.keyboard.press("Control+Enter");
   await page.getByRole("heading", { name: /^grunt/ }).waitFor();
@@ -174,7 +176,7 @@ test("the page finds the game again after a restart", async (t) => {
 });
 
 test("a large world has only its visible rows on the page", async (t) => {
-  const game = await start("examples/colony", "--villages", process.env.VILLAGES ?? "30");
+  const game = await start("examples/colony", "--villages", "30");
   await game.call("control", { paused: true });
   const page = await open(t, game);
   const { entities } = await game.call("status");

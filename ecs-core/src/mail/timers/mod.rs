@@ -222,7 +222,7 @@ impl Timers {
         }
     }
 
-    /// About how many bytes a copy would take.
+    /// About how many bytes it takes.
     pub(crate) fn weight(&self) -> usize {
         let each = 2 * size_of::<(Timer, Running)>() + if self.any_special() { 160 } else { 0 };
         self.running.len() * each + self.parked.iter().map(|it| it.events.weight()).sum::<usize>()

@@ -105,11 +105,11 @@ impl UntypedColumn {
         &self.presence
     }
 
-    /// About how many bytes a copy would take, apart from what its values own.
+    /// About how many bytes it takes, apart from what its values own.
     pub(crate) fn weight(&self) -> usize {
         let boxes = if self.ty.boxed { self.weight_of_values() } else { 0 };
         let block = PAGE * self.cell.size() + PAGE / 8 + 8;
-        size_of::<Self>() + self.presence.blocks() * block + boxes
+        size_of::<Self>() + self.capacity * block + boxes
     }
 
     /// How many of those its values fill.

@@ -235,7 +235,7 @@ impl Table {
         all.into_iter().map(|(number, link)| (number, link.ends)).collect()
     }
 
-    /// About how many bytes a copy would take.
+    /// About how many bytes it takes.
     pub(super) fn weight(&self) -> usize {
         let links = self.links.len() * (size_of::<Link>() + 2 * size_of::<Listed>());
         self.lists.iter().map(Column::weight).sum::<usize>() + links + self.pairs.capacity() * 16

@@ -40,7 +40,6 @@ impl Assets {
         Ok(Self { watcher, ..Self::default() })
     }
 
-    // ANCHOR: reload
     /// Returns whether the definitions have changed.
     pub fn refresh(&mut self, arena: &mut Arena) -> bool {
         for error in arena.take_script_errors() {
@@ -60,7 +59,6 @@ impl Assets {
         self.problem = news.err().map(|problems| problems.to_string());
         self.problem.is_none()
     }
-    // ANCHOR_END: reload
 
     /// Why the files on disk are not the ones in use, or how a script has failed.
     #[cfg_attr(not(feature = "window"), expect(dead_code))]

@@ -53,7 +53,6 @@ fn play(options: &Options) -> Outcome {
     let mut arena = assets::start(folder, options.seed.unwrap_or(0), options.players)?;
     let mut assets = Assets::watch(folder)?;
     arena.set_threads(options.threads);
-    // ANCHOR: saves
     if let Some(path) = &options.load {
         arena.load(path)?;
     }
@@ -62,7 +61,6 @@ fn play(options: &Options) -> Outcome {
     if let Some(path) = &options.save {
         session.arena().save(path)?;
     }
-    // ANCHOR_END: saves
     outcome
 }
 

@@ -82,6 +82,11 @@ fn build(tree: Tree) -> Result<PathBuf> {
         if !text.contains(library) {
             return Err(format!("{manifest} does not say `{library}`").into());
         }
+        // Cargo would look for these even though they are not built.
+        let is_kept =
+            |line: &&str| !line.starts_with("arena-game") && !line.starts_with("ecs-inspector");
+        let text = text.lines().filter(is_kept).collect::<Vec<_>>().join("\n");
+        let text = text.replace(r#""dep:ecs-inspector", "dep:arena-game", "#, "");
         source.insert(manifest.into(), text.replace(library, &tree.library()?));
     }
 

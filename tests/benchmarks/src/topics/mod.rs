@@ -3,8 +3,10 @@
 
 mod by_place;
 mod by_value;
+mod inspector;
 mod mirror;
 mod relations;
+mod timeline;
 
 use crate::Result;
 use crate::harness::{Case, Entry, Figure, Plan, compare_checksums, measure};
@@ -18,6 +20,8 @@ pub fn register(suite: &mut Suite) {
         section("look-ups by place", by_place::run),
         section("look-ups by value", by_value::run),
         section("mirror", mirror::run),
+        section("timeline", timeline::run),
+        section("inspector", inspector::run),
     ]);
 }
 

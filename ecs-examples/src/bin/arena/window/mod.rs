@@ -150,7 +150,6 @@ impl Screen {
             self.keys.poll();
         }
 
-        // ANCHOR: fixed_step
         // After a stall, the game slows down rather than racing to catch up.
         let dt = get_frame_time().min(0.1);
         self.lag += dt;
@@ -172,7 +171,6 @@ impl Screen {
             cues.into_iter().for_each(|cue| self.effects.show(cue));
             self.is_held = session.timeline.present() == before;
         }
-        // ANCHOR_END: fixed_step
 
         let arena = session.arena();
         let running = *arena.resource::<Phase>() != Phase::Paused && !self.is_held;
