@@ -9,6 +9,8 @@ use std::cell::Cell;
 thread_local! {
     /// How many allocations, and how many bytes.
     static USED: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+    /// How many bytes have been freed.
+    static FREED: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -25,6 +27,7 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        FREED.set(FREED.get() + layout.size());
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(pointer, layout) }
     }
@@ -42,6 +45,11 @@ pub fn bytes(work: impl FnOnce()) -> usize {
     let before = USED.get().1;
     work();
     USED.get().1 - before
+}
+
+/// How many more bytes this thread has asked for than it has freed.
+pub fn held() -> isize {
+    USED.get().1.wrapping_sub(FREED.get()).cast_signed()
 }
 
 #[attribute(guarded, watched)]

@@ -12,6 +12,7 @@ mod inspector;
 mod last_change;
 mod layers;
 mod limits;
+mod memory;
 mod model;
 mod names;
 mod panics;

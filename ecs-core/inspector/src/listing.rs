@@ -107,7 +107,8 @@ impl Search {
             true => world.parent(entity).is_none(),
             false => self.filter.admits(world, entity),
         };
-        let (mut next, mut rest) = (is_top.then_some((entity, 0)), Vec::new());
+        let (mut next, mut rest) =
+            ((is_top && world.contains(entity)).then_some((entity, 0)), Vec::new());
         while let Some((entity, depth)) = next {
             self.found.push((entity, depth));
             if self.open.as_ref().is_some_and(|open| open.contains(&entity)) {

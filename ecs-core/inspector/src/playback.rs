@@ -37,12 +37,11 @@ impl Playback {
             target.expect_past()?;
         }
         if let Some(step) = seek {
-            let (before, sought) = (target.step(), target.expect_past()?.seek(step));
-            if sought.is_ok() || target.step() != before {
-                (self.is_paused, self.asked) = (true, 0);
-                self.problem = sought.as_ref().err().map(ToString::to_string);
+            let past = target.expect_past()?;
+            if step > past.steps() {
+                return past.seek(step).map_err(Refusal::unfit);
             }
-            sought.map_err(Refusal::unfit)?;
+            (self.is_paused, self.asked, self.problem) = (true, 0, past.seek(step).err());
         }
         if drop_future {
             target.edit(&mut |_| Ok(()))?;
@@ -63,7 +62,7 @@ impl Playback {
         for _ in 0..due {
             let Some(past) = target.past() else { break };
             let (played, steps) = (past.advance(), past.steps());
-            self.problem = played.err().map(|error| error.to_string());
+            self.problem = played.err();
             if self.problem.is_some() || target.step() == steps {
                 (self.is_paused, self.asked) = (true, 0);
                 break;

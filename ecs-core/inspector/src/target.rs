@@ -4,6 +4,7 @@ use crate::call::{Outcome, Place, Refusal};
 use ecs_core::host::{AnyWorld, WorldHost};
 use ecs_core::timeline::{Timeline, TimelineError, Why};
 use ecs_core::{Entity, Load, Save};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 pub(crate) type Edit<'a> = &'a mut dyn FnMut(&mut dyn AnyWorld) -> Outcome<()>;
@@ -32,10 +33,16 @@ pub(crate) enum Question<'a> {
 
 pub(crate) trait Past {
     fn steps(&self) -> u64;
-    fn seek(&mut self, step: u64) -> Result<(), TimelineError>;
-    fn advance(&mut self) -> Result<(), TimelineError>;
+    fn seek(&mut self, step: u64) -> Result<(), String>;
+    fn advance(&mut self) -> Result<(), String>;
     fn why(&self, question: Question<'_>) -> Result<Why, TimelineError>;
     fn look_back(&self, time: Duration, visit: &mut dyn FnMut(u64, &dyn AnyWorld)) -> u64;
+}
+
+/// A replay may be of a game that has panicked, which is just what somebody has come to look at.
+fn replaying(work: &mut dyn FnMut() -> Result<(), TimelineError>) -> Result<(), String> {
+    let panicked = |_| "the next step panics; the game has printed why".to_owned();
+    catch_unwind(AssertUnwindSafe(work)).map_err(panicked)?.map_err(|error| error.to_string())
 }
 
 pub(crate) struct Plain<'a>(pub(crate) &'a mut dyn AnyWorld);
@@ -91,12 +98,12 @@ impl<W: Clone + Save + Load, I, F: FnMut(&mut W, &I) -> R, R> Past for Recorded<
         self.0.steps()
     }
 
-    fn seek(&mut self, step: u64) -> Result<(), TimelineError> {
-        self.0.seek(step)
+    fn seek(&mut self, step: u64) -> Result<(), String> {
+        replaying(&mut || self.0.seek(step))
     }
 
-    fn advance(&mut self) -> Result<(), TimelineError> {
-        self.0.advance().map(drop)
+    fn advance(&mut self) -> Result<(), String> {
+        replaying(&mut || self.0.advance().map(drop))
     }
 
     fn why(&self, question: Question<'_>) -> Result<Why, TimelineError> {

@@ -204,9 +204,10 @@ impl<T: Marked> Peeking for Peeks<T> {
     #[inline]
     unsafe fn peeks<'a, A: Access>(columns: &mut Claimed<'a>) -> Peek<'a, T> {
         // SAFETY: the caller's promise.
-        let (column, _) = unsafe { columns.next::<T>() };
+        let (column, outlet) = unsafe { columns.next::<T>() };
         let is_written = A::writes(TypeId::of::<T>());
-        Peek(Peeked { column, shadow: if is_written { column.shadow() } else { None } }, is_written)
+        let values = Peeked::new(column, if is_written { column.shadow() } else { None });
+        Peek(values, is_written, outlet.entities.slots.generations.as_flattened())
     }
 }
 

@@ -62,6 +62,11 @@ impl Chain {
         self.runaway.take().inspect(|_| self.loops.clear())
     }
 
+    /// Gives back the memory of past chains.
+    pub(super) fn shrink_to_fit(&mut self) {
+        (self.frames, self.writes) = Default::default();
+    }
+
     /// Ends a call that cannot report a cut. The next one will.
     pub(super) fn pause(&mut self) {
         self.calls.1 = false;
@@ -291,9 +296,23 @@ fn restructure(state: &mut State, header: Header) -> Result<(), Refusal> {
             state.queue().pop_header();
             despawn::at_once(state, target);
         }
+        Action::StartTimer => start_timer(state, header),
         _ => return carry_out_decoded(state, header),
     }
     Ok(())
+}
+
+/// Carries out the first request, which has `header` and starts a timer.
+#[inline(never)]
+fn start_timer(state: &mut State, header: Header) {
+    let (event, (timer, due)) = (header.op.subject(), state.queue().pop_timer());
+    let header = Header { op: Op::new(Action::Event, event), ..header };
+    let events = unpoisoned(state.outbox.get_mut()).queue.get_mut().first_values(event);
+    state.timers.start(timer, due, header, events);
+    if header.target.is_some_and(|target| state.entities.off.has(target.slot())) {
+        let waited_since = state.chain.waited_since.filter(|_| state.chain.frames.is_empty());
+        state.timers.stop(timer, waited_since.unwrap_or(state.entities.clock.time));
+    }
 }
 
 /// Carries out the first request, which is of a kind that `restructure` has no quicker way for.
@@ -306,16 +325,6 @@ fn carry_out_decoded(state: &mut State, header: Header) -> Result<(), Refusal> {
         }
         Task::SetParent(Some(parent)) => build::set_parent(state, target, parent)?,
         Task::SetParent(None) => drop(build::remove_parent(state, target)),
-        Task::StartTimer { event, timer, due } => {
-            let header = Header { op: Op::new(Action::Event, event), ..header };
-            let events = unpoisoned(state.outbox.get_mut()).queue.get_mut().first_values(event);
-            state.timers.start(timer, due, header, events);
-            if header.target.is_some_and(|target| state.entities.off.has(target.slot())) {
-                let waited_since =
-                    state.chain.waited_since.filter(|_| state.chain.frames.is_empty());
-                state.timers.stop(timer, waited_since.unwrap_or(state.entities.clock.time));
-            }
-        }
         Task::CancelTimer(timer) => state.timers.cancel(timer),
         Task::Undefined => drops::count(state, &request, Refusal::Undefined),
         _ => {

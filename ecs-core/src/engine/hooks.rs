@@ -128,6 +128,9 @@ pub(crate) trait Extension: Any + Send + Sync {
         0
     }
 
+    /// Gives back the memory that it does not need.
+    fn shrink_to_fit(&self, _: &mut State) {}
+
     /// Its way with parts that are not listed types, if it has any.
     fn foreign_parts(&self) -> Option<&dyn ForeignParts> {
         None

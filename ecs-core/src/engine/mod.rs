@@ -24,6 +24,7 @@ pub(crate) mod registry;
 pub(crate) mod reshape;
 pub(crate) mod schedule;
 pub(crate) mod schema;
+pub(crate) mod shrink;
 pub(crate) mod state;
 #[cfg(feature = "parallel")]
 mod threads;

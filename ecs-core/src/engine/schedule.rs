@@ -12,6 +12,7 @@ use super::trace;
 use crate::base::error::{Error, Result};
 use crate::base::hash::{combine, name_key};
 use crate::logic::cx::Pass;
+use crate::storage::column::UntypedColumn;
 use crate::storage::mask::{Mask, slot_at, split};
 use crate::storage::stretch::{Stretch, cover};
 use std::ops::Range;
@@ -25,6 +26,9 @@ const MOST_FUSED: usize = 32;
 
 /// With fewer calls than this in a batch, everything is in the cache anyway.
 const FUSE_FROM: usize = 200_000;
+
+/// A step tidies its own column. The others, which joins and queries walk, are tidied once in this many ticks.
+const TIDY_EVERY: u64 = 64;
 
 /// Every slot.
 pub(crate) const ALL: Range<u32> = 0..u32::MAX;
@@ -64,7 +68,7 @@ impl Scheduler {
         self.threads.share_with(&other.threads);
     }
 
-    /// Drops what threads have requested in a step that panicked.
+    /// Drops the threads' outboxes, with what they have requested in a step that panicked.
     pub(super) fn drop_requests(&mut self) {
         #[cfg(feature = "parallel")]
         self.threads.drop_requests();
@@ -236,6 +240,9 @@ pub(crate) fn tick(state: &mut State, dt: f32) -> Result {
         state.entities.clock.time += f64::from(dt);
         state.outbox().rolls.get_mut().clear();
         state.scheduler.repeats.iter_mut().for_each(|repeats| *repeats = 0);
+        if state.entities.clock.ticks.is_multiple_of(TIDY_EVERY) {
+            state.columns.iter_mut().for_each(UntypedColumn::tidy);
+        }
         drain(state);
         state.chain.waited_since = None;
         fire_timers(state);
@@ -298,6 +305,7 @@ fn run_steps(state: &mut State, batch: &Batch, steps: &[(Step, u64)], repeat: u6
     if calls == 0 {
         return;
     }
+    steps.iter().for_each(|(step, _)| state.columns[step.index() as usize].tidy());
     let job = Job { steps, serial, repeat, blockwise: steps.len() > 1 && calls >= FUSE_FROM };
     if batch.has_chores {
         steps.iter().for_each(|(step, _)| step.prepare(&mut state.columns));

@@ -133,17 +133,47 @@ pub(super) trait Turns<A: Access, K: Peeking>: Assemble<A, K> {
     where
         Self: Update,
     {
-        env.entities.isa.run(
+        #[cfg(target_arch = "x86_64")]
+        if env.entities.isa.is_wide() {
+            // SAFETY: the caller's promise, and the processor has these features.
+            return unsafe { Self::run_update_wide(*env, indices, pass, on) };
+        }
+        // SAFETY: the caller's promise.
+        unsafe { Self::update_each(*env, indices, pass, on) }
+    }
+
+    /// This is a method, rather than a call of `Isa::run_on`, so that it is compiled beside `update`.
+    /// From another codegen unit, only the smallest would be inlined.
+    ///
+    /// # Safety
+    /// As for `run_update`, and the processor is [wide](crate::storage::sweep::Isa).
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    unsafe fn run_update_wide(
+        env: Env<'_>,
+        indices: *const u32,
+        pass: Pass,
+        on: Option<&Stretch<'_>>,
+    ) where
+        Self: Update,
+    {
+        // SAFETY: the caller's promise.
+        unsafe { Self::update_each(env, indices, pass, on) }
+    }
+
+    /// # Safety
+    /// As for `run_update`.
+    #[inline(always)]
+    unsafe fn update_each(env: Env<'_>, indices: *const u32, pass: Pass, on: Option<&Stretch<'_>>)
+    where
+        Self: Update,
+    {
+        // SAFETY: the caller's promise.
+        let turn = unsafe { Turn::<Self, A>::new(env, indices, Some(pass)) };
+        turn.each(
+            on,
             #[inline(always)]
-            move || {
-                // SAFETY: the caller's promise.
-                let turn = unsafe { Turn::<Self, A>::new(*env, indices, Some(pass)) };
-                turn.each(
-                    on,
-                    #[inline(always)]
-                    |own, me, cx| own.update(me, cx),
-                )
-            },
+            |own, me, cx| own.update(me, cx),
         )
     }
 

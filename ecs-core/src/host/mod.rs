@@ -46,6 +46,13 @@ pub trait WorldHost: Schema {
         Inspection::of(&self.__state().state, entity)
     }
 
+    /// Gives back the memory that a peak has left behind, such as after a level. No result changes.
+    ///
+    /// About 5 bytes stay for each slot that has ever been used, so that old handles stay dead.
+    fn shrink_to_fit(&mut self) {
+        crate::engine::shrink::shrink_to_fit(&mut self.__state_mut().state);
+    }
+
     /// Starts a new profile, or ends profiling. While it is on, each turn reads the clock twice.
     fn set_profiling(&mut self, is_on: bool) {
         profile::set(&mut self.__state_mut().state, is_on);

@@ -40,6 +40,7 @@ pub struct Cx<'a, B: Marked> {
     peeks: Option<B::Peeks<'a>>,
     /// In a System's turn, all the world's. Their values may be being written.
     pub(crate) columns: &'a [UntypedColumn],
+    /// Its salt has been mixed with the key of this type's streams in this tick.
     pass: Option<Pass>,
     /// The own entity, or for a System the target of the local event in hand.
     entity: Option<Entity>,
@@ -55,6 +56,11 @@ impl<'a, B: Marked> Cx<'a, B> {
         pass: Option<Pass>,
         entity: Option<Entity>,
     ) -> Self {
+        // This is the same for all its entities. It is left out of code that never rolls.
+        let stream = |salt| {
+            combine(outlet.entities.clock.stream(outlet.outbox.name_key(outlet.sender)), salt)
+        };
+        let pass = pass.map(|pass| Pass { salt: stream(pass.salt), ..pass });
         Self { outlet, peeks, columns: &[], pass, entity, random: None, timers_set: 0 }
     }
 
@@ -189,19 +195,22 @@ impl<'a, B: Marked> Cx<'a, B> {
     /// `B`. Each call of a handler gets fresh numbers, and no other type's rolls affect them.
     ///
     #[doc = include_str!("../../docs/cx/rng.md")]
-    #[inline]
+    #[inline(always)]
     pub fn rng(&mut self) -> &mut Random
     where
         B: Logic,
     {
-        let origin = self.origin();
-        let (outlet, pass) = (&self.outlet, self.pass);
-        self.random.get_or_insert_with(|| {
-            let salt = pass.map_or_else(|| outlet.outbox.next_roll(origin), |pass| pass.salt);
-            let stream =
-                combine(outlet.entities.clock.stream(outlet.outbox.name_key(origin.sender)), salt);
-            Random::new(combine(stream, origin.entity.map_or(0, Entity::to_bits)))
-        })
+        let (outlet, pass, own) = (self.outlet, self.pass, self.own());
+        self.random.get_or_insert_with(
+            #[inline(always)]
+            || {
+                let stream = match pass {
+                    Some(pass) => pass.salt,
+                    None => outlet.outbox.next_stream(&outlet.entities.clock, outlet.sender, own),
+                };
+                Random::new(combine(stream, own.map_or(0, Entity::to_bits)))
+            },
+        )
     }
 
     /// Whether `entity` is alive. One that [`spawn`](Self::spawn) has just promised is not yet.
@@ -238,9 +247,6 @@ impl<'a, B: Marked> Cx<'a, B> {
     #[doc = include_str!("../../docs/cx/peek.md")]
     #[inline(always)]
     pub fn peek<T: PeekedBy<B> + Component>(&self, entity: Entity) -> Option<&'a T> {
-        if !self.outlet.entities.slots.contains(entity) {
-            return None;
-        }
         self.peeked()?.get(entity)
     }
 

@@ -8,6 +8,7 @@ pub(crate) mod iter;
 pub(crate) mod marked;
 pub(crate) mod outbox;
 pub(crate) mod roles;
+pub(crate) mod rolls;
 pub(crate) mod searchable;
 pub(crate) mod staging;
 pub(crate) mod views;

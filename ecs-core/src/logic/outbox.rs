@@ -1,13 +1,15 @@
 //! Where logic puts its requests, without naming the world.
 
+use super::rolls::Rolls;
 use super::staging::StageFn;
 use crate::base::entity::Entity;
-use crate::base::hash::Map;
+use crate::base::hash::{Map, combine};
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::{Action, Header, Op, Origin, Request, Task};
 use crate::mail::terms::Terms;
 use crate::mail::timers::{Timer, Timers};
 use crate::storage::allocator::Allocator;
+use crate::storage::clock::Clock;
 use crate::storage::entities::Entities;
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -39,8 +41,7 @@ pub struct Outbox {
     pub(crate) queue: RefCell<RequestQueue>,
     /// `cx.spawn` reserves a slot. A step that spawns never runs on threads.
     pub(crate) allocator: RefCell<Allocator>,
-    /// How many random streams each type has opened in handlers, on each entity, in this tick.
-    pub(crate) rolls: RefCell<Map<(u32, Option<Entity>), u64>>,
+    pub(crate) rolls: RefCell<Rolls>,
     /// How many timers were set outside passes.
     pub(crate) timers_set: Cell<u64>,
     /// The definition that each type has last asked for in vain. It only serves to name a drop.
@@ -62,16 +63,18 @@ impl Outbox {
         Timer::outside_pass(self.timers_set.get())
     }
 
-    pub(crate) fn next_roll(&self, origin: Origin) -> u64 {
+    /// The key of the next random stream that a handler of `sender` opens on `entity`.
+    #[inline(never)]
+    pub(crate) fn next_stream(&self, clock: &Clock, sender: u32, entity: Option<Entity>) -> u64 {
         let mut rolls = self.rolls.borrow_mut();
-        let count = rolls.entry((origin.sender, origin.entity)).or_default();
+        let count = rolls.count_mut(sender, entity);
         *count += 1;
-        *count
+        combine(clock.stream(self.name_key(sender)), *count)
     }
 
     #[inline]
     pub(crate) fn name_key(&self, sender: u32) -> u64 {
-        self.senders[sender as usize].name_key
+        self.senders.get(sender as usize).map_or(0, |sender| sender.name_key)
     }
 
     /// The index of the type at a port of `sender`.

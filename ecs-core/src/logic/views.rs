@@ -286,12 +286,18 @@ pub struct Peek<'a, T>(
     pub(crate) Peeked<'a, T>,
     /// Whether any slot is.
     pub(crate) bool,
+    /// The generation of each slot.
+    pub(crate) &'a [u32],
 );
 copy!([T] Peek<'_, T>);
 
 impl<'a, T: Marked> Peek<'a, T> {
-    #[inline]
+    /// The value of `entity`, if that is alive.
+    #[inline(always)]
     pub(crate) fn get(self, entity: Entity) -> Option<&'a T> {
+        if self.2.get(entity.slot() as usize) != Some(&entity.generation()) {
+            return None;
+        }
         // SAFETY: the type's invariant.
         unsafe { self.0.one(entity) }
     }

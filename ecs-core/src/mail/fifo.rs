@@ -41,6 +41,11 @@ impl<T: Copy> Fifo<T> {
         }
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.committed.shrink_to_fit();
+        self.fresh.shrink_to_fit();
+    }
+
     pub(super) fn clear(&mut self) {
         self.committed.clear();
         self.fresh.clear();

@@ -36,6 +36,11 @@ impl Outputs {
         Drain { events: self.events.drain(), targets: self.targets.drain(..) }
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.targets.shrink_to_fit();
+        self.events.shrink_to_fit();
+    }
+
     /// Becomes equal to `source`, in the memory that it has. After a panic it has some of the
     /// events of one or the other.
     pub(crate) fn copy(&mut self, source: &Self) {

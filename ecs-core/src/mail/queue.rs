@@ -299,6 +299,13 @@ impl RequestQueue {
         self.headers.pop()
     }
 
+    /// As `pop`, for the start of a timer. Returns that, and its end.
+    #[inline(always)]
+    pub(crate) fn pop_timer(&mut self) -> (Timer, f64) {
+        self.headers.pop();
+        (Timer([self.words.pop(), self.words.pop()]), f64::from_bits(self.words.pop()))
+    }
+
     /// As `pop`, for a request that is no more than its header.
     #[inline(always)]
     pub(crate) fn pop_header(&mut self) -> Header {
@@ -352,6 +359,16 @@ impl RequestQueue {
     /// Drops the values of a request that has been taken.
     pub(crate) fn drop_values(&mut self, task: &Task) {
         task.value_types().into_iter().for_each(|index| self.first_values(index).drop_last());
+    }
+
+    /// Gives back the memory that it does not need.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.headers.shrink_to_fit();
+        self.words.shrink_to_fit();
+        for Payloads { committed, fresh } in &mut self.payloads {
+            committed.shrink_to_fit();
+            fresh.shrink_to_fit();
+        }
     }
 
     /// Drops every request. If a value's destructor panics, a further call drops the rest.

@@ -178,9 +178,9 @@ impl<'a> Ledger<'a> {
             Waiting::of(names, Request { task, target: header.target, origin: header.origin })
         };
         let rolls = outbox.rolls.borrow();
-        let rolls = rolls.iter().filter(|&(&(index, _), _)| !registry.is_transient(index));
+        let rolls = rolls.counts().iter().filter(|it| !registry.is_transient(it.sender));
         let mut rolls: Vec<_> =
-            rolls.map(|(&(index, entity), &count)| (names.of(index), entity, count)).collect();
+            rolls.map(|it| (names.of(it.sender), it.entity, it.streams)).collect();
         rolls.sort_unstable();
         let runs =
             registry.schedules.iter().zip(&state.scheduler.repeats).filter(|run| *run.1 != 0);

@@ -26,13 +26,15 @@ pub(crate) struct Replay {
     pub(crate) checksums: BTreeMap<u64, u64>,
     /// The checksum of each set of definition files that was in use.
     pub(crate) contents: Vec<u64>,
+    /// The steps that have panicked. Each has a save of what it left.
+    pub(crate) panics: Vec<u64>,
     /// By step, the saves of the start and of each edit.
     pub(crate) saves: BTreeMap<u64, Vec<u8>>,
 }
 
 impl Replay {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let Self { inputs, checksums, contents, saves } = self;
+        let Self { inputs, checksums, contents, panics, saves } = self;
         let mut bytes = compact::head(MAGIC, FORMAT);
         let mut put = |words: &[u64], rest: &[u8]| {
             bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()));
@@ -41,8 +43,10 @@ impl Replay {
         put(&[inputs.len() as u64], inputs);
         put(&[checksums.len() as u64], &[]);
         checksums.iter().for_each(|(&step, &checksum)| put(&[step, checksum], &[]));
-        put(&[contents.len() as u64], &[]);
-        put(contents, &[]);
+        for list in [contents, panics] {
+            put(&[list.len() as u64], &[]);
+            put(list, &[]);
+        }
         saves.iter().for_each(|(&step, save)| put(&[step, save.len() as u64], save));
         compact::seal(bytes)
     }
@@ -60,7 +64,10 @@ impl Replay {
             );
             return Err(SaveError::new(SaveErrorKind::Newer, message));
         }
-        let replay = Self::parse(Body(body)).filter(|replay| replay.saves.contains_key(&0));
+        let replay = Self::parse(Body(body)).filter(|Self { saves, panics, .. }| {
+            saves.contains_key(&0)
+                && panics.iter().all(|step| *step != 0 && saves.contains_key(step))
+        });
         replay.ok_or_else(|| SaveError::invalid("the replay lacks some of its parts"))
     }
 
@@ -69,9 +76,7 @@ impl Replay {
         for _ in 0..body.word()? {
             replay.checksums.insert(body.word()?, body.word()?);
         }
-        for _ in 0..body.word()? {
-            replay.contents.push(body.word()?);
-        }
+        (replay.contents, replay.panics) = (body.words()?, body.words()?);
         while !body.0.is_empty() {
             replay.saves.insert(body.word()?, body.bytes()?);
         }
@@ -94,6 +99,10 @@ struct Body<'a>(&'a [u8]);
 impl Body<'_> {
     fn word(&mut self) -> Option<u64> {
         Some(u64::from_le_bytes(*self.0.split_off(..8)?.as_array()?))
+    }
+
+    fn words(&mut self) -> Option<Vec<u64>> {
+        (0..self.word()?).map(|_| self.word()).collect()
     }
 
     fn bytes(&mut self) -> Option<Vec<u8>> {

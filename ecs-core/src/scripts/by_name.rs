@@ -56,9 +56,9 @@ pub(super) fn set(state: &mut State, entity: Entity, name: &str, to: &Data) -> R
         return Ok(());
     }
     let fields = guard::constrain(script, fields).map_err(|failure| failure.in_guard())?;
-    parts::merge(state, entity, vec![ScriptPart::new(script.name.clone(), fields)]);
+    let failure = parts::merge(state, entity, vec![ScriptPart::new(script.name.clone(), fields)]);
     parts::attached(state, entity);
-    Ok(())
+    failure.map_or(Ok(()), |failure| Err(failure.in_guard()))
 }
 
 pub(super) fn send(

@@ -3,6 +3,7 @@
 use super::call::{Caller, Occasion};
 use super::exposed::Exposed;
 use super::library::{Function, Library, Script, TypeRef};
+use super::log::Failure;
 use super::run::{self, Record};
 use super::stored::{Carrier, ScriptPart, ScriptTask};
 use super::value::{Fields, Shape, Value};
@@ -66,8 +67,12 @@ fn tell_detached(
 }
 
 /// Puts `arriving` on the live `entity`, beside the parts that it has. Their fields have been
-/// through their guards.
-pub(super) fn merge(state: &mut State, entity: Entity, mut arriving: Vec<ScriptPart>) {
+/// through their guards. Returns the failure of a `notify`, whose part has kept its value.
+pub(super) fn merge(
+    state: &mut State,
+    entity: Entity,
+    mut arriving: Vec<ScriptPart>,
+) -> Option<Failure> {
     let exposed = Exposed::of(state.registry);
     arriving.iter_mut().for_each(|part| part.fresh = true);
     Runtime::of_mut(state).gainers.iter_mut().for_each(|gainers| gainers.push(entity));
@@ -75,7 +80,7 @@ pub(super) fn merge(state: &mut State, entity: Entity, mut arriving: Vec<ScriptP
         let (index, slot, slots) = (exposed.index, entity.slot(), &mut state.entities.slots);
         let column = state.columns[index as usize].typed_mut();
         column.insert(slot, Carrier::new(arriving), || slots.note_type(slot, index));
-        return;
+        return None;
     }
     let library = Runtime::of(state).library.clone().unwrap_or_default();
     for script in library.behaviors_of(&arriving) {
@@ -84,6 +89,7 @@ pub(super) fn merge(state: &mut State, entity: Entity, mut arriving: Vec<ScriptP
             reshape::departed(state, entity, Part::Foreign(script.key), DetachReason::Replaced);
         }
     }
+    let mut failed = None;
     for mut part in arriving {
         if let Some(attribute) = library.attribute(&part.name) {
             let mut caller = Caller::new(state, &library, attribute);
@@ -92,6 +98,7 @@ pub(super) fn merge(state: &mut State, entity: Entity, mut arriving: Vec<ScriptP
                 Ok(()) => caller.commit(),
                 Err(failure) => {
                     caller.discard(&failure);
+                    failed = Some(failure);
                     continue;
                 }
             }
@@ -105,6 +112,7 @@ pub(super) fn merge(state: &mut State, entity: Entity, mut arriving: Vec<ScriptP
             Err(at) => parts.insert(at, part),
         }
     }
+    failed
 }
 
 /// Tells the Behaviors that have just arrived on `entity`.

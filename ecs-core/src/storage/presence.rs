@@ -15,6 +15,25 @@ pub struct Presence {
     /// The pages that have a block, ascending, which makes slot order the order of every pass.
     pages: Vec<u32>,
     len: usize,
+    /// How often a word of `bits` has been emptied since the empty blocks were last given up.
+    emptied: usize,
+}
+
+/// As much of a [`Presence`] as finds cells. A loop of look-ups that holds one loads its addresses once.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Finder<'a> {
+    table: &'a [u32],
+    bits: &'a [u64],
+}
+
+impl Finder<'_> {
+    /// The cell that holds `slot`'s value.
+    #[inline(always)]
+    pub(super) fn cell(self, slot: u32) -> Option<usize> {
+        let (page, place) = split(slot);
+        let cell = *self.table.get(page as usize)? as usize + place;
+        (self.bits.get(cell / 64)? >> (slot % 64) & 1 != 0).then_some(cell)
+    }
 }
 
 impl Presence {
@@ -27,6 +46,11 @@ impl Presence {
     #[inline]
     pub(crate) fn pages(&self) -> &[u32] {
         &self.pages
+    }
+
+    /// Those of the pages that have any value.
+    pub(super) fn pages_in_use(&self) -> impl Iterator<Item = u32> {
+        self.pages.iter().copied().filter(|&page| self.mask(page) != Mask::EMPTY)
     }
 
     /// The first cell of `page`'s block, and its mask.
@@ -52,10 +76,12 @@ impl Presence {
     /// The cell that holds `slot`'s value.
     #[inline]
     pub(crate) fn cell(&self, slot: u32) -> Option<usize> {
-        // Taken first, so that a loop of lookups can load it once.
-        let bits = &self.bits[..];
-        let cell = self.cell_for(slot)?;
-        (bits.get(cell / 64)? >> (cell % 64) & 1 != 0).then_some(cell)
+        self.finder().cell(slot)
+    }
+
+    #[inline(always)]
+    pub(super) fn finder(&self) -> Finder<'_> {
+        Finder { table: &self.table, bits: &self.bits }
     }
 
     #[inline]
@@ -99,6 +125,10 @@ impl Presence {
         }
         *word ^= bit;
         self.len -= 1;
+        if *word == 0 {
+            std::hint::cold_path();
+            self.emptied += 1;
+        }
         Some(cell)
     }
 
@@ -137,13 +167,51 @@ impl Presence {
         first
     }
 
+    /// Whether so many blocks may be empty that it pays to look for them.
+    #[inline(always)]
+    pub(crate) fn is_littered(&self) -> bool {
+        self.emptied > self.pages.len() + 4 * WORDS
+    }
+
+    /// Gives up the empty blocks, and moves the last ones into their places. Calls `relocate` with the
+    /// first cells of each such block, before and after.
+    pub(super) fn close_up(&mut self, mut relocate: impl FnMut(usize, usize)) {
+        let Self { table, bits, pages, .. } = self;
+        let (blocks, _) = bits.as_chunks_mut::<WORDS>();
+        pages.retain(|&page| {
+            let first = &mut table[page as usize];
+            if blocks[*first as usize / PAGE] == [0; WORDS] {
+                *first = NO_BLOCK;
+            }
+            *first != NO_BLOCK
+        });
+        let mut hole = 0;
+        for &page in &*pages {
+            let block = table[page as usize] as usize / PAGE;
+            if block >= pages.len() {
+                hole += blocks[hole..].iter().take_while(|&&bits| bits != [0; WORDS]).count();
+                (blocks[hole], table[page as usize]) = (blocks[block], (hole * PAGE) as u32);
+                relocate(block * PAGE, hole * PAGE);
+            }
+        }
+        bits.truncate(pages.len() * WORDS);
+        table.truncate(pages.last().map_or(0, |&page| page as usize + 1));
+        self.emptied = 0;
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.table.shrink_to_fit();
+        self.bits.shrink_to_fit();
+        self.pages.shrink_to_fit();
+    }
+
     /// Becomes equal to `source`, in the memory that it has.
     pub(super) fn copy(&mut self, source: &Self) {
-        let Self { table, bits, pages, len } = source;
+        let Self { table, bits, pages, len, emptied } = source;
         self.table.clone_from(table);
         self.bits.clone_from(bits);
         self.pages.clone_from(pages);
-        self.len = *len;
+        (self.len, self.emptied) = (*len, *emptied);
     }
 
     #[inline]

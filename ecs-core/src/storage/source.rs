@@ -3,7 +3,7 @@
 
 use super::column::{CellPtr, Column};
 use super::mask::{Mask, PAGE, slot_at, split};
-use super::presence::Presence;
+use super::presence::{Finder, Presence};
 use super::slots::Slots;
 use super::value::Stored;
 use crate::base::entity::Entity;
@@ -180,9 +180,23 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
 /// Shared references that come from the column's shadow where it has a value.
 pub struct Peeked<'a, T> {
     pub(crate) column: &'a Column<T>,
-    pub(crate) shadow: Option<&'a Column<T>>,
+    shadow: Option<&'a Column<T>>,
+    /// The ways to the cells of the shadow, if there is one, and of the column.
+    cells: [(Finder<'a>, CellPtr<T>); 2],
 }
 copy!([T] Peeked<'_, T>);
+
+impl<'a, T: Stored> Peeked<'a, T> {
+    #[inline(always)]
+    pub(crate) fn new(column: &'a Column<T>, shadow: Option<&'a Column<T>>) -> Self {
+        let live = (column.presence().finder(), column.start());
+        let copies = match shadow {
+            Some(shadow) => (shadow.presence().finder(), shadow.start()),
+            None => (Finder::default(), live.1),
+        };
+        Self { column, shadow, cells: [copies, live] }
+    }
+}
 
 impl<'a, T: Stored> Source<'a> for Peeked<'a, T> {
     type Item = &'a T;
@@ -210,11 +224,15 @@ impl<'a, T: Stored> Source<'a> for Peeked<'a, T> {
         unsafe { &*block.add(place).value() }
     }
 
-    #[inline]
+    #[inline(always)]
     unsafe fn one(&self, entity: Entity) -> Option<&'a T> {
-        self.shadow
-            .and_then(|shadow| shadow.get(entity.slot()))
-            .or_else(|| self.column.get(entity.slot()))
+        let [copies, live] = self.cells;
+        let (cell, start) = match copies.0.cell(entity.slot()) {
+            Some(cell) => (cell, copies.1),
+            None => (live.0.cell(entity.slot())?, live.1),
+        };
+        // SAFETY: the cell is marked in the column that has `start`, and the caller has the right to it.
+        Some(unsafe { &*start.add(cell).value() })
     }
 }
 

@@ -5,8 +5,11 @@ use super::mask::{Mask, PAGE, Places, WORDS, split};
 use super::slot_set::{SlotSet, leave_out};
 use super::slots::Slots;
 use super::source::Source;
+use std::alloc::Layout;
 use std::iter::FusedIterator;
 use std::mem::MaybeUninit;
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 /// A page whose runs are shorter than this on average is walked bit by bit, not run by run.
 const SHORTEST_RUN: usize = 20;
@@ -29,13 +32,15 @@ impl Isa {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt")
         {
+            DECOY.0.iter().step_by(4096).for_each(|byte| byte.store(0, Ordering::Relaxed));
             return Self { wide: true };
         }
         Self::BASELINE
     }
 
     #[cfg(target_arch = "x86_64")]
-    pub(super) fn is_wide(self) -> bool {
+    #[inline(always)]
+    pub(crate) fn is_wide(self) -> bool {
         self.wide
     }
 
@@ -82,6 +87,22 @@ impl Isa {
 }
 
 type Bytes = [MaybeUninit<u8>];
+
+#[repr(align(4096))]
+struct Decoy([AtomicU8; PAGE * 64]);
+
+/// `detect` has the system map it.
+static DECOY: Decoy = Decoy([const { AtomicU8::new(0) }; PAGE * 64]);
+
+/// An address for a column of `cell` that has no memory. A vectorised loop over an optional type aims
+/// masked loads at it. They read nothing, but take ten times as long where no memory is mapped.
+pub(super) fn decoy(cell: Layout) -> NonNull<u8> {
+    if cell.align() <= align_of::<Decoy>() {
+        NonNull::from(&DECOY).cast()
+    } else {
+        cell.dangling_ptr()
+    }
+}
 
 /// Starts to load the memory at `address`, which need not be valid, into the cache.
 #[inline(always)]

@@ -76,6 +76,11 @@ impl Values {
         self.capacity = capacity;
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let mut old = std::mem::replace(self, Self::new(self.ty));
+        self.append(&mut old);
+    }
+
     /// Where the last `count` values start.
     #[inline(always)]
     pub(crate) fn top(&self, count: usize) -> *mut u8 {

@@ -24,7 +24,13 @@ pub(super) fn write(
     inputs: Vec<u8>,
 ) -> Result<Vec<u8>, SaveError> {
     let (checksums, contents) = (history.checksums.clone(), history.contents.clone());
-    let mut replay = Replay { inputs, checksums, contents, saves: BTreeMap::new() };
+    let mut replay = Replay {
+        inputs,
+        checksums,
+        contents,
+        panics: history.panics.clone(),
+        saves: BTreeMap::new(),
+    };
     for keyframe in &history.keyframes {
         if keyframe.is_edit {
             keyframe.restore(stage.state());
@@ -49,12 +55,12 @@ pub(super) fn write(
 fn check_each_step(history: &History, stage: &mut dyn Stage, known: &mut BTreeMap<u64, u64>) {
     let clock = Stopwatch::start();
     for (at, keyframe) in history.keyframes.iter().enumerate() {
-        if clock.elapsed() >= history.patience {
-            return;
-        }
         keyframe.restore(stage.state());
         let mut stretch = Vec::new();
         for step in keyframe.step + 1..=history.end_of_stretch(at, history.reached) {
+            if clock.elapsed() >= history.patience {
+                return;
+            }
             stage.play(step);
             stretch.push((step, checksum(stage.state())));
         }

@@ -14,6 +14,8 @@ use std::time::Duration;
 const LEAST_GAP: Duration = Duration::from_millis(8);
 /// The same, as a multiple of what taking one costs.
 const GAP_PER_COST: u32 = 16;
+/// How many stay beside the edits, whatever the memory.
+const FEWEST_KEYFRAMES: usize = 4;
 /// A step counts for this at least, so that keyframes are taken where no clock runs.
 const LEAST_STEP: Duration = Duration::from_micros(8);
 
@@ -38,8 +40,9 @@ pub(super) struct History {
     pub(super) checksums: BTreeMap<u64, u64>,
     /// The checksums of the definitions that a loaded replay was recorded with.
     pub(super) contents: Vec<u64>,
-    /// The steps that have panicked. Each is followed by an edit.
-    panics: Vec<u64>,
+    /// The steps that have panicked. Each is followed by an edit, and is played again only if it is past
+    /// those that have been `reached`.
+    pub(super) panics: Vec<u64>,
     pub(super) patience: Duration,
     memory: usize,
     input_size: usize,
@@ -77,6 +80,7 @@ impl History {
     /// Goes on from the start of `replay`, whose edits have been added.
     pub(super) fn take_up(&mut self, steps: u64, replay: Replay) {
         (self.steps, self.checksums, self.contents) = (steps, replay.checksums, replay.contents);
+        self.panics = replay.panics;
     }
 
     /// The place of the last keyframe at or before `step`.
@@ -161,11 +165,13 @@ impl History {
     fn play_next(&mut self, stage: &mut dyn Stage) -> Result<(), TimelineError> {
         let (step, clock) = (self.present + 1, Stopwatch::start());
         self.is_astray = true;
+        let is_new = step > self.reached;
         if !self.panics.contains(&step) {
             stage.play(step);
+        } else if is_new {
+            self.retry_panic(stage, step);
         }
         (self.present, self.played) = (step, self.played + clock.elapsed().max(LEAST_STEP));
-        let is_new = step > self.reached;
         if is_new && self.checksums.get(&step).is_some_and(|&it| it != checksum(stage.state())) {
             return Err(self.divergence(stage.state(), step));
         }
@@ -177,6 +183,15 @@ impl History {
             _ => self.played = Duration::ZERO,
         }
         Ok(())
+    }
+
+    /// Plays a step of a loaded replay that has panicked. If it does so again, later seeks pass it by. If
+    /// not, what it left then is forgotten.
+    fn retry_panic(&mut self, stage: &mut dyn Stage, step: u64) {
+        self.reached = step;
+        stage.play(step);
+        self.panics.retain(|&other| other != step);
+        self.keyframes.remove(self.keyframe_for(step));
     }
 
     fn divergence(&self, state: &State, step: u64) -> TimelineError {
@@ -248,7 +263,12 @@ impl History {
             weight += keyframe.weight;
             self.checksums.extend(checksum.map(|checksum| (keyframe.step, checksum)));
         }
-        while weight > room {
+        let spare =
+            self.keyframes.iter().filter(|it| !it.is_edit).count().saturating_sub(FEWEST_KEYFRAMES);
+        for _ in 0..spare {
+            if weight <= room {
+                return;
+            }
             let Some(at) = self.least_missed() else { return };
             let gone = self.keyframes.remove(at);
             self.keyframes[at].lead_in += gone.lead_in;

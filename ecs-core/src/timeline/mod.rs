@@ -85,7 +85,7 @@ type Visit<'a, W> = &'a mut dyn FnMut(u64, &W);
 struct Replaying<'a, W, I, F, R> {
     world: &'a mut W,
     inputs: &'a [I],
-    play: &'a mut F,
+    play: &'a Mutex<F>,
     /// What the last step returned.
     result: Option<R>,
     visit: Option<Visit<'a, W>>,
@@ -97,7 +97,8 @@ impl<W: Save, I, F: FnMut(&mut W, &I) -> R, R> Stage for Replaying<'_, W, I, F, 
     }
 
     fn play(&mut self, step: u64) {
-        self.result = Some((self.play)(self.world, &self.inputs[step as usize - 1]));
+        self.result =
+            Some(unpoisoned(self.play.lock())(self.world, &self.inputs[step as usize - 1]));
         self.visit.iter_mut().for_each(|visit| visit(step, self.world));
     }
 
@@ -194,13 +195,13 @@ impl<W: Clone + Save + Load, I, F: FnMut(&mut W, &I) -> R, R> Timeline<W, I, F> 
         &mut self,
         work: &mut dyn FnMut(&mut History, &mut dyn Stage) -> Result<(), TimelineError>,
     ) -> Result<Option<R>, TimelineError> {
-        let (world, play) = (&mut self.world, unpoisoned(self.play.get_mut()));
+        let (world, play) = (&mut self.world, &self.play);
         let mut stage = Replaying { world, inputs: &self.inputs, play, result: None, visit: None };
         work(&mut self.history, &mut stage).map(|()| stage.result)
     }
 
     fn on_copy<T>(&self, visit: Option<Visit<'_, W>>, work: impl FnOnce(&mut dyn Stage) -> T) -> T {
-        let (world, play) = (&mut self.world.clone(), &mut *unpoisoned(self.play.lock()));
+        let (world, play) = (&mut self.world.clone(), &self.play);
         let visit = visit.map(|visit| visit as Visit<'_, W>);
         work(&mut Replaying { world, inputs: &self.inputs, play, result: None, visit })
     }
@@ -265,8 +266,8 @@ impl<W: Clone + Save + Load, I, F: FnMut(&mut W, &I) -> R, R> Timeline<W, I, F> 
         self.on_copy(Some(&mut visit), |stage| self.history.look_back(stage, time))
     }
 
-    /// Sets about how many bytes the recording may take. It starts as 60 million. Inputs and edits
-    /// count, and are kept even past it.
+    /// Sets about how many bytes the recording may take. It starts as 60 million. Inputs, edits
+    /// and four keyframes are kept even past it.
     pub fn set_memory(&mut self, bytes: usize) {
         self.history.set_memory(bytes);
     }

@@ -205,11 +205,12 @@ impl Search<'_> {
             TimelineError::Diverged { step: end, agreed: start.step, other_content: false };
         let state = &*self.stage.state();
         if let Some(edit) = next.filter(|next| next.is_edit) {
+            let has_panicked = self.history.panics.contains(&edit.step);
             let edited = edit.with_state(state, |edited| {
                 subject.is_change(witness.reading(), subject.read(edited)).then(|| Account {
                     values: [state, edited].map(|state| subject.show(state)),
                     definition: definition_at(edited, subject).or(definition_at(state, subject)),
-                    by: Actor::host(),
+                    by: if has_panicked { Actor::panic() } else { Actor::host() },
                     chain: Vec::new(),
                     timer: None,
                 })

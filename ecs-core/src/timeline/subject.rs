@@ -44,7 +44,7 @@ pub(super) enum Reading {
 impl Watched {
     /// Its name and its path, such as `Health.lost`.
     pub(super) fn title(&self) -> String {
-        self.path.iter().fold(self.name.clone(), |title, key| format!("{title}.{key}"))
+        [std::slice::from_ref(&self.name), &self.path].concat().join(".")
     }
 
     fn show(&self, state: &State) -> Option<InspectedValue> {
@@ -58,7 +58,8 @@ impl Watched {
         if self.path.is_empty() {
             return Some(whole);
         }
-        Some(InspectedValue::foreign((self.title(), whole.data?.at(&self.path)?.clone())))
+        let field = whole.data?.at(&self.path)?.clone();
+        Some(InspectedValue::foreign((self.title(), field)))
     }
 
     fn hash(&self, state: &State) -> Option<u64> {

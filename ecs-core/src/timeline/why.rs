@@ -95,6 +95,8 @@ pub enum ActorKind {
     Script,
     /// The host, in a step's own code or in an edit.
     Host,
+    /// Nobody that is known: it was in a step that panicked, which is not played again.
+    Panic,
     /// Nobody that is known: it was so when the recording began.
     Start,
 }
@@ -107,6 +109,10 @@ impl Actor {
 
     pub(super) fn host() -> Self {
         Self::new(ActorKind::Host, "the host", None)
+    }
+
+    pub(super) fn panic() -> Self {
+        Self::new(ActorKind::Panic, "a step that panicked", None)
     }
 
     pub(super) fn start() -> Self {

@@ -143,6 +143,12 @@ impl Extension for Machines {
         }
     }
 
+    fn shrink_to_fit(&self, state: &mut State) {
+        if let Some(InStates(all)) = state.entities.extension_data.get_mut() {
+            all.shrink_to_fit();
+        }
+    }
+
     fn weight(&self, state: &State) -> usize {
         InStates::of(state).map_or(0, |all| all.capacity() * size_of::<(Entity, Current)>())
     }

@@ -112,7 +112,7 @@ fn copy(state: &mut State, source: &State) {
 fn copy_outbox(outbox: &mut Outbox, source: &Outbox, kept: impl Fn(u32) -> bool) {
     let Outbox { queue, allocator, rolls, timers_set, undefined: _, spare: _, senders: _ } = source;
     outbox.allocator.get_mut().copy(&allocator.borrow());
-    outbox.rolls.get_mut().clone_from(&rolls.borrow());
+    outbox.rolls.get_mut().copy(&rolls.borrow());
     outbox.timers_set.set(timers_set.get());
     outbox.queue.get_mut().copy(&queue.borrow(), kept);
 }

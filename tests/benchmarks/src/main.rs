@@ -5,6 +5,7 @@ mod allocator;
 mod arena;
 mod components;
 mod data;
+mod gameplay;
 mod hand;
 mod harness;
 mod options;

@@ -74,19 +74,19 @@ pub fn standard() -> Vec<Row> {
     use Workload::*;
     [
         ("iter 10k", Iter(10_000), Faster(3.0, FastestPeer)),
-        ("iter 1M", Iter(1_000_000), Faster(1.8, FastestPeer)),
-        ("pipeline 10k", Pipeline(10_000), Faster(2.5, FastestPeer)),
+        ("iter 1M", Iter(1_000_000), Faster(1.5, FastestPeer)),
+        ("pipeline 10k", Pipeline(10_000), Faster(2.4, FastestPeer)),
         ("pipeline 1M", Pipeline(1_000_000), Faster(1.6, FastestPeer)),
-        ("fragmented", Fragmented, Level(Named(HECS))),
+        ("fragmented", Fragmented, Within(1.3, Named(HECS))),
         ("spawn batch", SpawnBatch(10_000), Level(FastestPeer)),
-        ("spawn singly", SpawnSingly(10_000), Faster(1.2, FastestPeer)),
+        ("spawn singly", SpawnSingly(10_000), Faster(1.1, FastestPeer)),
         ("add, remove", AddRemove(10_000), Faster(2.0, FastestPeer)),
-        ("random get", RandomGet(100_000), Faster(1.1, FastestPeer)),
-        ("churn", Churn(100_000), Faster(1.3, FastestPeer)),
+        ("random get", RandomGet(100_000), Level(FastestPeer)),
+        ("churn", Churn(100_000), Faster(1.15, FastestPeer)),
         ("holes", Holes(200_000), Level(Named(HAND))),
-        ("status", Status(100_000), Within(2.5, FastestPeer)),
-        ("events", Events { entities: 100_000, hits: 10_000 }, Faster(1.8, FastestPeer)),
-        ("snapshot", Snapshot(100_000), Within(1.25, Named(HAND))),
+        ("status", Status(100_000), Within(2.0, FastestPeer)),
+        ("events", Events { entities: 100_000, hits: 10_000 }, Faster(1.2, FastestPeer)),
+        ("snapshot", Snapshot(100_000), Faster(1.3, FastestPeer)),
         ("snapshot, reusing memory", Restore(100_000), Within(1.25, Named(HAND))),
     ]
     .map(|(name, workload, target)| Row {

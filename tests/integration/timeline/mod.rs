@@ -151,7 +151,8 @@ const DEFINITIONS: &str = r#"
     viper = { Health = { now = 3, max = 3 }, Mortal = {}, Age = 0, Venom = {}, Brood = {} }
 "#;
 const VENOM: &str = "attribute(#{ fields: #{ doses: 2, label: \"mild\" } });
-    fn constrain() { this.doses = max(this.doses, 0); }";
+    fn constrain() { this.doses = max(this.doses, 0); }
+    fn notify(before) { if this.doses > 99 { throw \"overdose\"; } }";
 const STIR: &str = "event(\"Stir\", #{ fields: #{ times: 1 } });";
 const BROOD: &str = r#"
     behavior(#{ writes: ["Age", "Venom"], on: "Stir", posts: "Hit", state: #{ stirred: 0 } });

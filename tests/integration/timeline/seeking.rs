@@ -72,6 +72,7 @@ fn looking_back_visits_each_step_once_and_moves_nothing() {
         let mut seen = Vec::new();
         let before = timeline.look_back(time, |step, game| {
             assert_eq!(u64::from(game.get::<Age>(tree).unwrap().0), step);
+            assert!(step != 2400 || timeline.why::<Age>(tree).is_ok());
             seen.push(step);
         });
         seen.sort_unstable();
@@ -92,7 +93,8 @@ fn a_step_that_panics_is_kept_for_the_replay() {
     timeline.step(None);
     assert!(catch_unwind(AssertUnwindSafe(|| timeline.step(Some((knight, 3))))).is_err());
     timeline.step(None);
-    assert_eq!(timeline.why::<Health>(knight).unwrap().step, 2);
+    let why = timeline.why::<Health>(knight).unwrap();
+    assert_eq!((why.step, why.by.kind), (2, ActorKind::Panic));
     timeline.seek(1).unwrap();
     timeline.seek(3).unwrap();
     assert_eq!(timeline.world().get::<Age>(tree).unwrap().0, 3);
@@ -101,4 +103,12 @@ fn a_step_that_panics_is_kept_for_the_replay() {
     assert!(catch_unwind(AssertUnwindSafe(|| replay.seek(2))).is_err());
     replay.seek(1).unwrap();
     assert_eq!(replay.world().get::<Health>(knight).unwrap().now, 10);
+    replay.seek(3).unwrap();
+    assert_eq!(replay.world().difference(timeline.world()), None);
+
+    let gentle = |game: &mut Game, _: &Input| play(game, &None);
+    let mut fixed = Timeline::from_bytes(timeline.to_bytes().unwrap(), game(), gentle).unwrap();
+    fixed.forget_checksums();
+    fixed.seek(3).unwrap();
+    assert_eq!(fixed.world().get::<Health>(knight).unwrap().now, 10);
 }

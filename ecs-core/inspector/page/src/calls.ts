@@ -86,7 +86,7 @@ export interface Diagnostics {
 }
 
 export interface Actor {
-  kind: "Behavior" | "System" | "Attribute" | "Script" | "Host" | "Start";
+  kind: "Behavior" | "System" | "Attribute" | "Script" | "Host" | "Panic" | "Start";
   name: string;
   entity: Handle | null;
   definition: string | null;

@@ -1,5 +1,6 @@
 //! Events that wait for a time.
 
+mod agenda;
 mod special;
 
 use super::queue::RequestQueue;
@@ -9,12 +10,11 @@ use crate::base::hash::Map;
 use crate::storage::column::UntypedColumn;
 use crate::storage::value::{ValueRef, ValueType};
 use crate::storage::values::Values;
+use agenda::Agenda;
 #[cfg(feature = "serde")]
 pub(crate) use special::EXACT;
 pub(crate) use special::Repeat;
 use special::Special;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::collections::hash_map::Entry;
 
 /// A handle to an event that is sent after a delay, with which to cancel it.
@@ -68,7 +68,7 @@ struct Parked {
 pub(crate) struct Timers {
     running: Map<Timer, Running>,
     /// May still hold timers that have been cancelled or stopped.
-    by_time: BinaryHeap<Reverse<(u64, u64, Timer)>>,
+    by_time: Agenda,
     started: u64,
     /// Timers that were cancelled while not running. A handler's requests go ahead of those that
     /// wait, so a start may still be to come. Empty whenever no request waits.
@@ -83,7 +83,7 @@ impl Timers {
         let parked = |ty| Parked { events: UntypedColumn::new(ty), vacant: Vec::new() };
         Self {
             running: Map::default(),
-            by_time: BinaryHeap::new(),
+            by_time: Agenda::new(),
             started: 0,
             cancelled_early: Map::default(),
             parked: types.map(parked).collect(),
@@ -101,7 +101,7 @@ impl Timers {
         parked.events.insert_last(place, events, || ());
         let (due, order) = (due.to_bits(), self.started);
         self.started += 1;
-        self.by_time.push(Reverse((due, order, timer)));
+        self.by_time.push((due, order, timer));
         let is_special = self.special.note_start(timer, header.target);
         self.running.insert(timer, Running { due, order, header, place, is_special });
     }
@@ -116,7 +116,7 @@ impl Timers {
             self.special.forget(timer, header.target);
         }
         if self.by_time.len() > 2 * self.running.len() + 16 {
-            self.by_time.retain(|Reverse((.., timer))| self.running.contains_key(timer));
+            self.by_time.retain(|(.., timer)| self.running.contains_key(timer));
         }
         let parked = &mut self.parked[header.op.subject() as usize];
         parked.vacant.push(place);
@@ -143,13 +143,14 @@ impl Timers {
 
     /// The timer that `fire_first` looks at.
     pub(crate) fn first(&self) -> Option<Timer> {
-        self.by_time.peek().map(|&Reverse((.., timer))| timer)
+        self.by_time.first().map(|(.., timer)| timer)
     }
 
     /// Whether a timer may have ended by `time`.
     #[inline]
-    pub(crate) fn any_due(&self, time: f64) -> bool {
-        self.by_time.peek().is_some_and(|&Reverse((due, ..))| due <= time.to_bits())
+    pub(crate) fn any_due(&mut self, time: f64) -> bool {
+        self.by_time.advance(time);
+        self.by_time.first().is_some_and(|(due, ..)| due <= time.to_bits())
     }
 
     /// Fires the timer that is due first, unless it was cancelled: its event is requested. Returns
@@ -159,7 +160,11 @@ impl Timers {
         queue: &mut RequestQueue,
         time: f64,
     ) -> Option<(Header, u64)> {
-        let Reverse((due, order, timer)) = self.by_time.pop()?;
+        // Side by side, these miss the cache at the same time rather than one after another.
+        for (.., timer) in self.by_time.upcoming() {
+            std::hint::black_box(self.running.get(timer).map(|running| running.place));
+        }
+        let (due, order, timer) = self.by_time.pop()?;
         let Entry::Occupied(entry) = self.running.entry(timer) else { return None };
         let running @ Running { header, place, is_special, .. } = *entry.get();
         if is_special {
@@ -205,7 +210,7 @@ impl Timers {
         let were_any = !self.running.is_empty();
         self.running.clone_from(running);
         self.running.retain(|_, running| kept(running.header.op.subject()));
-        self.by_time.clone_from(by_time);
+        self.by_time.copy(by_time);
         self.started = *started;
         self.special.copy(special, &self.running);
         if !were_any && running.is_empty() {
@@ -219,6 +224,20 @@ impl Timers {
                 into.events.clear();
                 into.vacant.clear();
             }
+        }
+    }
+
+    /// Gives back the memory that it does not need.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.running.shrink_to_fit();
+        self.by_time.retain(|(.., timer)| self.running.contains_key(timer));
+        self.by_time.shrink_to_fit();
+        self.special.shrink_to_fit();
+        for Parked { events, vacant } in &mut self.parked {
+            let end = events.presence().slots().last().map_or(0, |place| place + 1);
+            vacant.retain(|&place| place < end);
+            vacant.shrink_to_fit();
+            events.shrink_to_fit();
         }
     }
 

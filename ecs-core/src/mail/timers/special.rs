@@ -7,7 +7,6 @@ use crate::base::order;
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::Header;
 use crate::storage::clock::SLACK;
-use std::cmp::Reverse;
 
 /// How often one timer fires in one tick at most.
 const MOST_FIRINGS: u32 = 1000;
@@ -90,6 +89,13 @@ impl Special {
         }
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.repeats.shrink_to_fit();
+        self.stopped.shrink_to_fit();
+        self.aimed.shrink_to_fit();
+        self.places.shrink_to_fit();
+    }
+
     /// Becomes equal to `source`, as far as its timers are `running`.
     #[inline]
     pub(super) fn copy(&mut self, source: &Self, running: &Map<Timer, Running>) {
@@ -149,7 +155,7 @@ impl Timers {
     fn set_due(&mut self, timer: Timer, due: f64) -> Running {
         let running = self.running.get_mut(&timer).expect("it is running");
         running.due = due.to_bits();
-        self.by_time.push(Reverse((running.due, running.order, timer)));
+        self.by_time.push((running.due, running.order, timer));
         *running
     }
 

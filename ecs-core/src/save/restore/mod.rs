@@ -212,7 +212,7 @@ impl Builder {
         // What is left only counts things. The counts of what the game no longer has are forgotten.
         for (name, entity, count) in rolls {
             if let Some(index) = self.find(&name) {
-                self.state.outbox().rolls.get_mut().insert((index, entity), count);
+                *self.state.outbox().rolls.get_mut().count_mut(index, entity) = count;
             }
         }
         for (schedule, repeats) in

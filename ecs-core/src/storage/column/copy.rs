@@ -21,10 +21,12 @@ impl UntypedColumn {
             let pages = source.presence.pages().iter();
             pages.for_each(|&page| self.touch_page(page, source.presence.mask(page)));
         }
-        self.reserve_blocks(blocks.saturating_sub(self.presence.blocks()));
         if self.owns_more {
             return self.clone_one_by_one(source);
+        } else if source.presence.is_littered() {
+            return self.copy_blocks_in_use(source);
         }
+        self.reserve_blocks(blocks.saturating_sub(self.presence.blocks()));
         // In a column with many holes, visiting the values moves fewer bytes.
         if source.ty.is_copy() && source.presence.len() >= blocks * PAGE / 4 {
             let bytes = blocks * PAGE * self.cell.size();
@@ -42,6 +44,21 @@ impl UntypedColumn {
         }
         self.recent = Bookmark::NONE;
         self.presence.copy(&source.presence);
+    }
+
+    /// As `copy`, for cells that own nothing more.
+    #[cold]
+    fn copy_blocks_in_use(&mut self, source: &Self) {
+        self.presence.copy(&Default::default());
+        self.recent = Bookmark::NONE;
+        self.reserve_blocks(source.presence.pages_in_use().count());
+        for page in source.presence.pages_in_use() {
+            let (first, mask) = source.presence.block(page).expect("the page is in use");
+            let Bookmark { word, cells, .. } = self.visit(page, || ());
+            // SAFETY: the mask is the block's, and `cells` are a new block of another column.
+            unsafe { source.clone_block(first, mask, cells) };
+            self.presence.occupy_all(word, mask, mask.count());
+        }
     }
 
     /// Writes clones of the values at the places `mask` of the block at `first` to the same places
@@ -70,6 +87,10 @@ impl UntypedColumn {
             let extra = self.presence.mask(page).and(source.presence.mask(page).not());
             extra.places().for_each(|place| self.discard(slot_at(page, place)));
         }
+        self.tidy();
+        self.reserve_blocks(
+            source.presence.pages_in_use().count().saturating_sub(self.presence.blocks()),
+        );
         for slot in source.presence.slots() {
             let Some(value) = source.get(slot) else { continue };
             match self.presence.cell(slot) {

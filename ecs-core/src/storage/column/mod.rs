@@ -3,6 +3,7 @@
 
 mod copy;
 pub(crate) mod fill;
+mod room;
 pub(crate) mod tracking;
 mod typed;
 
@@ -10,19 +11,12 @@ pub(crate) use typed::{CellPtr, Column};
 
 use super::mask::{PAGE, slot_at, split};
 use super::presence::Presence;
-use super::sweep::prefetch;
+use super::sweep::{decoy, prefetch};
 use super::value::{ValueMut, ValueRef, ValueType};
 use super::values::Values;
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
 use tracking::Tracking;
-
-/// Blocks start on a cache line, so that vector loads do not straddle two.
-const CACHE_LINE: usize = 64;
-
-/// A column grows fourfold up to this many blocks, which spares it most copying, and then by half,
-/// which spares memory.
-const SMALL_COLUMN: usize = 64;
 
 /// The way to the block of one page.
 #[derive(Clone, Copy)]
@@ -83,7 +77,7 @@ impl UntypedColumn {
         Self {
             presence: Presence::default(),
             recent: Bookmark::NONE,
-            data: cell.dangling_ptr(),
+            data: decoy(cell),
             padding: 0,
             capacity: 0,
             cell,
@@ -117,52 +111,6 @@ impl UntypedColumn {
         self.presence.len() * self.ty.layout.size()
     }
 
-    /// The allocation for `blocks`. It asks only for the alignment of a cell, and has a cache line
-    /// to spare, because allocators grow in place only at their natural alignment.
-    fn layout(&self, blocks: usize) -> Layout {
-        let size = blocks.checked_mul(PAGE).and_then(|cells| cells.checked_mul(self.cell.size()));
-        size.and_then(|size| size.checked_add(if size == 0 { 0 } else { CACHE_LINE }))
-            .and_then(|size| Layout::from_size_align(size, self.cell.align()).ok())
-            .expect("a column outgrew the address space")
-    }
-
-    /// Makes room for `values` more values on fresh pages.
-    pub(crate) fn reserve(&mut self, values: usize) {
-        self.reserve_blocks(values.div_ceil(PAGE));
-    }
-
-    /// Makes room for `more` further blocks.
-    fn reserve_blocks(&mut self, more: usize) {
-        let needed = self.presence.blocks().saturating_add(more);
-        if needed <= self.capacity {
-            return;
-        }
-        let (fourfold, by_half) = (self.capacity.saturating_mul(4), self.capacity / 2 * 3);
-        let capacity = needed.max(fourfold.min(SMALL_COLUMN)).max(by_half);
-        let (old, new) = (self.layout(self.capacity), self.layout(capacity));
-        self.presence.reserve(capacity);
-        self.recent = Bookmark::NONE;
-        if new.size() != 0 {
-            // SAFETY: the new size is not zero and forms a layout. If the old size is not zero, the
-            // allocation was made with `old`. Both paddings are less than the spare cache line, and
-            // are multiples of the cell's alignment or zero.
-            unsafe {
-                let base = match old.size() {
-                    0 => alloc::alloc(new),
-                    _ => alloc::realloc(self.data.as_ptr().sub(self.padding), old, new.size()),
-                };
-                let base = NonNull::new(base).unwrap_or_else(|| alloc::handle_alloc_error(new));
-                let padding = base.addr().get().wrapping_neg() % CACHE_LINE;
-                if padding != self.padding {
-                    let used = self.presence.blocks() * PAGE * self.cell.size();
-                    base.add(self.padding).copy_to(base.add(padding), used);
-                }
-                (self.data, self.padding) = (base.add(padding), padding);
-            }
-        }
-        self.capacity = capacity;
-    }
-
     /// The block of `page`, which is a slot's. If there is none yet, adds one and calls `opened`.
     #[inline(always)]
     fn visit(&mut self, page: u32, opened: impl FnOnce()) -> Bookmark {
@@ -185,7 +133,7 @@ impl UntypedColumn {
 
     #[inline(never)]
     fn open(&mut self, page: u32) -> usize {
-        self.reserve_blocks(1);
+        self.reserve(1);
         self.presence.add_block(page)
     }
 
@@ -385,10 +333,8 @@ impl Drop for UntypedColumn {
                 if self.0.owns_more {
                     self.0.clear();
                 }
-                let layout = self.0.layout(self.0.capacity);
-                if layout.size() != 0 {
-                    // SAFETY: the allocation was made with this layout and is not used again.
-                    unsafe { alloc::dealloc(self.0.data.as_ptr().sub(self.0.padding), layout) }
+                if self.0.capacity != 0 {
+                    self.0.free();
                 }
             }
         }

@@ -65,6 +65,11 @@ impl<T: 'static> Column<T> {
         self.cells.clear();
     }
 
+    /// See [`UntypedColumn::shrink_to_fit`].
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.cells.shrink_to_fit();
+    }
+
     /// See [`UntypedColumn::weight`].
     pub(crate) fn weight(&self) -> usize {
         self.cells.weight()

@@ -274,6 +274,10 @@ impl Extension for Relations {
         }
     }
 
+    fn shrink_to_fit(&self, state: &mut State) {
+        self.0.iter().for_each(|it| Tables::of_mut(&mut state.entities, it.0).shrink_to_fit());
+    }
+
     fn weight(&self, state: &State) -> usize {
         self.0.iter().map(|it| Tables::of(&state.entities, it.0).weight()).sum()
     }

@@ -235,6 +235,15 @@ impl Table {
         all.into_iter().map(|(number, link)| (number, link.ends)).collect()
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        while self.links.pop_if(|link| link.serial.is_none()).is_some() {}
+        self.vacant.retain(|&number| (number as usize) < self.links.len());
+        self.lists.iter_mut().for_each(Column::shrink_to_fit);
+        self.links.shrink_to_fit();
+        self.vacant.shrink_to_fit();
+        self.pairs.shrink_to_fit();
+    }
+
     /// About how many bytes it takes.
     pub(super) fn weight(&self) -> usize {
         let links = self.links.len() * (size_of::<Link>() + 2 * size_of::<Listed>());

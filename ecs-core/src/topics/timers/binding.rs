@@ -83,6 +83,12 @@ impl Extension for Timing {
         Some(Ok(()))
     }
 
+    fn shrink_to_fit(&self, state: &mut State) {
+        if let Some(Bindings { bound, .. }) = state.entities.extension_data.get_mut() {
+            bound.shrink_to_fit();
+        }
+    }
+
     fn copy_state(&self, into: &mut State, from: &State) {
         let Some(Bindings { bound, untidy, departed, departures }) = Bindings::of(&from.entities)
         else {

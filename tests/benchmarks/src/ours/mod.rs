@@ -28,6 +28,7 @@ mod idle;
 mod loops;
 mod memory;
 mod motion;
+mod requests;
 mod scripts;
 mod status;
 mod threads;
@@ -65,9 +66,23 @@ pub fn register(suite: &mut Suite) {
         target: None,
         ours: Some(|_| vec![idle::empty_tick()]),
     });
+    let requests: [(&str, Build); 5] = [
+        ("request: a plain event", |_| vec![requests::plain_event()]),
+        ("request: an event whose handler rolls", |_| vec![requests::rolling_event()]),
+        ("request: a timer, set and fired", |_| vec![requests::timers()]),
+        ("request: a spawn and a despawn", |_| vec![requests::spawn_from_logic()]),
+        ("request: the same by the host", |_| vec![requests::spawn_from_host()]),
+    ];
+    suite.rows.extend(requests.map(|(name, build)| Row {
+        name: name.into(),
+        workload: Workload::Alone(requests::COUNT),
+        target: None,
+        ours: Some(build),
+    }));
 
     let section = |name, run| Section { name, runs_compiler: false, run };
     suite.sections.extend([
+        section("gameplay", crate::gameplay::run),
         section("threads", threads::run),
         section("idle", idle::run),
         section("memory", memory::run),

@@ -1,0 +1,110 @@
+//! Growing a column, and giving back what it no longer needs.
+
+use super::{Bookmark, UntypedColumn};
+use crate::storage::mask::PAGE;
+use crate::storage::sweep::decoy;
+use std::alloc::{self, Layout};
+use std::ptr::{self, NonNull};
+
+/// Blocks start on a cache line, so that vector loads do not straddle two.
+const CACHE_LINE: usize = 64;
+
+/// A column grows fourfold up to this many blocks, which spares it most copying, and then by half,
+/// which spares memory.
+const SMALL_COLUMN: usize = 64;
+
+impl UntypedColumn {
+    /// The allocation for `blocks`. It asks only for the alignment of a cell, and has a cache line
+    /// to spare, because allocators grow in place only at their natural alignment.
+    fn layout(&self, blocks: usize) -> Layout {
+        let size = blocks.checked_mul(PAGE).and_then(|cells| cells.checked_mul(self.cell.size()));
+        size.and_then(|size| size.checked_add(if size == 0 { 0 } else { CACHE_LINE }))
+            .and_then(|size| Layout::from_size_align(size, self.cell.align()).ok())
+            .expect("a column outgrew the address space")
+    }
+
+    /// Makes room for `values` more values on fresh pages.
+    pub(crate) fn reserve(&mut self, values: usize) {
+        let more = values.div_ceil(PAGE);
+        if self.presence.blocks().saturating_add(more) > self.capacity {
+            self.tidy();
+            self.reserve_blocks(more);
+        }
+    }
+
+    /// Makes room for `more` further blocks, and leaves the others as they are.
+    pub(super) fn reserve_blocks(&mut self, more: usize) {
+        let needed = self.presence.blocks().saturating_add(more);
+        if needed > self.capacity {
+            let (fourfold, by_half) = (self.capacity.saturating_mul(4), self.capacity / 2 * 3);
+            let capacity = needed.max(fourfold.min(SMALL_COLUMN)).max(by_half);
+            self.reallocate(capacity);
+            self.presence.reserve(capacity);
+        }
+    }
+
+    /// `capacity` is at least the number of blocks.
+    fn reallocate(&mut self, capacity: usize) {
+        let (old, new) = (self.layout(self.capacity), self.layout(capacity));
+        self.recent = Bookmark::NONE;
+        if new.size() != 0 {
+            // SAFETY: the new size is not zero and forms a layout. If the old size is not zero, the
+            // allocation was made with `old`. Both paddings are less than the spare cache line, and
+            // are multiples of the cell's alignment or zero.
+            unsafe {
+                let base = match old.size() {
+                    0 => alloc::alloc(new),
+                    _ => alloc::realloc(self.data.as_ptr().sub(self.padding), old, new.size()),
+                };
+                let base = NonNull::new(base).unwrap_or_else(|| alloc::handle_alloc_error(new));
+                let padding = base.addr().get().wrapping_neg() % CACHE_LINE;
+                if padding != self.padding {
+                    let used = self.presence.blocks() * PAGE * self.cell.size();
+                    base.add(self.padding).copy_to(base.add(padding), used);
+                }
+                (self.data, self.padding) = (base.add(padding), padding);
+            }
+        } else if old.size() != 0 {
+            // SAFETY: the allocation was made with `old`, and is not used again.
+            unsafe { alloc::dealloc(self.data.as_ptr().sub(self.padding), old) };
+            (self.data, self.padding) = (decoy(self.cell), 0);
+        }
+        self.capacity = capacity;
+    }
+
+    /// Frees the cells of a column that is being dropped, without dropping any value.
+    pub(super) fn free(&mut self) {
+        self.presence = Default::default();
+        self.reallocate(0);
+    }
+
+    /// Lets other pages have the blocks that are empty, if there may be many. Passes then skip them.
+    #[inline(always)]
+    pub(crate) fn tidy(&mut self) {
+        if self.presence.is_littered() {
+            self.close_up();
+        }
+    }
+
+    #[cold]
+    fn close_up(&mut self) {
+        let (data, size) = (self.data.as_ptr(), self.cell.size());
+        self.recent = Bookmark::NONE;
+        self.presence.close_up(|from, to| {
+            // SAFETY: these are two blocks of the column. The second has no values, and the marks of
+            // the first go with its bytes.
+            unsafe {
+                ptr::copy_nonoverlapping(data.add(from * size), data.add(to * size), PAGE * size)
+            }
+        });
+    }
+
+    /// Gives back all memory but that of the blocks which have values. Indexes are built anew.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.close_up();
+        self.reallocate(self.presence.blocks());
+        self.presence.shrink_to_fit();
+        self.shadow = None;
+        self.tracking = self.tracking.take().map(|_| Box::default());
+    }
+}
