@@ -118,7 +118,7 @@ pub(crate) fn check_parts(state: &State, entity: Entity, parts: &[u32]) -> Resul
 }
 
 /// As `check_parts`, for a request, whose values are the first of their types.
-#[inline]
+#[inline(always)]
 pub(super) fn check_request(
     state: &mut State,
     entity: Entity,
@@ -145,8 +145,16 @@ pub(super) fn insert(state: &mut State, index: u32, entity: Entity) {
 
 /// Puts `parts`, which have been checked and whose values are the first of their types, on the live
 /// `entity`.
+#[inline]
 pub(crate) fn build(state: &mut State, entity: Entity, parts: &mut [u32], terms: &Terms) {
-    build_with(state, entity, parts, terms, |state, part| place_inline(state, part, entity));
+    build_with(
+        state,
+        entity,
+        parts,
+        terms,
+        #[inline(always)]
+        |state, part| place_inline(state, part, entity),
+    );
 }
 
 /// As `build`, with `place` to put each part there.

@@ -51,7 +51,7 @@ pub(crate) trait Observer: Any + Send + Sync {
 #[inline(always)]
 pub(crate) fn enter(state: &mut State, activity: Activity<'_>) {
     if state.observer.is_some() {
-        tell(state, &|observer, state| observer.enter(state, activity));
+        tell(state, &move |observer, state| observer.enter(state, activity));
     }
 }
 

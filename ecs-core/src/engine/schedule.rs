@@ -12,7 +12,6 @@ use super::trace;
 use crate::base::error::{Error, Result};
 use crate::base::hash::{combine, name_key};
 use crate::logic::cx::Pass;
-use crate::storage::column::UntypedColumn;
 use crate::storage::mask::{Mask, slot_at, split};
 use crate::storage::stretch::{Stretch, cover};
 use std::ops::Range;
@@ -27,9 +26,6 @@ const MOST_FUSED: usize = 32;
 /// With fewer calls than this in a batch, everything is in the cache anyway.
 const FUSE_FROM: usize = 200_000;
 
-/// A step tidies its own column. The others, which joins and queries walk, are tidied once in this many ticks.
-const TIDY_EVERY: u64 = 64;
-
 /// Every slot.
 pub(crate) const ALL: Range<u32> = 0..u32::MAX;
 
@@ -37,6 +33,7 @@ pub(crate) const ALL: Range<u32> = 0..u32::MAX;
 pub(crate) struct Scheduler {
     /// How often each schedule has run since the tick began.
     pub(crate) repeats: Vec<u64>,
+    next_to_tidy: usize,
     #[cfg(feature = "parallel")]
     pub(super) threads: super::threads::Threads,
 }
@@ -46,6 +43,7 @@ impl Scheduler {
     pub(super) fn new(registry: &Registry) -> Self {
         Self {
             repeats: vec![0; registry.schedules.len()],
+            next_to_tidy: 0,
             #[cfg(feature = "parallel")]
             threads: super::threads::Threads::new(),
         }
@@ -239,15 +237,30 @@ pub(crate) fn tick(state: &mut State, dt: f32) -> Result {
         state.entities.clock.ticks += 1;
         state.entities.clock.time += f64::from(dt);
         state.outbox().rolls.get_mut().clear();
-        state.scheduler.repeats.iter_mut().for_each(|repeats| *repeats = 0);
-        if state.entities.clock.ticks.is_multiple_of(TIDY_EVERY) {
-            state.columns.iter_mut().for_each(UntypedColumn::tidy);
+        match &mut *state.scheduler.repeats {
+            // `fill` calls `memset`, which is a tenth of an empty tick.
+            [main] => *main = 0,
+            all => all.fill(0),
         }
+        tidy_next_column(state);
         drain(state);
         state.chain.waited_since = None;
         fire_timers(state);
         run_schedule(state, 0);
     })
+}
+
+/// A step tidies its own column. The others, which joins and queries walk, take turns.
+#[inline(always)]
+fn tidy_next_column(state: &mut State) {
+    let next = &mut state.scheduler.next_to_tidy;
+    *next = match state.columns.get_mut(*next) {
+        Some(column) => {
+            column.tidy();
+            *next + 1
+        }
+        None => 0,
+    };
 }
 
 /// Flushes, then runs the schedule `at`.

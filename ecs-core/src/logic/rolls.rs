@@ -74,6 +74,9 @@ impl Rolls {
 
     #[inline]
     pub(crate) fn clear(&mut self) {
+        if self.counts.is_empty() {
+            return;
+        }
         self.base += self.counts.len() as u32;
         self.counts.clear();
         if self.base > u32::MAX / 2 {

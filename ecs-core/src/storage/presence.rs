@@ -5,6 +5,9 @@ use super::mask::{Mask, PAGE, WORDS, slot_at, split};
 /// In `table`, a page without a block. Its cells are past the end of any `bits`.
 const NO_BLOCK: u32 = slot_at(u32::MAX, 0);
 
+/// So many are not worth tidying.
+const FEW_BLOCKS: usize = 4;
+
 /// The index of a column. Each page has a block of its own, so no two slots share a cell.
 #[derive(Default)]
 pub struct Presence {
@@ -15,8 +18,8 @@ pub struct Presence {
     /// The pages that have a block, ascending, which makes slot order the order of every pass.
     pages: Vec<u32>,
     len: usize,
-    /// How often a word of `bits` has been emptied since the empty blocks were last given up.
-    emptied: usize,
+    /// How many values and blocks there were when the empty blocks were last given up.
+    closed_up: (usize, usize),
 }
 
 /// As much of a [`Presence`] as finds cells. A loop of look-ups that holds one loads its addresses once.
@@ -125,10 +128,6 @@ impl Presence {
         }
         *word ^= bit;
         self.len -= 1;
-        if *word == 0 {
-            std::hint::cold_path();
-            self.emptied += 1;
-        }
         Some(cell)
     }
 
@@ -167,10 +166,14 @@ impl Presence {
         first
     }
 
-    /// Whether so many blocks may be empty that it pays to look for them.
+    /// Whether so many blocks may be empty that it pays to look for them. It is worked out from counts that
+    /// are kept anyway, since noting each block that empties made a removal a third slower.
     #[inline(always)]
     pub(crate) fn is_littered(&self) -> bool {
-        self.emptied > self.pages.len() + 4 * WORDS
+        let (blocks, (len_then, blocks_then)) = (self.pages.len(), self.closed_up);
+        blocks > FEW_BLOCKS
+            && self.len < blocks * (PAGE / 2)
+            && (2 * self.len < len_then || 2 * blocks > 3 * blocks_then)
     }
 
     /// Gives up the empty blocks, and moves the last ones into their places. Calls `relocate` with the
@@ -196,7 +199,7 @@ impl Presence {
         }
         bits.truncate(pages.len() * WORDS);
         table.truncate(pages.last().map_or(0, |&page| page as usize + 1));
-        self.emptied = 0;
+        self.closed_up = (self.len, pages.len());
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
@@ -207,11 +210,11 @@ impl Presence {
 
     /// Becomes equal to `source`, in the memory that it has.
     pub(super) fn copy(&mut self, source: &Self) {
-        let Self { table, bits, pages, len, emptied } = source;
+        let Self { table, bits, pages, len, closed_up } = source;
         self.table.clone_from(table);
         self.bits.clone_from(bits);
         self.pages.clone_from(pages);
-        (self.len, self.emptied) = (*len, *emptied);
+        (self.len, self.closed_up) = (*len, *closed_up);
     }
 
     #[inline]
