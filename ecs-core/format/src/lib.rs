@@ -8,6 +8,7 @@
 pub mod file;
 #[cfg(feature = "definitions")]
 pub mod folder;
+pub mod hints;
 #[cfg(feature = "definitions")]
 pub mod node;
 pub mod number;
@@ -23,7 +24,6 @@ pub mod text;
 mod toml;
 
 /// The limits on input. The book lists them.
-#[cfg(feature = "definitions")]
 pub mod limit {
     pub const FILE_BYTES: usize = 4 << 20;
     pub const FOLDER_BYTES: usize = 64 << 20;

@@ -1,9 +1,10 @@
 //! What each definition says, as it is written.
 
 use crate::file::{File, Language};
+use crate::hints::{did_you_mean, listed};
 use crate::limit;
 use crate::node::{self, Node, Value, normal};
-use crate::problem::{Place, Problems, did_you_mean, listed};
+use crate::problem::{Place, Problems};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 

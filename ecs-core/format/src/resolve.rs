@@ -1,9 +1,10 @@
 //! Inheritance and children, written out.
 
+use crate::hints::did_you_mean;
 use crate::limit;
 use crate::node::Node;
 use crate::outline::{Body, Name, Outline, Removal, STATE};
-use crate::problem::{Problems, did_you_mean};
+use crate::problem::Problems;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ptr;
 

@@ -2,8 +2,9 @@
 
 use super::foreign::TypeOutline;
 use crate::world::blueprint::{Blueprint, Role};
+use ecs_format::hints::{did_you_mean, listed};
 use ecs_format::outline::{Body, KEYS, LINKS, Name, STATE, Stated, USES, squeezed};
-use ecs_format::problem::{Place, Problems, did_you_mean, listed};
+use ecs_format::problem::{Place, Problems};
 use ecs_format::resolve::Resolved;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;

@@ -10,9 +10,10 @@ use crate::mail::terms::{Part, StateOutline, Terms};
 use crate::reflect::descriptor::descriptors;
 use crate::topics::relations::linking::is_many;
 use crate::world::blueprint::Role;
+use ecs_format::hints::did_you_mean;
 use ecs_format::node::{Node, Value, normal};
 use ecs_format::outline::{LINKS, Name, STATE, squeezed};
-use ecs_format::problem::{Place, did_you_mean};
+use ecs_format::problem::Place;
 use ecs_format::resolve::{Resolved, SaidState};
 
 impl<'a> Compiler<'a> {

@@ -17,8 +17,8 @@ use crate::storage::entities::Entities;
 use crate::storage::mask::split;
 use crate::storage::type_map::TypeMap;
 use crate::storage::values::Values;
+use ecs_format::hints::closest;
 use ecs_format::node::normal;
-use ecs_format::problem::closest;
 use std::sync::Arc;
 
 /// One entity of a definition: checked, typed, and in the order that it is built in.

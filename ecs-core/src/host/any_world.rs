@@ -23,7 +23,7 @@ use crate::storage::slots::Living;
 use crate::storage::values::Values;
 use crate::topics::lifecycle::switching;
 use crate::world::blueprint::{Blueprint, Role};
-use ecs_format::problem::did_you_mean;
+use ecs_format::hints::did_you_mean;
 use std::fmt;
 
 /// Why a change by name was refused. Nothing has changed.

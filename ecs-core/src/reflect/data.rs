@@ -2,7 +2,7 @@
 
 use super::problem::Problem;
 use crate::base::data::Data;
-use ecs_format::problem::{did_you_mean, listed};
+use ecs_format::hints::{did_you_mean, listed};
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeSeed, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, forward_to_deserialize_any};

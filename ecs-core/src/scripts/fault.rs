@@ -66,5 +66,5 @@ impl Fault {
 
 /// "Did you mean", as the end of a sentence, if one of `known` is close to `name`.
 pub(super) fn hint<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    ecs_format::problem::did_you_mean(name, known)
+    ecs_format::hints::did_you_mean(name, known)
 }

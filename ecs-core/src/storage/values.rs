@@ -234,7 +234,6 @@ impl Values {
     }
 
     /// Moves all values of `other` here, in their order.
-    #[cfg(feature = "parallel")]
     pub(crate) fn append(&mut self, other: &mut Self) {
         let size = self.ty.layout.size();
         // SAFETY: two lists have two allocations.

@@ -8,8 +8,9 @@ mod deserializer;
 
 use crate::reflect::guesses::Guesses;
 use crate::reflect::stand_in::StandIn;
+use ecs_format::hints::{closest, did_you_mean, listed};
 use ecs_format::node::{Node, Value};
-use ecs_format::problem::{Place, closest, did_you_mean, listed};
+use ecs_format::problem::Place;
 use serde::de::{self, DeserializeOwned, DeserializeSeed};
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
