@@ -78,7 +78,7 @@ pub trait LinkedBy<B: Marked>: Marked {
 macro_rules! ports {
     ($($declares:ident => $declared:ident;)*) => {$(
         pub trait $declares<T>: Marked {
-            /// The place of the entry in its [`Sender`](super::outbox::Sender).
+            /// The place of the entry in its `Sender`.
             const PORT: usize;
         }
 

@@ -21,6 +21,7 @@ pub struct Session {
 
 impl Session {
     /// A recording of `arena` that nobody inspects.
+    #[cfg(feature = "window")]
     pub fn new(arena: Arena) -> Self {
         Self {
             timeline: Timeline::new(arena, PLAY),
