@@ -82,6 +82,20 @@ fn game() -> Game {
     game
 }
 
+#[allow(dead_code, reason = "the book quotes it, and it would take the usual port")]
+fn as_in_the_book(mut game: Game) -> Result<(), Box<dyn std::error::Error>> {
+    const STEP: f32 = 1.0 / 60.0;
+    // ANCHOR: start
+    let mut inspector = ecs_inspector::Inspector::start()?;
+    // ANCHOR_END: start
+    // ANCHOR: poll
+    for _ in 0..inspector.poll(&mut game) {
+        game.tick(STEP)?;
+    }
+    // ANCHOR_END: poll
+    Ok(())
+}
+
 struct Client {
     address: String,
     token: String,

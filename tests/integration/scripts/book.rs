@@ -30,3 +30,24 @@ fn a_troll_that_is_hit_runs_faster() -> Result<(), Box<dyn std::error::Error>> {
     // ANCHOR_END: host
     Ok(())
 }
+
+#[test]
+fn a_turret_keeps_its_pace_in_an_old_world() {
+    #[event]
+    #[derive(serde::Deserialize)]
+    struct Fire;
+
+    #[scripts(posts = Fire)]
+    struct Guns;
+
+    #[world(outputs = Fire, schedule = ..Guns, definitions)]
+    struct Fort;
+
+    let mut fort = Fort::new();
+    fort.load_definitions(Source::text("Turret.rhai", include_str!("Turret.rhai"))).unwrap();
+    fort.load_definitions(Source::text("all.toml", "gun = { Turret = {} }")).unwrap();
+    fort.tick(1e8).unwrap();
+    fort.spawn_definition("gun", ()).unwrap();
+    (0..64).for_each(|_| fort.tick(1.0 / 16.0).unwrap());
+    assert_eq!(fort.drain::<Fire>().count(), 16);
+}

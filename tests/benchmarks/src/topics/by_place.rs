@@ -67,7 +67,7 @@ impl Layout {
 /// Each goes to and fro, so that the layout lasts.
 #[inline]
 fn moved(at: Flat, way: Flat, tick: u64) -> Flat {
-    let step = if tick / 32 % 2 == 0 { DT } else { -DT };
+    let step = if (tick / 32).is_multiple_of(2) { DT } else { -DT };
     [at[0] + way[0] * step, at[1] + way[1] * step]
 }
 
