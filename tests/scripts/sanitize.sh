@@ -25,7 +25,8 @@ case $mode in
 address)
     # Recording a deep stack at each allocation would take most of the time. To see where a faulty
     # block came from, set ASAN_OPTIONS=malloc_context_size=30.
-    export ASAN_OPTIONS="malloc_context_size=2 ${ASAN_OPTIONS:-}"
+    # Locals stay on the real stack, since the checksum measures its depth by their addresses.
+    export ASAN_OPTIONS="malloc_context_size=2 detect_stack_use_after_return=0 ${ASAN_OPTIONS:-}"
     RUSTC_BOOTSTRAP=1 RUSTFLAGS=-Zsanitizer=address cargo test "${tests[@]}" -- "$@" | tee "$log"
     ;;
 thread)
