@@ -12,19 +12,21 @@ pub struct Hastens(pub f32);
 #[derive(Clone, Serialize, Deserialize)]
 pub struct ModifySpeed;
 
-fn bonus(cx: &Cx<ModifySpeed>) -> f32 {
-    cx.sources::<Hastens>(cx.entity()).map(|(_, effect)| effect.0).sum()
+impl ModifySpeed {
+    fn bonus(cx: &Cx<Self>) -> f32 {
+        cx.sources::<Hastens>(cx.entity()).map(|(_, effect)| effect.0).sum()
+    }
 }
 
 impl On<Linked<Hastens>> for ModifySpeed {
     fn on(&mut self, _: &Linked<Hastens>, me: Me<Self>, cx: &mut Cx<Self>) {
-        me.speed.bonus = bonus(cx);
+        me.speed.bonus = Self::bonus(cx);
     }
 }
 
 impl On<Unlinked<Hastens>> for ModifySpeed {
     fn on(&mut self, _: &Unlinked<Hastens>, me: Me<Self>, cx: &mut Cx<Self>) {
-        me.speed.bonus = bonus(cx);
+        me.speed.bonus = Self::bonus(cx);
     }
 }
 
