@@ -76,6 +76,7 @@ fn the_caravan_comes_back_with_passengers_and_threads_change_nothing() {
     let [alone, shared] = [1, 2].map(|threads| {
         let mut colony = Colony::new(3, 1, None).unwrap();
         colony.home.unrecorded().set_threads(threads);
+        colony.outpost.set_threads(threads);
         let mut tasks = std::collections::HashSet::<Task>::new();
         let is_back = (0..3600).any(|_| {
             colony.step().unwrap();

@@ -158,7 +158,8 @@ impl Screen {
             #[cfg(feature = "net")]
             if let Some(remote) = &mut game.remote {
                 let input = self.keys.take(session.arena(), remote.seat, pointer);
-                let cues = session.timeline.edit(|arena| remote.step(arena, input))?;
+                // A network game is never replayed, so it needs no keyframe at each step.
+                let cues = remote.step(session.timeline.unrecorded(), input)?;
                 cues.into_iter().for_each(|cue| self.effects.show(cue));
                 continue;
             }
