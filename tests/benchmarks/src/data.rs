@@ -100,3 +100,33 @@ pub fn total(digests: impl Iterator<Item = u64>) -> u64 {
 pub fn absorb(sum: u32, [x, y, z]: [f32; 3]) -> u32 {
     sum.wrapping_add(x.to_bits() ^ y.to_bits() ^ z.to_bits())
 }
+
+/// What one hit of the mixed events' row is.
+#[derive(Clone, Copy)]
+pub enum Hit {
+    Damage(i32),
+    Heal(i32),
+    Taunt,
+}
+
+impl Hit {
+    /// Half are damage, a quarter heal and a quarter taunt.
+    #[inline]
+    pub fn of(amount: i32) -> Self {
+        match amount {
+            0.. => Self::Damage(amount),
+            _ if amount % 2 == 0 => Self::Heal(-2 * amount),
+            _ => Self::Taunt,
+        }
+    }
+}
+
+/// How much of each blow the entity `id` of the mixed events' row blocks, if it has a shield.
+pub fn shield(id: usize) -> Option<i32> {
+    id.is_multiple_of(3).then_some(5)
+}
+
+/// The checksum of an entity of that row. Libraries roll differently, so it only counts that one did.
+pub fn digest_fighter(health: i32, scares: u32, stagger: f32) -> u64 {
+    digest(&[&[health as f32, scares as f32, stagger.ceil()]])
+}

@@ -76,7 +76,6 @@ impl Case {
     }
 
     /// Labels one of several ways in which a library can do the workload.
-    #[cfg(feature = "peers")]
     pub fn way(self, way: &'static str) -> Self {
         Self { way, ..self }
     }
@@ -103,6 +102,7 @@ impl Entry {
     }
 }
 
+#[derive(Clone)]
 pub struct Figure {
     pub name: String,
     pub way: String,

@@ -2,9 +2,9 @@
 
 use crate::harness::Plan;
 use crate::suite::Build;
-use crate::target::Rival::{FastestPeer, Named};
+use crate::target::Rival::{self, FastestPeer, Named};
 use crate::target::Target::{self, Faster, Level, Within};
-use crate::target::{HAND, HECS};
+use crate::target::{BEVY, HAND, HECS};
 
 pub const KINDS: usize = 26;
 pub const PER_KIND: usize = 20;
@@ -29,18 +29,22 @@ pub enum Workload {
     RandomGet(usize),
     /// Despawn a random tenth, spawn as many, then iterate. Counted per replaced entity.
     Churn(usize),
-    /// Iterate over what is left after a random half was despawned.
-    Holes(usize),
+    /// Iterate over what is left after a random `percent` were despawned.
+    Holes { entities: usize, percent: usize },
     /// Iterate over the random tenth that was set on fire after spawning.
     Status(usize),
     /// Damage random targets, clamp their health, and handle its turning critical.
     Events { entities: usize, hits: usize },
+    /// Three types of event in random order. One has an interceptor and two handlers, of which one rolls.
+    MixedEvents { entities: usize, hits: usize },
     /// Copy a world of the four into new memory.
     Snapshot(usize),
     /// Copy it over an earlier copy.
     Restore(usize),
     /// A tick of the game in [`crate::arena`].
     Arena(usize),
+    /// One piece of work, of some microseconds, that only ecs-core does. The row says what.
+    Frame,
     /// So many operations of something that only ecs-core does. The row says what.
     Alone(usize),
 }
@@ -50,11 +54,12 @@ impl Workload {
         match self {
             Self::Iter(n) | Self::Pipeline(n) | Self::RandomGet(n) => Plan::repeated(n),
             Self::Alone(operations) => Plan::repeated(operations),
+            Self::Frame => Plan { operations: 1, runs: 10 },
             Self::Fragmented => Plan::repeated(KINDS * PER_KIND),
             Self::AddRemove(n) => Plan::repeated(2 * n),
-            Self::Holes(n) => Plan::repeated(n / 2),
+            Self::Holes { entities, percent } => Plan::repeated(entities * (100 - percent) / 100),
             Self::Status(n) => Plan::repeated(n / 10),
-            Self::Events { hits, .. } => Plan::repeated(hits),
+            Self::Events { hits, .. } | Self::MixedEvents { hits, .. } => Plan::repeated(hits),
             Self::Churn(n) => Plan::single(n / 10),
             Self::SpawnBatch(n) | Self::SpawnSingly(n) => Plan::single(n),
             Self::Snapshot(n) | Self::Restore(n) | Self::Arena(n) => Plan::single(n),
@@ -72,6 +77,8 @@ pub struct Row {
 
 pub fn standard() -> Vec<Row> {
     use Workload::*;
+    const OBSERVERS: Rival = Rival::Way(BEVY, "observers");
+    let events = Events { entities: 100_000, hits: 10_000 };
     [
         ("iter 10k", Iter(10_000), Faster(3.0, FastestPeer)),
         ("iter 1M", Iter(1_000_000), Faster(1.5, FastestPeer)),
@@ -83,9 +90,13 @@ pub fn standard() -> Vec<Row> {
         ("add, remove", AddRemove(10_000), Faster(2.0, FastestPeer)),
         ("random get", RandomGet(100_000), Level(FastestPeer)),
         ("churn", Churn(100_000), Faster(1.15, FastestPeer)),
-        ("holes", Holes(200_000), Level(Named(HAND))),
+        ("iter 10k, 2% holes", Holes { entities: 10_000, percent: 2 }, Faster(2.5, FastestPeer)),
+        ("iter 10k, 10% holes", Holes { entities: 10_000, percent: 10 }, Faster(1.5, FastestPeer)),
+        ("holes", Holes { entities: 200_000, percent: 50 }, Level(Named(HAND))),
         ("status", Status(100_000), Within(2.0, FastestPeer)),
-        ("events", Events { entities: 100_000, hits: 10_000 }, Faster(1.2, FastestPeer)),
+        ("events", events, Faster(1.2, FastestPeer)),
+        ("events, against observers", events, Faster(4.0, OBSERVERS)),
+        ("mixed events", MixedEvents { entities: 100_000, hits: 10_000 }, Faster(3.0, OBSERVERS)),
         ("snapshot", Snapshot(100_000), Faster(1.3, FastestPeer)),
         ("snapshot, reusing memory", Restore(100_000), Within(1.25, Named(HAND))),
     ]

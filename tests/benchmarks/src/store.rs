@@ -39,8 +39,10 @@ pub fn build<S: Store>(workload: Workload) -> Vec<Case> {
         Workload::SpawnBatch(count) => Case::fresh(move || S::batch(count), S::checksum),
         Workload::SpawnSingly(count) => Case::fresh(move || singly::<S>(count), S::checksum),
         Workload::RandomGet(count) => random_get::<S>(count),
-        Workload::Churn(count) => churn::<S>(count),
-        Workload::Holes(count) => holes::<S>(count),
+        Workload::Churn(count) => churn::<S>(count, |store, victims, turn, handles| {
+            victims.iter().for_each(|&index| handles[index] = store.add(index + turn));
+        }),
+        Workload::Holes { entities, percent } => holes::<S>(entities, percent),
         _ => return Vec::new(),
     }]
 }
@@ -60,7 +62,11 @@ fn random_get<S: Store>(count: usize) -> Case {
     Case::new(0, move |sum| *sum += u64::from(store.gather(&shuffled)), |sum| *sum)
 }
 
-fn churn<S: Store>(count: usize) -> Case {
+/// `refill` spawns the entity `index + turn` for each index of the victims, and keeps its handle there.
+pub fn churn<S: Store>(
+    count: usize,
+    refill: impl Fn(&mut S, &[usize], usize, &mut [S::Handle]) + 'static,
+) -> Case {
     let (store, mut handles) = S::populated(count);
     let victims: Vec<_> = (0..64).map(|seed| sample(count / 10, count, seed)).collect();
     let mut turn = 0;
@@ -70,17 +76,15 @@ fn churn<S: Store>(count: usize) -> Case {
         for &index in victims {
             store.delete(handles[index]);
         }
-        for &index in victims {
-            handles[index] = store.add(index + turn);
-        }
+        refill(store, victims, turn, &mut handles);
         store.advance();
     };
     Case::new(store, run, S::checksum)
 }
 
-fn holes<S: Store>(count: usize) -> Case {
+fn holes<S: Store>(count: usize, percent: usize) -> Case {
     let (mut store, handles) = S::populated(count);
-    for index in sample(count / 2, count, 3) {
+    for index in sample(count * percent / 100, count, 3) {
         store.delete(handles[index]);
     }
     Case::new(store, S::advance, S::checksum)

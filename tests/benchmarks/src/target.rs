@@ -16,6 +16,8 @@ pub const TIE: f64 = 1.1;
 pub enum Rival {
     FastestPeer,
     Named(&'static str),
+    /// A contestant, in one of its ways.
+    Way(&'static str, &'static str),
 }
 
 impl Rival {
@@ -26,6 +28,7 @@ impl Rival {
             .filter(|figure| match self {
                 Self::FastestPeer => figure.name != OURS && figure.name != HAND,
                 Self::Named(name) => figure.name == name,
+                Self::Way(name, way) => figure.name == name && figure.way == way,
             })
             .min_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds))
     }
@@ -65,6 +68,7 @@ impl fmt::Display for Target {
         let rival = match self.rival() {
             Rival::FastestPeer => "the fastest peer",
             Rival::Named(name) => name,
+            Rival::Way(name, way) => &format!("{name}'s {way}"),
         };
         match self {
             Self::Faster(factor, _) => write!(f, "{factor}x {rival}"),
@@ -92,5 +96,6 @@ mod tests {
         assert_eq!(met(Target::Within(2.5, Rival::Named(HAND))), Some(true));
         assert_eq!(met(Target::Within(2.0, Rival::Named(HAND))), Some(false));
         assert_eq!(met(Target::Level(Rival::Named("gecs"))), None);
+        assert_eq!(met(Target::Level(Rival::Way(BEVY, "observers"))), None);
     }
 }

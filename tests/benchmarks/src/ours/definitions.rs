@@ -81,7 +81,16 @@ impl On<Rockfall> for Quarry {
     definitions,
 )]
 #[derive(Clone)]
-struct Game;
+pub struct Game;
+
+/// An empty world with `count` definitions like the rock, and their names.
+pub fn with_many(count: usize) -> (Game, Vec<String>) {
+    let names: Vec<_> = (0..count).map(|number| format!("rock{number}")).collect();
+    let file: String = names.iter().map(|name| FILE.replace("rock", name)).collect();
+    let mut game = one_thread!(Game);
+    game.load_definitions(Source::text("rocks.toml", file)).expect("the file is sound");
+    (game, names)
+}
 
 /// Times `fill` on a copy of an empty world that has the definition.
 fn entry(fill: impl Fn(&mut Game, Definition) + 'static) -> Entry {

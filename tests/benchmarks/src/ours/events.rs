@@ -7,7 +7,7 @@ use crate::harness::Case;
 
 #[attribute(guarded, posts = Critical)]
 #[derive(Clone)]
-pub struct Health(i32);
+pub struct Health(pub i32);
 
 impl Guard for Health {
     fn constrain(&mut self) {
@@ -22,7 +22,7 @@ impl Guard for Health {
 }
 
 #[attribute]
-pub struct Scares(u32);
+pub struct Scares(pub u32);
 
 #[event]
 pub struct Damage(i32);

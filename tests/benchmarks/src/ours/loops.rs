@@ -1,13 +1,14 @@
-//! The iteration row, through a host query and through a System's `join`.
+//! Rows done in another way: iteration through a query or a `join`, and churn through `spawn_batch`.
 
 use ecs_core::prelude::*;
 
-use super::motion::{Position, Rotation, Transform, Velocity};
+use super::motion::{Movement, Position, Rotation, Transform, Velocity};
 use super::variants::checksum_four;
-use super::variants::plain::four;
+use super::variants::plain::{self, four};
 use crate::data::DT;
 use crate::harness::Case;
 use crate::rows::Workload;
+use crate::store;
 
 #[system(reads = Velocity, writes = Position)]
 struct MoveAll;
@@ -41,4 +42,14 @@ pub fn through_join(workload: Workload) -> Vec<Case> {
     cases(workload, |game| {
         tick!(game);
     })
+}
+
+pub fn churn_in_batches(workload: Workload) -> Vec<Case> {
+    let Workload::Churn(count) = workload else {
+        return Vec::new();
+    };
+    vec![store::churn(count, |game: &mut plain::Game, victims, turn, handles| {
+        let new = game.spawn_batch(victims.iter().map(|index| (four(index + turn), Movement)));
+        victims.iter().zip(new).for_each(|(&index, entity)| handles[index] = entity);
+    })]
 }

@@ -2,6 +2,7 @@
 //! touch, so the targets are judged on resident bytes.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::process::Command;
 
 use ecs_core::prelude::*;
@@ -22,7 +23,9 @@ const HOLDERS: usize = ENTITIES / 100;
 
 const KINDS: Probe = Probe { name: "1M entities of 50 kinds, interleaved", run: many_kinds };
 const RARE: Probe = Probe { name: "1 KB on a random 1% of 1M", run: rare_attribute };
-pub const PROBES: [Probe; 2] = [KINDS, RARE];
+pub const DEFINITIONS: Probe =
+    Probe { name: "10,000 definitions with one entity each", run: many_definitions };
+pub const PROBES: [Probe; 3] = [KINDS, RARE, DEFINITIONS];
 
 #[attribute(sparse)]
 #[allow(dead_code, reason = "stored and never read")]
@@ -39,6 +42,16 @@ fn many_kinds() -> Result {
         }
         game.advance();
         game
+    })
+}
+
+fn many_definitions() -> Result {
+    let (mut game, names) = super::definitions::with_many(10_000);
+    print_growth(|| {
+        for name in &names {
+            game.spawn_definition(name.as_str(), ()).expect("it is defined");
+        }
+        black_box(&game);
     })
 }
 
@@ -74,6 +87,13 @@ fn resident_bytes() -> Option<i64> {
     Some(line.split_whitespace().next()?.parse::<i64>().ok()? * 1024)
 }
 
+/// The allocated and the resident bytes that `probe` gains in a build of this program.
+pub fn growth(program: &Path, probe: &Probe) -> Result<[Option<f64>; 2]> {
+    let printed = output(Command::new(program).args(["--probe", probe.name]))?;
+    let mut lines = printed.lines().map(str::parse::<f64>);
+    Ok([lines.next().transpose()?, lines.next().transpose()?])
+}
+
 pub fn run(_: &Suite, _: &Options) -> Result<Table> {
     let mut table = Table::new(
         "Megabytes gained by a fresh process.",
@@ -89,9 +109,7 @@ pub fn run(_: &Suite, _: &Options) -> Result<Table> {
         ),
         (RARE, HOLDERS * size_of::<Inventory>(), 2.0, 0, "2x the payload"),
     ] {
-        let printed = output(Command::new(std::env::current_exe()?).args(["--probe", probe.name]))?;
-        let mut lines = printed.lines().map(str::parse::<f64>);
-        let (allocated, resident) = (lines.next().transpose()?, lines.next().transpose()?);
+        let [allocated, resident] = growth(&std::env::current_exe()?, &probe)?;
         let limit = payload as f64 * factor + allowance as f64;
         let figures = [Some(payload as f64), allocated, resident, Some(limit)]
             .map(|bytes| bytes.map(|bytes| number(bytes / 1e6)).unwrap_or_default());

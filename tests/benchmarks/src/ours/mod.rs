@@ -19,17 +19,19 @@ macro_rules! one_thread {
     }};
 }
 
-mod arena;
+pub mod arena;
 mod definitions;
 mod events;
 mod fragmented;
 mod growth;
 mod idle;
 mod loops;
-mod memory;
+pub mod memory;
+mod mixed_events;
 mod motion;
 mod requests;
 mod scripts;
+mod small_world;
 mod status;
 mod threads;
 mod variants;
@@ -41,16 +43,20 @@ use crate::target::OURS;
 use crate::vec3::Vec3;
 use variants::{other_crate, plain, wide, with_glam};
 
+/// The rows that must be faster than in the release, and by how much.
+pub const SPEED_UPS: [(&str, f64); 2] = [(requests::TIMER, 3.0), (small_world::FRAME, 2.3)];
+
 const ITER: &str = "iter 10k";
 const PIPELINE: &str = "pipeline 10k";
 
 pub fn register(suite: &mut Suite) {
     suite.contestants.push(Contestant { name: OURS, build });
 
-    let variants: [(&str, &[&str], Build); 5] = [
+    let variants: [(&str, &[&str], Build); 6] = [
         ("other crate", &[ITER, PIPELINE], other_crate::build),
         ("glam", &[ITER, PIPELINE], with_glam::build),
         ("200 types", &[ITER, PIPELINE, "churn"], wide::build),
+        ("spawn_batch", &["churn"], loops::churn_in_batches),
         ("query_mut", &[ITER], loops::through_query),
         ("join", &[ITER], loops::through_join),
     ];
@@ -66,23 +72,13 @@ pub fn register(suite: &mut Suite) {
         target: None,
         ours: Some(|_| vec![idle::empty_tick()]),
     });
-    let requests: [(&str, Build); 5] = [
-        ("request: a plain event", |_| vec![requests::plain_event()]),
-        ("request: an event whose handler rolls", |_| vec![requests::rolling_event()]),
-        ("request: a timer, set and fired", |_| vec![requests::timers()]),
-        ("request: a spawn and a despawn", |_| vec![requests::spawn_from_logic()]),
-        ("request: the same by the host", |_| vec![requests::spawn_from_host()]),
-    ];
-    suite.rows.extend(requests.map(|(name, build)| Row {
-        name: name.into(),
-        workload: Workload::Alone(requests::COUNT),
-        target: None,
-        ours: Some(build),
-    }));
+    suite.rows.extend(requests::rows());
+    suite.rows.extend(small_world::rows());
 
     let section = |name, run| Section { name, runs_compiler: false, run };
     suite.sections.extend([
         section("gameplay", crate::gameplay::run),
+        section("requests", requests::run),
         section("threads", threads::run),
         section("idle", idle::run),
         section("memory", memory::run),
@@ -99,12 +95,13 @@ fn build(workload: Workload) -> Vec<Case> {
         Workload::AddRemove(count) => status::add_remove(count),
         Workload::Status(count) => status::burning(count),
         Workload::Events { entities, hits } => events::case(entities, hits),
-        Workload::Arena(count) => arena::case(count),
+        Workload::MixedEvents { entities, hits } => mixed_events::case(entities, hits),
+        Workload::Arena(count) => return arena::cases(count),
         _ => return plain::build(workload),
     }]
 }
 
-/// ecs-core's case for a workload.
+/// ecs-core's case for a workload: the last, if it has several.
 fn case(workload: Workload) -> Case {
     build(workload).pop().expect("ecs-core does every workload")
 }

@@ -5,9 +5,10 @@ use std::iter::zip;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 
+use super::bevy_events::{messages, mixed, observers};
 use super::kinds;
 use crate::components::*;
-use crate::data::{FULL_HEALTH, HEAT, Volleys, absorb, tenth, total, with_kinds};
+use crate::data::{HEAT, absorb, tenth, total, with_kinds};
 use crate::harness::Case;
 use crate::rows::{PER_KIND, Workload};
 use crate::store::{self, Store};
@@ -28,6 +29,7 @@ pub fn build(workload: Workload) -> Vec<Case> {
                 observers(entities, hits).way("observers"),
             ]
         }
+        Workload::MixedEvents { entities, hits } => vec![mixed(entities, hits).way("observers")],
         Workload::Arena(count) => vec![crate::arena::bevy::case(count)],
         _ => store::build::<Bevy>(workload),
     }
@@ -178,86 +180,4 @@ fn status(count: usize) -> Case {
     bevy.world.insert_batch(tenth(&entities).map(|entity| (entity, Burning(HEAT))));
     let mut pass = pairs::<true, _, _>(&mut bevy.world, |p, b| burn(p, b));
     Case::new(bevy, move |bevy| pass(&mut bevy.world), Bevy::checksum)
-}
-
-#[derive(Message, EntityEvent)]
-struct Damage {
-    entity: Entity,
-    amount: i32,
-}
-
-#[derive(Message, EntityEvent)]
-struct Critical {
-    entity: Entity,
-}
-
-fn victims(entities: usize, hits: usize) -> (World, Volleys<Entity>) {
-    let mut world = World::new();
-    let victims = (0..entities).map(|_| (Health(FULL_HEALTH), Scares(0)));
-    let entities: Vec<_> = world.spawn_batch(victims).collect();
-    (world, Volleys::new(&entities, hits))
-}
-
-fn victims_checksum(world: &mut World) -> u64 {
-    total(world.query::<(&Health, &Scares)>().iter(world).map(digest_victim))
-}
-
-#[inline]
-fn take_damage(damage: &Damage, healths: &mut Query<&mut Health>) -> Option<Critical> {
-    let mut health = healths.get_mut(damage.entity).ok()?;
-    hurt(health.bypass_change_detection(), damage.amount)
-        .then_some(Critical { entity: damage.entity })
-}
-
-#[inline]
-fn take_fright(critical: &Critical, scares: &mut Query<&mut Scares>) {
-    if let Ok(mut scares) = scares.get_mut(critical.entity) {
-        scares.bypass_change_detection().0 += 1;
-    }
-}
-
-fn messages(entities: usize, hits: usize) -> Case {
-    let (mut world, mut volleys) = victims(entities, hits);
-    world.init_resource::<Messages<Damage>>();
-    world.init_resource::<Messages<Critical>>();
-    let mut schedule = Schedule::default();
-    let first = |mut damage: MessageReader<Damage>,
-                 mut critical: MessageWriter<Critical>,
-                 mut healths: Query<&mut Health>| {
-        critical.write_batch(damage.read().filter_map(|damage| take_damage(damage, &mut healths)));
-    };
-    let second = |mut critical: MessageReader<Critical>, mut scares: Query<&mut Scares>| {
-        critical.read().for_each(|critical| take_fright(critical, &mut scares));
-    };
-    schedule.add_systems((first, second).chain());
-    let run = move |world: &mut World| {
-        world.write_message_batch(
-            volleys.fire().iter().map(|&(entity, amount)| Damage { entity, amount }),
-        );
-        schedule.run(world);
-        world.resource_mut::<Messages<Damage>>().update();
-        world.resource_mut::<Messages<Critical>>().update();
-    };
-    Case::new(world, run, victims_checksum)
-}
-
-fn observers(entities: usize, hits: usize) -> Case {
-    let (mut world, mut volleys) = victims(entities, hits);
-    world.add_observer(
-        |damage: On<Damage>, mut healths: Query<&mut Health>, mut commands: Commands| {
-            if let Some(critical) = take_damage(&damage, &mut healths) {
-                commands.trigger(critical);
-            }
-        },
-    );
-    world.add_observer(|critical: On<Critical>, mut scares: Query<&mut Scares>| {
-        take_fright(&critical, &mut scares);
-    });
-    let run = move |world: &mut World| {
-        for &(entity, amount) in volleys.fire() {
-            world.trigger(Damage { entity, amount });
-        }
-        world.flush();
-    };
-    Case::new(world, run, victims_checksum)
 }

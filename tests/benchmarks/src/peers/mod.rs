@@ -1,6 +1,7 @@
 //! The other libraries, each written in the fastest way that it allows.
 
 mod bevy;
+mod bevy_events;
 mod evenio;
 mod gecs;
 mod hecs;

@@ -15,7 +15,7 @@ pub fn build(workload: Workload) -> Vec<Case> {
         Workload::Fragmented => fragmented(),
         Workload::AddRemove(count) => add_remove(count),
         Workload::Status(count) => status(count),
-        Workload::Iter(_) | Workload::Churn(_) | Workload::Holes(_) => {
+        Workload::Iter(_) | Workload::Churn(_) | Workload::Holes { .. } => {
             return store::build::<Grouped>(workload);
         }
         _ => return store::build::<Ungrouped>(workload),

@@ -11,6 +11,7 @@ use super::tree::Tree;
 use super::whole_game;
 use crate::Result;
 use crate::options::Options;
+use crate::ours::{SPEED_UPS, memory};
 use crate::report::{Table, number, parse_raw};
 use crate::suite::Suite;
 use crate::target::Rival::Named;
@@ -43,14 +44,26 @@ pub fn compare(suite: &Suite, options: &Options) -> Result<Table> {
         for label in labels {
             let (release, working) = (least(&printed[0], label)?, least(&printed[1], label)?);
             let ratio = working / release;
-            table.push(
-                [label.into(), number(release), number(working), format!("{ratio:.2}x")],
-                "no slower than the release",
-                Some(ratio <= TIE),
-            );
+            let (target, met) = match SPEED_UPS.iter().find(|(row, _)| *row == label) {
+                Some((_, factor)) => (format!("{factor}x the release"), ratio * factor <= 1.0),
+                None => ("no slower than the release".into(), ratio <= TIE),
+            };
+            table.push(cells(label, release, working), &target, Some(met));
         }
     }
+
+    let resident =
+        |side: usize| memory::growth(&programs[side], &memory::DEFINITIONS).map(|it| it[1]);
+    if let (Some(release), Some(working)) = (resident(0)?, resident(1)?) {
+        let label = format!("{}, resident MB", memory::DEFINITIONS.name);
+        let met = 5.0 * working <= release;
+        table.push(cells(&label, release / 1e6, working / 1e6), "5x less", Some(met));
+    }
     Ok(table)
+}
+
+fn cells(label: &str, release: f64, working: f64) -> [String; 4] {
+    [label.into(), number(release), number(working), format!("{:.2}x", working / release)]
 }
 
 fn least(printed: &str, row: &str) -> Result<f64> {

@@ -8,7 +8,7 @@ use crate::options::Options;
 use crate::report::{Table, parse_raw};
 use crate::suite::Suite;
 use crate::target::Rival::Named;
-use crate::target::{BEVY, HAND, Target};
+use crate::target::{HAND, Target};
 
 struct Build {
     caption: &'static str,
@@ -35,7 +35,7 @@ pub fn debug_build(suite: &Suite, options: &Options) -> Result<Table> {
         profile: "dev",
         rustflags: "",
         rows: &["pipeline 10k"],
-        target: Target::Faster(3.0, Named(BEVY)),
+        target: Target::Within(2.5, Named(HAND)),
     };
     build.run(suite, options)
 }

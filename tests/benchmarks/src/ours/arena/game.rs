@@ -1,18 +1,15 @@
-//! The game in [`crate::arena`], as Behaviors wired by events.
+//! All of the game but its collisions. This file is compiled once for each way of finding those.
 
 use ecs_core::prelude::*;
 use glam::Vec2;
 
-use crate::arena::grid::Grid;
+use super::{Collision, Position};
 use crate::arena::rules::{self, BURN_DAMAGE, BURN_TICKS, Recruit, Role};
 use crate::data::total;
 use crate::harness::Case;
 
 #[attribute]
-struct Id(u32);
-
-#[attribute]
-struct Position(Vec2);
+pub struct Id(pub u32);
 
 #[attribute]
 struct Velocity(Vec2);
@@ -21,14 +18,14 @@ struct Velocity(Vec2);
 struct Armor(i32);
 
 #[attribute]
-struct Bullet {
-    damage: i32,
-    fiery: bool,
+pub struct Bullet {
+    pub damage: i32,
+    pub fiery: bool,
 }
 
 #[attribute(guarded, posts = Died)]
 #[derive(Clone)]
-struct Health(i32);
+pub struct Health(i32);
 
 impl Guard for Health {
     fn constrain(&mut self) {
@@ -47,13 +44,13 @@ impl Guard for Health {
 struct Population(u32);
 
 #[event]
-struct Damage {
-    amount: i32,
-    fiery: bool,
+pub struct Damage {
+    pub amount: i32,
+    pub fiery: bool,
 }
 
 #[event]
-struct Died;
+pub struct Died;
 
 #[event(game)]
 struct Vacancy(u32);
@@ -64,29 +61,6 @@ struct Movement;
 impl Update for Movement {
     fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
         me.position.0 = rules::moved(me.position.0, me.velocity.0, cx.dt());
-    }
-}
-
-#[system(reads = (Id, Position, Health, Bullet), posts = (Damage, Died))]
-#[derive(Default)]
-struct Collision {
-    grid: Grid<Entity>,
-}
-
-impl Update for Collision {
-    fn update(&mut self, me: Me<Self>, cx: &mut Cx<Self>) {
-        self.grid.clear();
-        join((&me.position, &me.bullet))
-            .for_each(|(_, (position, _))| self.grid.add_shot(position.0));
-        join((&me.id, &me.position, &me.health))
-            .for_each(|(entity, (id, position, _))| self.grid.offer(entity, id.0, position.0));
-        let mut targets = self.grid.targets();
-        join((&me.position, &me.bullet)).for_each(|(entity, (_, bullet))| {
-            if let Some(target) = targets.next().flatten() {
-                cx.send(target, Damage { amount: bullet.damage, fiery: bullet.fiery });
-                cx.send(entity, Died);
-            }
-        });
     }
 }
 
