@@ -1,5 +1,5 @@
-//! An event with one subscriber is delivered by a shorter way, as is a lone event that it sets off.
-//! Listing the events as outputs rules that way out, and must change nothing else.
+//! Local events are delivered by shorter ways, in runs or mixed, as is a lone event that one sets off.
+//! Listing the events as outputs rules those out, and must change nothing else.
 
 use ecs_core::Random;
 use ecs_core::prelude::*;
@@ -69,18 +69,41 @@ impl On<Bell> for Ear {
     }
 }
 
-/// A second subscriber, on no entity.
-#[behavior(on = Changed<Trail>)]
+/// It is on some doors, and stops or changes some knocks.
+#[behavior(intercepts = Knock, posts = Reply)]
+struct Latch;
+
+impl Intercept<Knock> for Latch {
+    fn intercept(&mut self, knock: &mut Knock, _: Me<Self>, cx: &mut Cx<Self>) -> Verdict {
+        knock.0 ^= cx.rng().range(0..1000_u32);
+        if knock.0.is_multiple_of(7) {
+            cx.post(Reply(knock.0));
+        }
+        if knock.0.is_multiple_of(3) { Verdict::Cancel } else { Verdict::Pass }
+    }
+}
+
+#[system(writes = Log, on = Knock)]
+struct Porter;
+
+impl On<Knock> for Porter {
+    fn on(&mut self, knock: &Knock, me: Me<Self>, cx: &mut Cx<Self>) {
+        me.log.0.extend(cx.target().map(|door| (door, "porter", knock.0)));
+    }
+}
+
+/// It is on no entity. Peeking at what it writes rules the shorter ways out for a `Changed`.
+#[behavior(on = Changed<Trail>, writes = Trail, peeks = Trail)]
 struct Absent;
 
 impl On<Changed<Trail>> for Absent {
     fn on(&mut self, _: &Changed<Trail>, _: Me<Self>, _: &mut Cx<Self>) {}
 }
 
-#[world(attributes = Trail, resources = Log, events = (Knock, Reply, Bell), schedule = (Door, Ear))]
+#[world(attributes = Trail, resources = Log, events = (Knock, Reply, Bell), schedule = (Door, Ear, Latch, Porter))]
 struct Short;
 
-#[world(attributes = Trail, resources = Log, outputs = (Knock, Reply, Bell), schedule = (Door, Ear, Absent))]
+#[world(attributes = Trail, resources = Log, outputs = (Knock, Reply, Bell), schedule = (Door, Ear, Latch, Porter, Absent))]
 struct Long;
 
 macro_rules! play {
@@ -92,10 +115,16 @@ macro_rules! play {
         game.set_limits(limits);
         let mut doors = vec![Entity::DEAD];
         for at in 0..30 {
-            doors.push(game.spawn((Trail(0), Door { neighbour: doors[at] }, Ear)));
+            let door = (Trail(0), Door { neighbour: doors[at] }, Ear);
+            doors.push(if at % 4 == 0 { game.spawn((door, Latch)) } else { game.spawn(door) });
         }
-        for _ in 0..random.range(1..50) {
-            game.send(doors[random.range(0..doors.len())], Knock(random.range(0..u32::MAX)));
+        let knocks = *random.pick(&[0.0, 0.5, 1.0]).unwrap();
+        for _ in 0..random.range(1..70) {
+            let (door, seed) = (*random.pick(&doors).unwrap(), random.range(0..u32::MAX));
+            match random.chance(knocks) {
+                true => game.send(door, Knock(seed)),
+                false => game.send(door, Reply(seed)),
+            }
         }
         let result = game.flush();
         let mut dropped: Vec<_> = game.dropped().iter().map(|count| format!("{count:?}")).collect();

@@ -105,7 +105,7 @@ fn place_hooked(state: &mut State, index: u32, entity: Entity) {
 }
 
 /// Checks that each Behavior among `parts` would have what it requires on `entity`.
-#[inline]
+#[inline(always)]
 pub(crate) fn check_parts(state: &State, entity: Entity, parts: &[u32]) -> Result<(), Unmet> {
     for &behavior in parts {
         for &attribute in &state.registry.entry(behavior).requires {
@@ -158,7 +158,7 @@ pub(crate) fn build(state: &mut State, entity: Entity, parts: &mut [u32], terms:
 }
 
 /// As `build`, with `place` to put each part there.
-#[inline]
+#[inline(always)]
 pub(crate) fn build_with(
     state: &mut State,
     entity: Entity,

@@ -14,11 +14,17 @@ use super::turn::Heard;
 use crate::base::entity::Entity;
 use crate::logic::builtin::{Attached, DetachReason, Detached};
 use crate::mail::request::{Header, Op};
+use crate::storage::column::UntypedColumn;
+use crate::storage::entities::Entities;
 use crate::storage::value::ValueType;
-use std::ptr;
+use smallvec::SmallVec;
+use std::{ptr, slice};
 
 /// Targets are usually scattered, so a run of events loads their values early, this many at a time.
 const STRETCH: usize = 16;
+
+/// Past this many columns, most are probably not those of the target.
+const MOST_PREFETCHED: usize = 6;
 
 pub(crate) enum Call {
     /// Its channel is that of the list that it is in.
@@ -38,13 +44,15 @@ pub(crate) struct Subscribers {
     /// The interceptors, then the handlers, each by index.
     list: Vec<Subscriber>,
     pub(crate) is_output: bool,
-    /// The columns whose values a sole subscriber is likely to need.
+    /// The same list, if all in it are compiled and without chores, and the event is no output.
+    plain: Option<Box<[Listener]>>,
+    /// The first few columns whose values they are likely to need.
     prefetched: Vec<u32>,
 }
 
 impl Subscribers {
     pub(super) fn new(op: Op) -> Self {
-        Self { op, list: Vec::new(), is_output: false, prefetched: Vec::new() }
+        Self { op, list: Vec::new(), is_output: false, plain: None, prefetched: Vec::new() }
     }
 
     #[inline(always)]
@@ -58,19 +66,17 @@ impl Subscribers {
     }
 
     pub(super) fn finish(&mut self, types: &[&ValueType]) {
-        let columns = self.sole().map_or(&[][..], Listener::columns).iter().copied();
-        self.prefetched = columns.filter(|&index| types[index as usize].lies_in_cells()).collect();
-    }
-
-    /// The handler, if one compiled type hears the event, without chores, and nobody else does.
-    #[inline]
-    fn sole(&self) -> Option<&Listener> {
-        match &*self.list {
-            [Subscriber { intercepts: false, call: Call::Compiled(it), .. }] if !self.is_output => {
-                Some(it).filter(|it| !it.has_chores())
-            }
+        let plain = |subscriber: &Subscriber| match &subscriber.call {
+            Call::Compiled(listener) if !listener.has_chores() => Some(listener.clone()),
             _ => None,
+        };
+        self.plain = self.list.iter().map(plain).collect::<Option<_>>().filter(|_| !self.is_output);
+        for &index in self.plain.iter().flatten().flat_map(Listener::columns) {
+            if types[index as usize].lies_in_cells() && !self.prefetched.contains(&index) {
+                self.prefetched.push(index);
+            }
         }
+        self.prefetched.truncate(MOST_PREFETCHED);
     }
 }
 
@@ -119,23 +125,72 @@ pub(super) fn publish(state: &mut State, op: Op, target: Option<Entity>) -> u64 
 /// it. The outcome is that of the request that made the fresh ones, if there are any.
 #[inline]
 pub(super) fn deliver(state: &mut State, op: Op, is_local: bool) -> Outcome {
-    // Setting a run up costs about what two events do.
-    let is_run =
-        [1, 3].iter().all(|&ahead| state.queue().peek(ahead).is_some_and(|it| it.op == op));
-    let is_sole = || state.registry.subscribers(op).sole().is_some();
-    if is_run && is_local && is_sole() && !super::trace::enabled() && state.observer.is_none() {
-        return deliver_run(state, op);
+    let is_plain = || state.registry.subscribers(op).plain.is_some();
+    if is_local && is_plain() && !super::trace::enabled() && state.observer.is_none() {
+        // Setting a run up costs about what two events do.
+        match state.queue().committed().last_chunk::<4>() {
+            Some(next) if next.iter().fold(true, |all, it| all & (it.op == op)) => {
+                return deliver_run(state, op);
+            }
+            Some(_) => return deliver_mixed(state),
+            None => {}
+        }
     }
     let header = state.queue().pop_header();
     let calls = publish(state, op, header.target);
     Outcome { header, calls: if is_local { 0 } else { calls } }
 }
 
-/// Delivers local events of `op`, which has a sole subscriber, for as long as they come first.
+/// Gives `event` to those of the `listeners` that `target` has, until one cancels it.
+///
+/// # Safety
+/// They are the plain ones of the event's channel in the world of `env`. Nothing else uses its columns
+/// or the event meanwhile.
+#[inline(always)]
+unsafe fn call_plain(listeners: &[Listener], env: &Env<'_>, event: *mut u8, target: Entity) {
+    // SAFETY: the caller's promise, and plain listeners have no chores.
+    let call = |listener: &Listener| unsafe { listener.call_in(env, event, Some(target)) };
+    let near = env.entities.slots.signature_near(target.slot());
+    for listener in listeners {
+        if (listeners.len() == 1 || listener.may_hear(near)) && call(listener).cancelled {
+            return;
+        }
+    }
+}
+
+/// Delivers local events with plain subscribers, of which the first request is one, for as long as they
+/// come first, or for a stretch at most, after which a run may have begun.
+#[inline(never)]
+fn deliver_mixed(state: &mut State) -> Outcome {
+    let (registry, mut last) = (state.registry, None);
+    prefetch_mixed_targets(state);
+    for _ in 0..STRETCH {
+        let env = state.env();
+        let mut queue = env.outbox.queue.borrow_mut();
+        let Some(&header) = queue.peek(0).filter(|it| it.op.is_event()) else { break };
+        let Some(listeners) = &registry.subscribers(header.op).plain else { break };
+        let Some(target) = header.target.filter(|&it| env.entities.is_enabled(it)) else { break };
+        queue.pop_header();
+        let event = queue.first_event_ptr(header.op);
+        drop(queue);
+        // SAFETY: `state` is borrowed exclusively, and making requests leaves committed values alone.
+        unsafe { call_plain(listeners, &env, event, target) };
+        state.queue().drop_first_event(header.op);
+        last = Some(header);
+        if state.queue().fresh() != 0
+            && let Some(outcome) = cascade::follow_up(state, &header, None)
+        {
+            return outcome;
+        }
+    }
+    Outcome { header: last.expect("the caller has checked the first"), calls: 0 }
+}
+
+/// Delivers local events of `op`, whose subscribers are plain, for as long as they come first.
 #[inline(never)]
 fn deliver_run(state: &mut State, op: Op) -> Outcome {
     let subscribers = state.registry.subscribers(op);
-    let listener = subscribers.sole().expect("the caller has checked");
+    let listeners = subscribers.plain.as_ref().expect("the caller has checked");
     // How many of the first requests have had their targets prefetched, or come too soon for that.
     let (mut ahead, mut last) = (1, None);
     loop {
@@ -143,7 +198,11 @@ fn deliver_run(state: &mut State, op: Op) -> Outcome {
             prefetch_targets(state, op, &subscribers.prefetched, ahead);
             ahead += STRETCH;
         }
-        let (done, relayed) = deliver_stretch(state, op, listener);
+        // The common case gets a copy without the loop over listeners.
+        let (done, relayed) = match &**listeners {
+            [sole] => deliver_stretch(state, op, slice::from_ref(sole)),
+            all => deliver_stretch(state, op, all),
+        };
         let Some(header) = state.queue().drop_events(op, done) else {
             return Outcome { header: last.expect("an event comes with its values"), calls: 0 };
         };
@@ -164,19 +223,50 @@ fn prefetch_targets(state: &mut State, op: Op, columns: &[u32], ahead: usize) {
     let end = committed.len().saturating_sub(ahead);
     let stretch = committed[..end].last_chunk::<STRETCH>();
     let Some(stretch) = stretch.filter(|it| it[0].op == op && it[1].op == op) else { return };
+    prefetch(&state.entities, &state.columns, stretch, columns);
+}
+
+/// As `prefetch_targets`, for the stretch after the first, whatever its events. Each target gets the
+/// columns of the last few, since a loop that depends on its own event would be mispredicted.
+#[inline(always)]
+fn prefetch_mixed_targets(state: &mut State) {
+    let committed = unpoisoned(state.outbox.get_mut()).queue.get_mut().committed();
+    let Some((stretch, _)) =
+        committed.last_chunk::<{ 2 * STRETCH }>().and_then(|it| it.split_first_chunk())
+    else {
+        return;
+    };
+    let mut columns = SmallVec::<[u32; 16]>::new();
+    for header in stretch.iter().take(3).filter(|it| it.op.is_event()) {
+        for index in &state.registry.subscribers(header.op).prefetched {
+            if !columns.contains(index) {
+                columns.push(*index);
+            }
+        }
+    }
+    prefetch(&state.entities, &state.columns, stretch, &columns);
+}
+
+#[inline(always)]
+fn prefetch(
+    entities: &Entities,
+    all: &[UntypedColumn],
+    stretch: &[Header; STRETCH],
+    columns: &[u32],
+) {
     let slots = stretch.each_ref().map(|header| header.target.map_or(0, Entity::slot));
-    slots.iter().rev().for_each(|&slot| state.entities.slots.prefetch(slot));
+    slots.iter().rev().for_each(|&slot| entities.slots.prefetch(slot));
     for &index in columns {
-        let column = &state.columns[index as usize];
+        let column = &all[index as usize];
         slots.iter().rev().for_each(|&slot| column.prefetch(slot));
     }
 }
 
-/// Calls `listener` with the first requests while they are events of `op` for the enabled, until a call
+/// Calls `listeners` with the first requests while they are events of `op` for the enabled, until a call
 /// leaves a fresh request. Returns how many it took, which are still in the queue, and the event that
 /// it relayed if that is what made the fresh ones.
 #[inline(always)]
-fn deliver_stretch(state: &mut State, op: Op, listener: &Listener) -> (usize, Option<Header>) {
+fn deliver_stretch(state: &mut State, op: Op, listeners: &[Listener]) -> (usize, Option<Header>) {
     let (registry, is_root) = (state.registry, state.chain.is_at_root());
     let queue = state.queue();
     let (headers, mut values) = (ptr::from_ref(queue.committed()), queue.event_cursor(op));
@@ -187,9 +277,9 @@ fn deliver_stretch(state: &mut State, op: Op, listener: &Listener) -> (usize, Op
     for header in unsafe { &*headers }.iter().rev().take(most.min(values.steps())) {
         let is_due = |target: &Entity| header.op == op && env.entities.is_enabled(*target);
         let Some(target) = header.target.filter(is_due) else { break };
-        // SAFETY: a sole listener is of this world and of the channel of `op`, and has no chores.
-        // `state` is borrowed exclusively, and nothing moves or touches the committed values of `op`.
-        unsafe { listener.call_in(&env, values.next(), Some(target)) };
+        // SAFETY: they are the plain ones of `op` in this world. `state` is borrowed exclusively, and
+        // nothing moves or touches the committed values of `op`.
+        unsafe { call_plain(listeners, &env, values.next(), target) };
         done += 1;
         if env.outbox.queue.borrow().fresh() == 0 {
             continue;
@@ -204,7 +294,7 @@ fn deliver_stretch(state: &mut State, op: Op, listener: &Listener) -> (usize, Op
 }
 
 /// Delivers the fresh request, and returns it, if there is just one, and that is a local event for an
-/// enabled entity which has a sole subscriber and whose type is not `busy`.
+/// enabled entity whose subscribers are plain and whose type is not `busy`.
 ///
 /// # Safety
 /// `env` is of a world of `registry`, and nothing else uses its columns meanwhile.
@@ -213,11 +303,11 @@ unsafe fn relay(env: &Env<'_>, registry: &Registry, busy: u32) -> Option<Header>
     let mut queue = env.outbox.queue.borrow_mut();
     let header = queue.lone_fresh().filter(|it| it.op.is_event() && it.op.subject() != busy)?;
     let target = header.target.filter(|&target| env.entities.is_enabled(target))?;
-    let listener = registry.subscribers(header.op).sole()?;
+    let listeners = registry.subscribers(header.op).plain.as_ref()?;
     let event = queue.take_lone_event(header.op);
     drop(queue);
     // SAFETY: the caller's promise, and as in `deliver_stretch`.
-    unsafe { listener.call_in(env, event, Some(target)) };
+    unsafe { call_plain(listeners, env, event, target) };
     env.outbox.queue.borrow_mut().drop_first_event(header.op);
     Some(header)
 }

@@ -76,6 +76,7 @@ impl Despawns {
 
 /// Despawns the live `entity` and its descendants, in a world that is not hooked. All hear
 /// `Detached`, parents first, before any is taken apart.
+#[inline(always)]
 pub(super) fn at_once(state: &mut State, entity: Entity) {
     if state.entities.hierarchy.is_linked(entity) {
         return with_family(state, entity);

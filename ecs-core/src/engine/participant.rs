@@ -9,6 +9,7 @@ use crate::base::entity::Entity;
 use crate::logic::cx::Pass;
 use crate::storage::column::UntypedColumn;
 use crate::storage::mask::{Mask, split};
+use crate::storage::slots::Signature;
 use crate::storage::stretch::Stretch;
 use std::any::TypeId;
 
@@ -157,8 +158,11 @@ impl Step {
 }
 
 /// A handler or an interceptor in one world.
+#[derive(Clone)]
 pub(crate) struct Listener {
     participant: Participant,
+    /// That of its type, if that is on entities. A System hears of every entity.
+    signature: Signature,
     run: RunHandler,
     /// Whether it visits every entity that has the type.
     everyone: bool,
@@ -166,8 +170,13 @@ pub(crate) struct Listener {
 
 impl Listener {
     pub(super) fn new(handler: &Handler, index_of: IndexOf<'_>) -> Self {
+        let participant = Participant::new(handler.borrows, index_of);
         Self {
-            participant: Participant::new(handler.borrows, index_of),
+            signature: match participant.is_system {
+                true => Signature::ALL,
+                false => Signature::of(participant.indices[0]),
+            },
+            participant,
             run: handler.run,
             everyone: matches!(handler.channel, Channel::Game(_)),
         }
@@ -177,6 +186,12 @@ impl Listener {
     #[inline(always)]
     pub(super) fn has_chores(&self) -> bool {
         self.participant.has_chores
+    }
+
+    /// Whether a local event may concern it, if the target has no types but those of `near`.
+    #[inline(always)]
+    pub(super) fn may_hear(&self, near: Signature) -> bool {
+        self.signature.may_meet(near)
     }
 
     /// The columns that a call may touch.

@@ -15,6 +15,7 @@ use super::wiring::{Channel, Handler, TypeName, Wiring};
 use super::wording::stable_name;
 use crate::base::facts::Sort;
 use crate::base::hash::{Map, name_key};
+use crate::base::order;
 use crate::logic::builtin::{Attached, Detached};
 use crate::logic::outbox::{Outbox, PrefabPort, Sender};
 use crate::logic::searchable::{Keys, Points};
@@ -155,6 +156,10 @@ pub struct Registry {
     indices: Map<TypeId, u32>,
     /// The main one first.
     pub(crate) schedules: Vec<Schedule>,
+    /// The types that are not transient, in the order of their names.
+    pub(crate) kept_by_name: Vec<u32>,
+    /// The events that are kept for the host.
+    pub(crate) outputs: Vec<u32>,
     /// Those who hear the notices that are about no type.
     pub(super) hearers: Vec<Hearer>,
     /// Whether its worlds are [hooked](super::state::State::is_hooked) from the start.
@@ -181,6 +186,8 @@ impl Registry {
             senders: Vec::new(),
             indices,
             schedules: Vec::new(),
+            kept_by_name: Vec::new(),
+            outputs: Vec::new(),
             hearers: Vec::new(),
             is_hooked: false,
             any_added: false,
@@ -336,6 +343,10 @@ impl Registry {
         }
         self.any_attached = self.entries.iter().any(|entry| entry.attached.is_some());
         self.any_detached = self.entries.iter().any(|entry| entry.detached.is_some());
+        let all = 0..self.entries.len() as u32;
+        self.outputs = all.clone().filter(|&index| self.entry(index).is_output()).collect();
+        self.kept_by_name = all.filter(|&index| !self.is_transient(index)).collect();
+        order::sort_by_key(&mut self.kept_by_name, |&index| self.entries[index as usize].name);
         let types: Vec<_> = self.entries.iter().map(Entry::value_type).collect();
         for subscribers in self.entries.iter_mut().flat_map(|entry| &mut entry.subscribers) {
             subscribers.finish(&types);

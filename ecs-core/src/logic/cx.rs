@@ -145,7 +145,7 @@ impl<'a, B: Marked> Cx<'a, B> {
         };
         let (event, due) =
             (outbox.push_value(sender, E::PORT, event), entities.clock.after(seconds));
-        outbox.request(Task::StartTimer { event, timer, due }, target, self.origin());
+        outbox.request_timer(event, timer, due, target, self.origin());
         timer
     }
 

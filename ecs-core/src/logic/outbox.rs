@@ -87,6 +87,19 @@ impl Outbox {
         self.queue.borrow_mut().push(&Request { task, target, origin });
     }
 
+    /// Requests a timer for the `event` that has just been pushed.
+    pub(crate) fn request_timer(
+        &self,
+        event: u32,
+        timer: Timer,
+        due: f64,
+        target: Option<Entity>,
+        origin: Origin,
+    ) {
+        let op = Op::new(Action::StartTimer, event);
+        self.queue.borrow_mut().push_timer(Header { op, target, origin }, timer, due);
+    }
+
     /// Makes the request to build `name`, which cannot be found.
     #[cold]
     pub(crate) fn request_undefined(&self, name: &str, origin: Origin) {

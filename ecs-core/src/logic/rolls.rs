@@ -1,7 +1,7 @@
 //! How many random streams each type has opened in handlers, on each entity, in this tick.
 //!
-//! Nearly every count is new, and all go at the next tick. So they are appended to a list, and the table
-//! that leads into it is small and is never cleared. With a `HashMap`, a handler that rolls took twice as long.
+//! Nearly every count is new, and all go at the next tick. So they are appended to a list, and one bit of a
+//! small filter tells most that they are new. With a `HashMap`, a handler that rolls took three times as long.
 
 use crate::base::entity::Entity;
 use crate::base::hash::GOLDEN;
@@ -18,53 +18,66 @@ pub(crate) struct Count {
 #[derive(Default)]
 pub(crate) struct Rolls {
     counts: Vec<Count>,
-    /// For each bucket, `base` plus the place of its last count. A lower number is from an earlier tick.
-    /// Its length is a power of two.
-    buckets: Vec<u32>,
-    base: u32,
+    /// There are a power of two of them, and no fewer than counts.
+    buckets: Vec<Bucket>,
+}
+
+#[derive(Clone, Copy)]
+struct Bucket {
+    /// The place of its last count, or `u32::MAX`.
+    last: u32,
+    /// A bit for each of its counts, chosen by its hash.
+    filter: u32,
+}
+
+impl Bucket {
+    const EMPTY: Self = Self { last: u32::MAX, filter: 0 };
 }
 
 impl Rolls {
+    /// A count's bucket, and its bit there.
     #[inline]
-    fn bucket(&self, sender: u32, entity: Option<Entity>) -> usize {
+    fn locate(&self, sender: u32, entity: Option<Entity>) -> (usize, u32) {
         let key = entity.map_or(0, Entity::to_bits) ^ u64::from(sender) << 20;
-        (key.wrapping_mul(GOLDEN) >> 32) as usize & (self.buckets.len() - 1)
+        let hash = key.wrapping_mul(GOLDEN);
+        ((hash >> 32) as usize & (self.buckets.len() - 1), 1 << (hash >> 59))
     }
 
     #[inline]
     pub(crate) fn count_mut(&mut self, sender: u32, entity: Option<Entity>) -> &mut u64 {
-        if self.counts.len() >= self.buckets.len() / 8 {
+        if self.counts.len() >= self.buckets.len() {
             self.grow();
         }
-        let bucket = self.bucket(sender, entity);
-        let earlier = self.buckets[bucket].checked_sub(self.base).unwrap_or(u32::MAX);
-        let mut at = earlier as usize;
-        while let Some(count) =
-            self.counts.get(at).filter(|it| (it.sender, it.entity) != (sender, entity))
+        let (bucket, bit) = self.locate(sender, entity);
+        let Bucket { last, filter } = self.buckets[bucket];
+        if filter & bit != 0
+            && let Some(at) = self.find(last, sender, entity)
         {
-            at = count.earlier as usize;
+            return &mut self.counts[at].streams;
         }
-        if at >= self.counts.len() {
-            at = self.counts.len();
-            self.buckets[bucket] = self.base + at as u32;
-            self.counts.push(Count { sender, entity, streams: 0, earlier });
+        self.buckets[bucket] = Bucket { last: self.counts.len() as u32, filter: filter | bit };
+        &mut self.counts.push_mut(Count { sender, entity, streams: 0, earlier: last }).streams
+    }
+
+    #[cold]
+    fn find(&self, mut at: u32, sender: u32, entity: Option<Entity>) -> Option<usize> {
+        loop {
+            let count = self.counts.get(at as usize)?;
+            if (count.sender, count.entity) == (sender, entity) {
+                return Some(at as usize);
+            }
+            at = count.earlier;
         }
-        &mut self.counts[at].streams
     }
 
     #[cold]
     fn grow(&mut self) {
-        self.buckets.resize((2 * self.buckets.len()).max(64), 0);
-        self.relink();
-    }
-
-    fn relink(&mut self) {
-        self.buckets.fill(0);
-        self.base = 1;
+        self.buckets = vec![Bucket::EMPTY; (2 * self.buckets.len()).max(16)];
         for at in 0..self.counts.len() {
-            let bucket = self.bucket(self.counts[at].sender, self.counts[at].entity);
-            self.counts[at].earlier =
-                std::mem::replace(&mut self.buckets[bucket], at as u32 + 1).wrapping_sub(1);
+            let (bucket, bit) = self.locate(self.counts[at].sender, self.counts[at].entity);
+            let Bucket { last, filter } = self.buckets[bucket];
+            self.buckets[bucket] = Bucket { last: at as u32, filter: filter | bit };
+            self.counts[at].earlier = last;
         }
     }
 
@@ -74,14 +87,22 @@ impl Rolls {
 
     #[inline]
     pub(crate) fn clear(&mut self) {
-        if self.counts.is_empty() {
-            return;
+        if !self.counts.is_empty() {
+            self.clear_some();
         }
-        self.base += self.counts.len() as u32;
+    }
+
+    /// It takes as long as there are counts, however many there once were.
+    fn clear_some(&mut self) {
+        if self.counts.len() > self.buckets.len() / 8 {
+            self.buckets.fill(Bucket::EMPTY);
+        } else {
+            for count in &self.counts {
+                let (bucket, _) = self.locate(count.sender, count.entity);
+                self.buckets[bucket] = Bucket::EMPTY;
+            }
+        }
         self.counts.clear();
-        if self.base > u32::MAX / 2 {
-            self.relink();
-        }
     }
 
     /// Becomes equal to `source`, in the memory that it has.
@@ -104,7 +125,6 @@ mod tests {
             if random.range(0..700) == 0 {
                 rolls.clear();
                 map.clear();
-                rolls.base += 1 << 28;
             }
             let entity =
                 random.chance(0.9).then(|| Entity::new(random.range(0..150), random.range(0..4)));

@@ -112,6 +112,13 @@ impl RequestQueue {
         self.push_header(Header { op, target: Some(to), origin: by });
     }
 
+    /// Pushes the start of a timer.
+    #[inline]
+    pub(crate) fn push_timer(&mut self, header: Header, timer: Timer, due: f64) {
+        self.words.fresh.extend([timer.0[0], timer.0[1], due.to_bits()]);
+        self.push_header(header);
+    }
+
     pub(crate) fn push(&mut self, request: &Request) {
         let words = &mut self.words.fresh;
         match &request.task {
@@ -130,8 +137,8 @@ impl RequestQueue {
             Task::Link { to, .. } => words.push(to.to_bits()),
             Task::Unlink { from, .. } => words.push(from.map_or(0, Entity::to_bits)),
             Task::SetParent(parent) => words.push(parent.map_or(0, Entity::to_bits)),
-            Task::StartTimer { timer, due, .. } => {
-                words.extend([timer.0[0], timer.0[1], due.to_bits()]);
+            &Task::StartTimer { timer, due, .. } => {
+                return self.push_timer(request.header(), timer, due);
             }
             Task::CancelTimer(timer) => words.extend(timer.0),
             Task::Event(_)
@@ -420,6 +427,9 @@ impl RequestQueue {
     /// types that are not `kept`. Between a world's calls all requests are fresh, as this needs.
     pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
         let Self { headers, words, payloads, touched, binds, marks: _ } = source;
+        if self.is_empty() && source.is_empty() {
+            return;
+        }
         self.binds = *binds;
         self.headers.copy(headers);
         self.words.copy(words);

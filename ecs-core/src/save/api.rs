@@ -1,5 +1,6 @@
 //! The methods of worlds that derive `Serialize` or `Deserialize`.
 
+use super::checksum;
 use super::compare::{self, Difference};
 use super::encoding::Encoding;
 use super::error::SaveError;
@@ -45,7 +46,14 @@ pub trait Save: Saved {
     /// `0.0`, and the order of a map's entries does not count. The order of a `HashSet` does, so use
     /// a `BTreeSet`. The counts of [`dropped`](crate::World::dropped) are left out.
     fn checksum(&self) -> u64 {
-        compare::checksum(&self.__state().state)
+        checksum::checksum(&self.__state().state)
+    }
+
+    /// A hash of the same state, for peers that run one build. Its values may change with the
+    /// library's version, so do not store them. It is the quicker, the more kinds a world has for
+    /// its entities.
+    fn quick_checksum(&self) -> u64 {
+        checksum::quick_checksum(&self.__state().state)
     }
 
     /// The first thing that makes the checksums of the two worlds differ: the lowest entity and

@@ -1,12 +1,11 @@
-//! The checksum of a world, and the first place where two differ.
+//! The first place where two worlds differ.
 
 use super::Section;
 use super::ledger::Ledger;
 use super::text::show;
 use super::topics::Topics;
-use super::write::{Document, SectionValues, by_name};
+use super::write::{Document, SectionValues};
 use crate::base::entity::Entity;
-use crate::base::hash::{combine, name_key};
 use crate::engine::state::State;
 use crate::reflect::digest::digest;
 use crate::reflect::stack::with_enough_stack;
@@ -38,35 +37,6 @@ impl fmt::Display for Difference {
     }
 }
 
-pub(crate) fn checksum(state: &State) -> u64 {
-    with_enough_stack(&|| hash(state))
-}
-
-fn hash(state: &State) -> u64 {
-    let document = Document::of(state, 0);
-    let queue = document.outbox.queue.borrow();
-    let mut all = digest(&document.ledger());
-    if let Some(topics) = document.topics(|entry| entry.name) {
-        all = combine(all, digest(&topics));
-    }
-    for index in by_name(state.registry) {
-        for section in Section::ALL {
-            let Some(values) = document.values(&queue, index, section) else { continue };
-            let hash = match (section, values.writing.digest) {
-                (Section::Value | Section::Entities, Some(digest)) => {
-                    let mut hash = 0;
-                    values.column.for_each_run(|slot, run| hash = digest(slot, run, hash));
-                    hash
-                }
-                _ => values.all().fold(0, |all, (_, value)| combine(all, digest(&value))),
-            };
-            let place = [state.registry.name_key(index), name_key(section.name())];
-            all = place.into_iter().chain([hash]).fold(all, combine);
-        }
-    }
-    all
-}
-
 /// A difference at `place`, if `ours` and `theirs` hash differently.
 fn between<T: Serialize>(
     [ours, theirs]: [Option<T>; 2],
@@ -95,11 +65,11 @@ fn compare(ours: &State, theirs: &State) -> Option<Difference> {
             [Document::of(ours, 0), first]
         }
     };
-    let types = by_name(ours.registry);
-    on_entities(&documents, &types)
-        .or_else(|| in_sections(&documents, &types, &[Section::Value]))
+    let types = &ours.registry.kept_by_name;
+    on_entities(&documents, types)
+        .or_else(|| in_sections(&documents, types, &[Section::Value]))
         .or_else(|| in_ledgers(&documents.each_ref().map(Document::ledger)))
-        .or_else(|| in_sections(&documents, &types, &Section::ALL[2..]))
+        .or_else(|| in_sections(&documents, types, &Section::ALL[2..]))
         .or_else(|| {
             in_topics(
                 &documents.each_ref().map(|it| it.topics(|entry| entry.name).unwrap_or_default()),

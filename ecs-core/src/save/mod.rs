@@ -6,6 +6,7 @@
 #![allow(missing_docs, reason = "some of this is hidden, for generated code")]
 
 pub(crate) mod api;
+pub(crate) mod checksum;
 mod compact;
 pub(crate) mod compare;
 mod encoding;
@@ -68,7 +69,7 @@ impl Section {
         }
     }
 
-    fn name(self) -> &'static str {
+    const fn name(self) -> &'static str {
         match self {
             Self::Value => "value",
             Self::Entities => "entities",

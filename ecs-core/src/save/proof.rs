@@ -6,7 +6,7 @@ use super::error::{SaveError, SaveErrorKind};
 use super::plain::Plain;
 use super::text;
 use super::trail::Notes;
-use super::write::{Document, SectionValues, by_name};
+use super::write::{Document, SectionValues};
 use crate::engine::registry::Registry;
 use crate::reflect::descriptor::{Descriptor, descriptors};
 use crate::reflect::reader::{Hint, ReadError, Reader};
@@ -33,7 +33,7 @@ pub(super) fn plain_types(
     is_migrated: IsMigrated<'_>,
 ) -> Result<Vec<u32>, SaveError> {
     let (state, queue, mut plain) = (document.state, document.outbox.queue.borrow(), Vec::new());
-    for index in by_name(state.registry) {
+    for &index in &state.registry.kept_by_name {
         let (entry, reading) =
             (state.registry.entry(index), descriptors(state.registry)[index as usize].reading);
         let sections: Vec<_> =

@@ -15,7 +15,7 @@ use crate::engine::state::State;
 use crate::logic::outbox::Outbox;
 use crate::mail::queue::RequestQueue;
 use crate::mail::timers::{Running, Timer};
-use crate::reflect::descriptor::descriptors;
+use crate::reflect::descriptor::{Descriptor, descriptors};
 use crate::reflect::serde_calls::Writing;
 use crate::storage::column::UntypedColumn;
 use crate::topics::relations::linking::Tables;
@@ -58,6 +58,7 @@ type Link = (u32, [Entity; 2]);
 /// A world, held still to be read.
 pub(super) struct Document<'a> {
     pub(super) state: &'a State,
+    descriptors: &'static [&'static Descriptor],
     version: u32,
     pub(super) outbox: MutexGuard<'a, Outbox>,
     /// The timers that are kept, each with its end, in the order in which they will fire.
@@ -72,18 +73,10 @@ pub(super) struct Document<'a> {
     pub(super) roots: Option<Vec<Entity>>,
 }
 
-/// The indices of the types that are kept, in the order of their names.
-pub(super) fn by_name(registry: &Registry) -> Vec<u32> {
-    let all = 0..registry.entries.len() as u32;
-    let mut kept: Vec<_> = all.filter(|&index| !registry.is_transient(index)).collect();
-    order::sort_by_key(&mut kept, |&index| registry.entry(index).name);
-    kept
-}
-
 /// Checks that a save can tell the types of a world apart.
 pub(super) fn check_names(registry: &Registry) -> Result<(), String> {
     let mut names: Vec<_> =
-        by_name(registry).iter().map(|&it| registry.entry(it).saved_name).collect();
+        registry.kept_by_name.iter().map(|&it| registry.entry(it).saved_name).collect();
     order::sort(&mut names);
     names.array_windows().find(|[a, b]| a == b).map_or(Ok(()), |[name, _]| {
         Err(format!("two types are both known as `{name}`; give one another `name = \"...\"`"))
@@ -105,6 +98,7 @@ impl<'a> Document<'a> {
             .collect();
         Self {
             state,
+            descriptors: descriptors(state.registry),
             version,
             outbox: state.lock_outbox(),
             running,
@@ -132,7 +126,18 @@ impl<'a> Document<'a> {
         Topics::of(self.state, &self.outbox.queue.borrow(), &self.running, names)
     }
 
+    /// Those of the type `index` that may have anything, in order.
+    #[inline]
+    pub(super) fn sections(&self, queue: &RequestQueue, index: u32) -> &'static [Section] {
+        match self.state.registry.entry(index).sort {
+            sort if sort.is_single() => &[Section::Value],
+            sort if sort.is_component() && queue.is_empty() => &[Section::Entities],
+            _ => &Section::ALL,
+        }
+    }
+
     /// The section `section` of the type `index`, unless it is empty. `queue` is the outbox's.
+    #[inline]
     pub(super) fn values<'v>(
         &'v self,
         queue: &'v RequestQueue,
@@ -162,7 +167,7 @@ impl<'a> Document<'a> {
             return None;
         }
         let (state, is_plain) = (self.state, self.plain.contains(&index));
-        let writing = descriptors(registry)[index as usize].writing?;
+        let writing = self.descriptors[index as usize].writing?;
         Some(SectionValues {
             state,
             queue,
@@ -299,7 +304,7 @@ impl Serialize for Document<'_> {
         check_names(registry).map_err(Error::custom)?;
         let mut ledger = Ledger::of(self.state, &self.outbox, &self.running, |it| it.saved_name);
         ledger.add_dropped(self.state);
-        let types = by_name(registry).into_iter().filter_map(|index| {
+        let types = registry.kept_by_name.iter().copied().filter_map(|index| {
             let section = |section| self.values(&queue, index, section);
             let sections: Vec<_> = Section::ALL.into_iter().filter_map(section).collect();
             (!sections.is_empty()).then(|| (registry.entry(index).saved_name, Sections(sections)))

@@ -80,7 +80,7 @@ impl Allocator {
     }
 
     /// Puts the stock back.
-    #[inline]
+    #[inline(always)]
     fn unstock(&mut self) {
         if self.stock.free != 0 {
             let kind = &mut self.kinds[self.recent];
@@ -107,11 +107,14 @@ impl Allocator {
         }
     }
 
-    /// How many free slots the kind `key` has.
-    pub(crate) fn free(&mut self, key: u64) -> usize {
+    /// How many free slots the kind `key` has, and in how many runs, where one also ends with its word.
+    pub(crate) fn free(&mut self, key: u64) -> (usize, usize) {
         self.unstock();
-        let Some(kind) = self.by_key.get(&key).map(|&kind| &self.kinds[kind]) else { return 0 };
-        kind.free[kind.first..].iter().map(|word| word.count_ones() as usize).sum()
+        let kind = self.by_key.get(&key).map(|&kind| &self.kinds[kind]);
+        let words = kind.map_or(&[][..], |kind| &kind.free[kind.first..]);
+        words.iter().fold((0, 0), |(slots, runs), word| {
+            (slots + word.count_ones() as usize, runs + (word & !(word << 1)).count_ones() as usize)
+        })
     }
 
     /// Points `recent` at the kind `key`, and that kind's `first` at a word with a free slot.
@@ -181,7 +184,7 @@ impl Allocator {
     }
 
     /// Frees a slot that `reserve` gave out.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn release(&mut self, slot: u32) {
         self.unstock();
         let (page, place) = split(slot);
@@ -224,7 +227,7 @@ mod tests {
                 continue;
             }
             if action == 40 {
-                assert_eq!(allocator.free(kind as u64), free[kind].len());
+                assert_eq!(allocator.free(kind as u64).0, free[kind].len());
             } else if action == 41 {
                 let mut copy = Allocator::default();
                 copy.copy(&allocator);

@@ -19,6 +19,7 @@ pub(crate) struct Clock {
 
 impl Clock {
     /// When a delay of `seconds` ends.
+    #[inline]
     pub(crate) fn after(&self, seconds: f32) -> f64 {
         // Never now, or a handler that sets a timer for itself would keep the tick from ending.
         (self.time + f64::from(seconds) * SLACK).max(self.time.next_up())

@@ -64,10 +64,17 @@ impl Mask {
     }
 
     /// Each run of places, in order.
+    #[inline]
     pub(crate) fn each_run(self) -> impl Iterator<Item = Range<usize>> {
-        let first = self.filled_from_start().map_or_else(|| self.run_from(0), |end| 0..end);
-        let runs = std::iter::successors(Some(first), move |run| Some(self.run_from(run.end)));
-        runs.take_while(|run| !run.is_empty())
+        let (mut sole, mut from) = match self.filled_from_start() {
+            Some(end) => (Some(0..end), PAGE),
+            None => (None, 0),
+        };
+        std::iter::from_fn(move || {
+            let run = if from == PAGE { sole.take()? } else { self.run_from(from) };
+            from = from.max(run.end);
+            Some(run).filter(|run| !run.is_empty())
+        })
     }
 
     #[inline(always)]
@@ -107,6 +114,13 @@ impl Mask {
     pub(crate) fn count(self) -> usize {
         let a = self.0;
         (a[0].count_ones() + a[1].count_ones() + a[2].count_ones() + a[3].count_ones()) as usize
+    }
+
+    /// The highest place, or 0 if there is none.
+    #[inline]
+    pub(crate) fn last(self) -> usize {
+        let word = self.0.iter().rposition(|&bits| bits != 0).unwrap_or(0);
+        word * 64 + (self.0[word] | 1).ilog2() as usize
     }
 
     /// The number of places, if they are the whole page or the first few: the two common cases.

@@ -17,8 +17,28 @@ pub struct Slots {
     pub(crate) generations: Vec<[u32; PAGE]>,
     /// For each page, the types whose column has a block there, ascending. A despawn visits only
     /// these, however many types the world has.
-    pub(crate) types: Vec<SmallVec<[u32; 16]>>,
+    types: Vec<SmallVec<[u32; 16]>>,
+    /// For each page, the [`Signature`] of those types.
+    signatures: Vec<Signature>,
     pub(crate) len: usize,
+}
+
+/// A set of types in one word, in which types 64 apart look alike.
+#[derive(Clone, Copy)]
+pub(crate) struct Signature(u64);
+
+impl Signature {
+    pub(crate) const ALL: Self = Self(!0);
+
+    pub(crate) fn of(index: u32) -> Self {
+        Self(1 << (index % 64))
+    }
+
+    /// Whether the two may have a type in common.
+    #[inline(always)]
+    pub(crate) fn may_meet(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
 }
 
 impl Slots {
@@ -116,7 +136,8 @@ impl Slots {
 
     /// Becomes equal to `source`, in the memory that it has.
     pub(crate) fn copy(&mut self, source: &Self) {
-        let Self { generations, types, len } = source;
+        let Self { generations, types, signatures, len } = source;
+        self.signatures.clone_from(signatures);
         self.generations.clone_from(generations);
         self.types.resize_with(types.len(), Default::default);
         for (into, from) in self.types.iter_mut().zip(types) {
@@ -134,14 +155,22 @@ impl Slots {
         self.types.get(split(slot).0 as usize).map_or(&[], |types| types)
     }
 
+    /// The same, as a signature. It is never empty, so it meets [`Signature::ALL`].
+    #[inline(always)]
+    pub(crate) fn signature_near(&self, slot: u32) -> Signature {
+        self.signatures.get(split(slot).0 as usize).copied().unwrap_or(Signature::ALL)
+    }
+
     /// Records that the column of type `index` has opened a block on the page of `slot`.
     #[cold]
     pub(crate) fn note_type(&mut self, slot: u32, index: u32) {
         let page = split(slot).0 as usize;
         if self.types.len() <= page {
             self.types.resize_with(page + 1, SmallVec::new);
+            self.signatures.resize(page + 1, Signature::ALL);
         }
-        let types = &mut self.types[page];
+        let (types, Signature(bits)) = (&mut self.types[page], &mut self.signatures[page]);
+        *bits = if types.is_empty() { 0 } else { *bits } | Signature::of(index).0;
         if types.last().is_none_or(|&last| last < index) {
             types.push(index);
         } else if let Err(at) = types.binary_search(&index) {

@@ -145,7 +145,7 @@ impl<'a, T: Stored> Source<'a> for Unique<'a, T> {
     unsafe fn rebase(&mut self, visit: &mut impl FnMut(&mut *mut u8, usize)) {
         if !T::BOXED && size_of::<T>() != 0 {
             let mut start = self.start.0.cast();
-            visit(&mut start, self.column.presence().blocks() * PAGE * size_of::<T>());
+            visit(&mut start, self.column.presence().cells() * size_of::<T>());
             self.start.0 = start.cast();
         }
     }

@@ -4,7 +4,7 @@ use super::error::TimelineError;
 use super::keyframe::Keyframe;
 use crate::base::stopwatch::Stopwatch;
 use crate::engine::state::State;
-use crate::save::compare::checksum;
+use crate::save::checksum::checksum;
 use crate::save::error::SaveError;
 use crate::save::replay::Replay;
 use std::collections::BTreeMap;

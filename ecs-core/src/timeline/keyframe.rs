@@ -3,7 +3,7 @@
 use crate::engine::state::State;
 use crate::reflect::descriptor::descriptors;
 use crate::save::api::{pack, unpack};
-use crate::save::compare::checksum;
+use crate::save::checksum::checksum;
 use crate::save::replay::size_of_value;
 use crate::storage::mask::PAGE;
 use crate::storage::type_map::TypeMap;

@@ -12,7 +12,7 @@ use crate::base::stopwatch::Stopwatch;
 use crate::engine::observer::{Activity, Observer};
 use crate::engine::state::{State, unpoisoned};
 use crate::host::inspection::definition_of;
-use crate::save::compare::checksum;
+use crate::save::checksum::checksum;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
 

@@ -406,7 +406,7 @@ fn queue<E: 'static>(state: &mut State, index: u32, event: E, target: Option<Ent
 /// Requests a timer for the `event` that has just been pushed.
 fn set_timer(state: &mut State, event: u32, seconds: f32, target: Option<Entity>) -> Timer {
     let (due, timer) = (state.entities.clock.after(seconds), state.outbox().next_timer());
-    state.outbox().request(Task::StartTimer { event, timer, due }, target, Origin::HOST);
+    state.outbox().request_timer(event, timer, due, target, Origin::HOST);
     timer
 }
 

@@ -94,15 +94,17 @@ fn copy(state: &mut State, source: &State) {
     copy_outbox(state.outbox(), &source.lock_outbox(), kept);
     state.timers.copy(timers, kept);
 
-    for (index, (column, outputs)) in (0..).zip(columns.iter().zip(outputs)) {
+    for (index, column) in (0..).zip(columns) {
         if kept(index) {
             state.columns[index as usize].copy(column);
-            state.outputs[index as usize].copy(outputs);
         }
         // A column that was not overwritten whole may have blocks where the source has none.
-        if state.presence(index).pages() != column.presence().pages() {
+        if !state.presence(index).pages().iter().eq(column.presence().pages()) {
             note_blocks(state, index);
         }
+    }
+    for &index in registry.outputs.iter().filter(|&&index| kept(index)) {
+        state.outputs[index as usize].copy(&outputs[index as usize]);
     }
     drop_transient_without_requirements(state);
     state.is_hooked |= is_hooked;

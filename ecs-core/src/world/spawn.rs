@@ -199,11 +199,16 @@ pub(super) fn spawn_batch<W: Schema, B: Bundle<W>>(
     let Some(mut first) = bundles.next() else { return Vec::new() };
     let (parts, count) = (indices(&mut first), bundles.size_hint().0.saturating_add(1));
     let mut entities = Vec::with_capacity(count);
-    reserve(&mut world.state, B::KIND, &parts, count);
-    entities.push(spawn(world, first));
-    if B::HAS_STATES || !can_spawn_in_runs(&world.state, &parts) {
-        entities.extend(bundles.map(|bundle| spawn(world, bundle)));
-        return entities;
+    let holes = reserve(&mut world.state, B::KIND, &parts, count);
+    let in_runs = !B::HAS_STATES && can_spawn_in_runs(&world.state, &parts);
+    let singles = if in_runs { holes } else { usize::MAX };
+    loop {
+        entities.push(spawn(world, first));
+        if entities.len() >= singles {
+            break;
+        }
+        let Some(next) = bundles.next() else { return entities };
+        first = next;
     }
     let (state, handles) = (&mut world.state, &mut entities);
     // Wider stores write the values faster.
@@ -214,11 +219,15 @@ pub(super) fn spawn_batch<W: Schema, B: Bundle<W>>(
     entities
 }
 
-/// Makes room for `count` more entities of the kind `kind`, which have `parts`.
-fn reserve(state: &mut State, kind: u64, parts: &[u32], count: usize) {
-    let values = count.saturating_sub(state.allocator().free(kind));
+/// Makes room for `count` more entities of the kind `kind`, which have `parts`. Returns how many of
+/// them go to scattered holes, which are quicker to fill one by one.
+fn reserve(state: &mut State, kind: u64, parts: &[u32], count: usize) -> usize {
+    const SHORTEST_RUN: usize = 12;
+    let (free, runs) = state.allocator().free(kind);
+    let values = count.saturating_sub(free);
     parts.iter().for_each(|&index| state.columns[index as usize].reserve(values));
     state.entities.slots.reserve(values);
+    if free < runs * SHORTEST_RUN { free } else { 0 }
 }
 
 fn can_spawn_in_runs(state: &State, parts: &[u32]) -> bool {
@@ -264,7 +273,7 @@ struct Run<'a> {
     allocator: &'a mut Allocator,
     entities: &'a mut Vec<Entity>,
     slot: u32,
-    /// How many slots are free from `slot` on.
+    /// How many slots from `slot` on are free, and have cells.
     room: usize,
 }
 
@@ -280,7 +289,7 @@ impl<'a> Run<'a> {
                 slots.note_type(slot, index);
             }
         }
-        Self { filler, slots, allocator, entities, slot, room }
+        Self { room: room.min(filler.room()), filler, slots, allocator, entities, slot }
     }
 }
 

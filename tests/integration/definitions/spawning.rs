@@ -250,3 +250,18 @@ fn copies_and_saves_go_on_as_the_original_does() {
     );
     assert_eq!(sums, [sums[0]; 4]);
 }
+
+#[test]
+fn a_kind_with_few_entities_takes_little_room() {
+    const KINDS: usize = 1000;
+    let file = |kind| format!("[k{kind}]\nPosition = [{kind}, 0]\nLoot = {{ common = [] }}\n");
+    let mut game = game(&(0..KINDS).map(file).collect::<String>());
+    let before = crate::allocations::held();
+    for kind in (0..KINDS).cycle().take(3 * KINDS) {
+        let entity = game.spawn_definition(format!("k{kind}").as_str(), ()).unwrap();
+        assert_eq!(game.get::<Position>(entity), Some(&Position(kind as f32, 0.0)));
+    }
+    // With a whole block in each column, it would be 14 KB.
+    let each = (crate::allocations::held() - before) / KINDS.cast_signed();
+    assert!(each < 3500, "{each}");
+}

@@ -16,6 +16,7 @@ fn differ(edit: impl Fn(&mut Colony, Entity, bool)) -> String {
         colony
     });
     assert_ne!(ours.checksum(), theirs.checksum());
+    assert_ne!(ours.quick_checksum(), theirs.quick_checksum());
     let (found, reverse) = (ours.difference(&theirs).unwrap(), theirs.difference(&ours).unwrap());
     assert_eq!((&found.ours, &found.theirs), (&reverse.theirs, &reverse.ours));
     found.place
@@ -99,6 +100,7 @@ fn nan_bits_and_the_sign_of_zero_are_saved_but_do_not_count() {
     let ((plain, _), (odd, entity)) =
         (with(f32::NAN, 0.0), with(f32::from_bits(0xFFC0_0001), -0.0));
     assert_eq!((plain.checksum(), plain.difference(&odd)), (odd.checksum(), None));
+    assert_eq!(plain.quick_checksum(), odd.quick_checksum());
 
     let mut loaded = Colony::new();
     loaded.load_bytes(odd.to_bytes().unwrap()).unwrap();
@@ -106,4 +108,18 @@ fn nan_bits_and_the_sign_of_zero_are_saved_but_do_not_count() {
     assert_eq!((x.to_bits(), y.to_bits()), (0xFFC0_0001, 1 << 31));
     loaded.load_bytes(odd.to_text().unwrap()).unwrap();
     assert_eq!(loaded.checksum(), odd.checksum());
+}
+
+#[test]
+fn both_checksums_tell_which_slot_has_been_used() {
+    let sums = (0..40).map(|used| {
+        let mut colony = Colony::new();
+        let spawn = |colony: &mut Colony| colony.spawn(Position { x: 0.0, y: 0.0 });
+        let mut all: Vec<_> = (0..40).map(|_| spawn(&mut colony)).collect();
+        colony.despawn(all[used]);
+        all[used] = spawn(&mut colony);
+        all.into_iter().for_each(|entity| assert!(colony.despawn(entity)));
+        [colony.checksum(), colony.quick_checksum()]
+    });
+    assert_eq!(sums.flatten().collect::<std::collections::BTreeSet<_>>().len(), 80);
 }

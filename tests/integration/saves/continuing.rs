@@ -71,6 +71,7 @@ fn goes_on_alike(copy: impl Fn(&Colony, Colony) -> Colony) {
             }
             assert_eq!(observe(&twin), observe(&original), "seed {seed}");
             assert_eq!(twin.checksum(), original.checksum(), "seed {seed}");
+            assert_eq!(twin.quick_checksum(), original.quick_checksum(), "seed {seed}");
         }
     }
 }

@@ -3,13 +3,12 @@
 //! A heap of many thousands misses the cache at each of its levels. So past a few hundred, an end waits
 //! unsorted with the others of its slice of time, and is sorted with them when that slice begins.
 
-use super::Timer;
 use crate::base::hash::Map;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// The bits of a time, the order among equal ones, and the timer.
-pub(super) type End = (u64, u64, Timer);
+/// The bits of a time, the order among equal ones, and the number of the timer.
+pub(super) type End = (u64, u64, u32);
 
 const SLICES_PER_SECOND: f64 = 64.0;
 /// The heap takes any end while it has fewer than this.
@@ -131,12 +130,11 @@ impl Agenda {
         end.inspect(|_| self.len -= 1)
     }
 
-    /// Ends that are about to come up, if it is time for another few.
+    /// The timer of an end that comes up soon enough to be worth loading now.
     #[inline]
-    pub(super) fn upcoming(&self) -> &[End] {
-        const FEW: usize = 16;
-        let len = self.sorted.len();
-        if len.is_multiple_of(FEW) { &self.sorted[len.saturating_sub(FEW)..] } else { &[] }
+    pub(super) fn upcoming(&self) -> Option<u32> {
+        const AHEAD: usize = 8;
+        self.sorted.get(self.sorted.len().wrapping_sub(AHEAD)).map(|end| end.2)
     }
 
     pub(super) fn retain(&mut self, is_kept: impl Fn(&End) -> bool) {
@@ -149,12 +147,6 @@ impl Agenda {
         while let Some(end) = self.sorted.pop() {
             self.push(end);
         }
-    }
-
-    pub(super) fn shrink_to_fit(&mut self) {
-        self.begin_slices(u64::MAX);
-        let old = std::mem::replace(self, Self::new());
-        old.heap.into_iter().map(|end| end.0).chain(old.sorted).for_each(|end| self.push(end));
     }
 
     pub(super) fn clear(&mut self) {
@@ -188,8 +180,8 @@ mod tests {
                 let delay: f64 = [random.range(0.0..2.0), 0.001, 0.5, 30.0, f64::INFINITY]
                     [random.range(0..5_usize)];
                 order += 1;
-                agenda.push(((time + delay).to_bits(), order, Timer::DEAD));
-                all.insert(((time + delay).to_bits(), order, Timer::DEAD));
+                agenda.push(((time + delay).to_bits(), order, 0));
+                all.insert(((time + delay).to_bits(), order, 0));
             }
             if round % 90 == 0 {
                 agenda.retain(|end| end.1 % 3 != 0);

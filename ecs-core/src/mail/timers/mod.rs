@@ -1,6 +1,7 @@
 //! Events that wait for a time.
 
 mod agenda;
+mod roster;
 mod special;
 
 use super::queue::RequestQueue;
@@ -10,12 +11,12 @@ use crate::base::hash::Map;
 use crate::storage::column::UntypedColumn;
 use crate::storage::value::{ValueRef, ValueType};
 use crate::storage::values::Values;
-use agenda::Agenda;
+use agenda::{Agenda, End};
+use roster::Roster;
 #[cfg(feature = "serde")]
 pub(crate) use special::EXACT;
 pub(crate) use special::Repeat;
 use special::Special;
-use std::collections::hash_map::Entry;
 
 /// A handle to an event that is sent after a delay, with which to cancel it.
 ///
@@ -66,7 +67,7 @@ struct Parked {
 }
 
 pub(crate) struct Timers {
-    running: Map<Timer, Running>,
+    running: Roster,
     /// May still hold timers that have been cancelled or stopped.
     by_time: Agenda,
     started: u64,
@@ -82,7 +83,7 @@ impl Timers {
     pub(crate) fn new(types: impl Iterator<Item = &'static ValueType>) -> Self {
         let parked = |ty| Parked { events: UntypedColumn::new(ty), vacant: Vec::new() };
         Self {
-            running: Map::default(),
+            running: Roster::default(),
             by_time: Agenda::new(),
             started: 0,
             cancelled_early: Map::default(),
@@ -92,6 +93,7 @@ impl Timers {
     }
 
     /// Starts `timer` with the last of `events`, or drops that if the timer has been cancelled.
+    #[inline]
     pub(crate) fn start(&mut self, timer: Timer, due: f64, header: Header, events: &mut Values) {
         if self.cancelled_early.contains_key(&timer) {
             return events.drop_last();
@@ -101,22 +103,23 @@ impl Timers {
         parked.events.insert_last(place, events, || ());
         let (due, order) = (due.to_bits(), self.started);
         self.started += 1;
-        self.by_time.push((due, order, timer));
         let is_special = self.special.note_start(timer, header.target);
-        self.running.insert(timer, Running { due, order, header, place, is_special });
+        let number = self.running.insert(timer, Running { due, order, header, place, is_special });
+        self.by_time.push((due, order, number));
     }
 
     /// Stops `timer`, or keeps it from starting before [`forget_cancelled`](Self::forget_cancelled).
     pub(crate) fn cancel(&mut self, timer: Timer) {
-        let Some(Running { header, place, is_special, .. }) = self.running.remove(&timer) else {
+        let Some(number) = self.running.number(timer) else {
             self.cancelled_early.insert(timer, ());
             return;
         };
+        let Running { header, place, is_special, .. } = self.running.remove(number);
         if is_special {
             self.special.forget(timer, header.target);
         }
         if self.by_time.len() > 2 * self.running.len() + 16 {
-            self.by_time.retain(|(.., timer)| self.running.contains_key(timer));
+            self.by_time.retain(|&end| self.running.at(end).is_some());
         }
         let parked = &mut self.parked[header.op.subject() as usize];
         parked.vacant.push(place);
@@ -132,7 +135,7 @@ impl Timers {
     }
 
     pub(crate) fn is_running(&self, timer: Timer) -> bool {
-        self.running.contains_key(&timer)
+        self.running.number(timer).is_some()
     }
 
     /// Called when no request waits any more.
@@ -141,9 +144,9 @@ impl Timers {
         self.cancelled_early.clear();
     }
 
-    /// The timer that `fire_first` looks at.
+    /// The timer that `fire_first` looks at, unless that has been cancelled.
     pub(crate) fn first(&self) -> Option<Timer> {
-        self.by_time.first().map(|(.., timer)| timer)
+        Some(self.running.at(self.by_time.first()?)?.0)
     }
 
     /// Whether a timer may have ended by `time`.
@@ -160,22 +163,20 @@ impl Timers {
         queue: &mut RequestQueue,
         time: f64,
     ) -> Option<(Header, u64)> {
-        // Side by side, these miss the cache at the same time rather than one after another.
-        for (.., timer) in self.by_time.upcoming() {
-            std::hint::black_box(self.running.get(timer).map(|running| running.place));
+        if let Some(number) = self.by_time.upcoming() {
+            self.running.prefetch(number);
         }
-        let (due, order, timer) = self.by_time.pop()?;
-        let Entry::Occupied(entry) = self.running.entry(timer) else { return None };
-        let running @ Running { header, place, is_special, .. } = *entry.get();
+        let end = self.by_time.pop()?;
+        let (timer, Running { header, place, is_special, .. }) = *self.running.at(end)?;
         if is_special {
-            if (running.due, running.order) != (due, order) || self.special.is_stopped(timer) {
+            if self.special.is_stopped(timer) {
                 return None;
             } else if self.special.repeats(timer) {
                 return self.fire_again(timer, queue, time);
             }
             self.special.forget(timer, header.target);
         }
-        entry.remove();
+        self.running.remove(end.2);
         let index = header.op.subject();
         let parked = &mut self.parked[index as usize];
         parked.events.remove_into(place, queue.new_values(index));
@@ -196,7 +197,7 @@ impl Timers {
     ) -> Vec<(Timer, f64, Running)> {
         let mut all: Vec<_> = self.running.iter().filter(|it| wanted(&it.1.header)).collect();
         all.sort_unstable_by_key(|(_, running)| (running.due, running.order));
-        all.into_iter().map(|(&timer, &it)| (timer, f64::from_bits(it.due), it)).collect()
+        all.into_iter().map(|&(timer, it)| (timer, f64::from_bits(it.due), it)).collect()
     }
 
     pub(crate) fn event(&self, of: &Running) -> Option<ValueRef<'_>> {
@@ -207,13 +208,12 @@ impl Timers {
     /// events that are not `kept`. After a panic it must be cleared.
     pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
         let Self { running, by_time, started, cancelled_early: _, parked, special } = source;
-        let were_any = !self.running.is_empty();
-        self.running.clone_from(running);
-        self.running.retain(|_, running| kept(running.header.op.subject()));
+        let were_any = self.running.len() != 0;
+        self.running.copy(running, |running| kept(running.header.op.subject()));
         self.by_time.copy(by_time);
         self.started = *started;
         self.special.copy(special, &self.running);
-        if !were_any && running.is_empty() {
+        if !were_any && running.len() == 0 {
             return;
         }
         for ((index, into), from) in (0..).zip(&mut self.parked).zip(parked) {
@@ -229,9 +229,11 @@ impl Timers {
 
     /// Gives back the memory that it does not need.
     pub(crate) fn shrink_to_fit(&mut self) {
-        self.running.shrink_to_fit();
-        self.by_time.retain(|(.., timer)| self.running.contains_key(timer));
-        self.by_time.shrink_to_fit();
+        let old = std::mem::take(&mut self.running);
+        self.by_time = Agenda::new();
+        for &(timer, running) in old.iter() {
+            self.by_time.push((running.due, running.order, self.running.insert(timer, running)));
+        }
         self.special.shrink_to_fit();
         for Parked { events, vacant } in &mut self.parked {
             let end = events.presence().slots().last().map_or(0, |place| place + 1);
@@ -243,13 +245,14 @@ impl Timers {
 
     /// About how many bytes it takes.
     pub(crate) fn weight(&self) -> usize {
-        let each = 2 * size_of::<(Timer, Running)>() + if self.any_special() { 160 } else { 0 };
-        self.running.len() * each + self.parked.iter().map(|it| it.events.weight()).sum::<usize>()
+        let each = size_of::<End>() + if self.any_special() { 160 } else { 0 };
+        let events = self.parked.iter().map(|it| it.events.weight()).sum::<usize>();
+        self.running.weight() + self.running.len() * each + events
     }
 
     /// Drops every timer. If an event's destructor panics, a further call drops the rest.
     pub(crate) fn clear(&mut self) {
-        self.running.clear();
+        self.running = Roster::default();
         self.by_time.clear();
         self.special = Special::default();
         self.cancelled_early.clear();

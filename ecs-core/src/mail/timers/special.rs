@@ -1,5 +1,6 @@
 //! Timers that repeat, and timers that stand still.
 
+use super::roster::Roster;
 use super::{Running, Timer, Timers};
 use crate::base::entity::Entity;
 use crate::base::hash::Map;
@@ -98,7 +99,7 @@ impl Special {
 
     /// Becomes equal to `source`, as far as its timers are `running`.
     #[inline]
-    pub(super) fn copy(&mut self, source: &Self, running: &Map<Timer, Running>) {
+    pub(super) fn copy(&mut self, source: &Self, running: &Roster) {
         let Self { repeats, stopped, aimed, places, knows_all } = source;
         self.knows_all = *knows_all;
         if [repeats.len(), places.len(), self.repeats.len(), self.places.len()] == [0; 4] {
@@ -108,9 +109,9 @@ impl Special {
         self.stopped.clone_from(stopped);
         self.aimed.clone_from(aimed);
         self.places.clone_from(places);
-        self.repeats.retain(|timer, _| running.contains_key(timer));
+        self.repeats.retain(|&timer, _| running.number(timer).is_some());
         for (&target, timers) in aimed {
-            let gone = timers.iter().filter(|timer| !running.contains_key(timer));
+            let gone = timers.iter().filter(|&&timer| running.number(timer).is_none());
             gone.for_each(|&timer| self.forget(timer, Some(target)));
         }
     }
@@ -119,7 +120,7 @@ impl Special {
 impl Timers {
     /// Makes `timer`, if it is running, repeat. Its event can be cloned.
     pub(crate) fn repeat(&mut self, timer: Timer, repeat: Repeat) {
-        let Some(running) = self.running.get_mut(&timer) else { return };
+        let Some(running) = self.running.get_mut(timer) else { return };
         running.is_special = true;
         self.special.repeats.insert(timer, (repeat, f64::NAN, 0));
         if let Some(target) = running.header.target {
@@ -143,20 +144,22 @@ impl Timers {
 
     /// The header of the event of `timer`, if it is running.
     pub(crate) fn header(&self, timer: Timer) -> Option<Header> {
-        self.running.get(&timer).map(|running| running.header)
+        self.running.get(timer).map(|running| running.header)
     }
 
     /// The seconds from `time` until `timer` fires, if it is running.
     pub(crate) fn remaining(&self, timer: Timer, time: f64) -> Option<f32> {
-        let due = f64::from_bits(self.running.get(&timer)?.due);
+        let due = f64::from_bits(self.running.get(timer)?.due);
         Some(((due - self.stopped_since(timer).unwrap_or(time)) / SLACK).max(0.0) as f32)
     }
 
     fn set_due(&mut self, timer: Timer, due: f64) -> Running {
-        let running = self.running.get_mut(&timer).expect("it is running");
+        let running = self.running.get_mut(timer).expect("it is running");
         running.due = due.to_bits();
-        self.by_time.push((running.due, running.order, timer));
-        *running
+        let running = *running;
+        let number = self.running.number(timer).expect("it is running");
+        self.by_time.push((running.due, running.order, number));
+        running
     }
 
     /// Fires the repeating `timer`, which is due at `time`.
@@ -189,8 +192,8 @@ impl Timers {
     /// The special timers that are aimed at `target`, in the order in which they would fire.
     fn aimed_at(&self, target: Entity) -> Vec<Timer> {
         let mut timers = self.special.aimed.get(&target).cloned().unwrap_or_default();
-        order::sort_by_key(&mut timers, |timer| {
-            (self.running[timer].due, self.running[timer].order)
+        order::sort_by_key(&mut timers, |&timer| {
+            self.running.get(timer).map(|it| (it.due, it.order))
         });
         timers
     }
@@ -198,7 +201,7 @@ impl Timers {
     /// From now on, the timers of any target can be found.
     fn know_all(&mut self) {
         if !std::mem::replace(&mut self.special.knows_all, true) {
-            for (&timer, running) in &mut self.running {
+            for (timer, running) in self.running.iter_mut() {
                 running.is_special |= self.special.note_start(timer, running.header.target);
             }
         }
@@ -224,7 +227,7 @@ impl Timers {
     pub(crate) fn resume_all(&mut self, target: Entity, time: f64) {
         for timer in self.aimed_at(target) {
             let Some(since) = self.special.stopped.remove(&timer) else { continue };
-            let running = self.running.get_mut(&timer).expect("it is running");
+            let running = self.running.get_mut(timer).expect("it is running");
             match self.special.repeats.get_mut(&timer) {
                 Some((repeat, ..)) => repeat.start += time - since,
                 None => (running.order, self.started) = (self.started, self.started + 1),
@@ -262,7 +265,7 @@ impl Timers {
         order::sort_by_key(&mut all, |it| (ranks.get(&it.0).copied(), self.special.repeats(it.0)));
         self.by_time.clear();
         for (order, (timer, due, _)) in (0..).zip(all) {
-            self.running.entry(timer).and_modify(|running| running.order = order);
+            self.running.get_mut(timer).expect("it is running").order = order;
             self.set_due(timer, due);
         }
     }

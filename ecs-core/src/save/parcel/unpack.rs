@@ -47,7 +47,8 @@ impl Parcel {
         let mut needed = Map::<u64, usize>::default();
         self.members.iter().for_each(|member| *needed.entry(member.kind).or_default() += 1);
         // A slot can be handed back, but a new page cannot.
-        let opens_page = needed.iter().any(|(&kind, &count)| state.allocator().free(kind) < count);
+        let opens_page =
+            needed.iter().any(|(&kind, &count)| state.allocator().free(kind).0 < count);
         let untouched = opens_page.then(|| state.allocator().clone());
 
         let mut copies = Copies { keeps_others: self.stays, ..Copies::default() };

@@ -11,11 +11,11 @@ impl UntypedColumn {
     /// Gives this column the values of `source`, which has its type. After a panic it holds some of
     /// each's.
     pub(crate) fn copy(&mut self, source: &Self) {
-        let blocks = source.presence.blocks();
-        if blocks == 0 && self.presence.blocks() == 0 {
+        let cells = source.presence.cells();
+        if cells == 0 && self.presence.cells() == 0 {
             return;
         }
-        self.ty.expect(source.ty.id);
+        self.ty.expect_same(source.ty);
         if self.tracking.is_some() {
             self.touch_all();
             let pages = source.presence.pages().iter();
@@ -26,17 +26,16 @@ impl UntypedColumn {
         } else if source.presence.is_littered() {
             return self.copy_blocks_in_use(source);
         }
-        self.reserve_blocks(blocks.saturating_sub(self.presence.blocks()));
+        self.reserve_cells(cells.saturating_sub(self.presence.cells()));
         // In a column with many holes, visiting the values moves fewer bytes.
-        if source.ty.is_copy() && source.presence.len() >= blocks * PAGE / 4 {
-            let bytes = blocks * PAGE * self.cell.size();
-            // SAFETY: both columns have room for `blocks`, in distinct allocations. The bytes of a
+        if source.ty.is_copy() && source.presence.len() >= cells / 4 {
+            let bytes = cells * self.cell.size();
+            // SAFETY: both columns have room for `cells`, in distinct allocations. The bytes of a
             // `Copy` value are a value, and the old ones need no drop. Cells without a value are
             // copied as the uninitialised bytes that they are.
             unsafe { ptr::copy_nonoverlapping(source.place(0), self.place(0), bytes) };
         } else {
-            let pages = source.presence.pages().iter();
-            for (first, mask) in pages.filter_map(|&page| source.presence.block(page)) {
+            for (first, mask) in source.presence.each_block() {
                 // SAFETY: this column has room for the block. What is overwritten needs no drop,
                 // and is replaced by a value, so the old marks stay true if a clone panics.
                 unsafe { source.clone_block(first, mask, self.place(first)) };
@@ -51,10 +50,10 @@ impl UntypedColumn {
     fn copy_blocks_in_use(&mut self, source: &Self) {
         self.presence.copy(&Default::default());
         self.recent = Bookmark::NONE;
-        self.reserve_blocks(source.presence.pages_in_use().count());
+        self.reserve_cells(source.presence.cells_in_use());
         for page in source.presence.pages_in_use() {
             let (first, mask) = source.presence.block(page).expect("the page is in use");
-            let Bookmark { word, cells, .. } = self.visit(page, || ());
+            let Bookmark { word, cells, .. } = self.visit(slot_at(page, mask.last()), || ());
             // SAFETY: the mask is the block's, and `cells` are a new block of another column.
             unsafe { source.clone_block(first, mask, cells) };
             self.presence.occupy_all(word, mask, mask.count());
@@ -62,16 +61,22 @@ impl UntypedColumn {
     }
 
     /// Writes clones of the values at the places `mask` of the block at `first` to the same places
-    /// of the block `to`. If the type is `Copy`, it may overwrite the other places too.
+    /// of the block `to`. If the type is `Copy`, it may overwrite earlier places too.
     ///
     /// # Safety
     /// The cells own nothing more, those of `mask` are marked, and `to` is a block of another column
-    /// of this type.
+    /// of this type, with a cell for the last of them.
+    #[inline]
     unsafe fn clone_block(&self, first: usize, mask: Mask, to: *mut u8) {
-        let size = self.cell.size();
-        if self.ty.is_copy() && PAGE * size <= mask.runs() * BYTES_PER_RUN {
+        if let Some(count) = mask.filled_from_start() {
             // SAFETY: the caller's promise.
-            return unsafe { ptr::copy_nonoverlapping(self.place(first), to, PAGE * size) };
+            return unsafe { self.ty.clone_run(self.place(first), to, count) };
+        }
+        let size = self.cell.size();
+        let bytes = (mask.last() + 1) * size;
+        if self.ty.is_copy() && bytes <= mask.runs() * BYTES_PER_RUN {
+            // SAFETY: the caller's promise.
+            return unsafe { ptr::copy_nonoverlapping(self.place(first), to, bytes) };
         }
         for run in mask.each_run() {
             let from = self.place(first + run.start);
@@ -88,9 +93,7 @@ impl UntypedColumn {
             extra.places().for_each(|place| self.discard(slot_at(page, place)));
         }
         self.tidy();
-        self.reserve_blocks(
-            source.presence.pages_in_use().count().saturating_sub(self.presence.blocks()),
-        );
+        self.reserve_cells(source.presence.cells_in_use().saturating_sub(self.presence.cells()));
         for slot in source.presence.slots() {
             let Some(value) = source.get(slot) else { continue };
             match self.presence.cell(slot) {
@@ -106,7 +109,7 @@ impl UntypedColumn {
         self.ty.expect_same(source.ty);
         let is_worth_a_block = self.ty.is_copy() && !self.owns_more && places.count() > PAGE / 16;
         if let Some((first, present)) = source.presence.block(page).filter(|_| is_worth_a_block) {
-            let Bookmark { word, cells, .. } = self.visit(page, || ());
+            let Bookmark { word, cells, .. } = self.visit(slot_at(page, present.last()), || ());
             // SAFETY: the mask is the block's, and `cells` are a block of another column. No mark is
             // looked at before they have all been replaced.
             unsafe { source.clone_block(first, present, cells) };
@@ -134,7 +137,7 @@ impl UntypedColumn {
                 }
                 continue;
             }
-            let Bookmark { word, cells, .. } = shadow.visit(page, || ());
+            let Bookmark { word, cells, .. } = shadow.visit(slot_at(page, mask.last()), || ());
             assert!(shadow.presence.mask(page) == Mask::EMPTY);
             // SAFETY: the mask is within this block's, and the shadow's block holds no value yet.
             unsafe { self.clone_block(first, mask, cells) };

@@ -1,7 +1,7 @@
 //! Writing a run of new entities to several columns at once.
 
 use super::{Bookmark, CellPtr, UntypedColumn};
-use crate::storage::mask::{Mask, PAGE, split};
+use crate::storage::mask::{Mask, PAGE, slot_at, split};
 use crate::storage::value::Stored;
 use std::any::TypeId;
 use std::ptr;
@@ -32,6 +32,8 @@ pub(crate) struct Filler<'a> {
     /// The places that have been written at every cursor.
     start: usize,
     end: usize,
+    /// The places from this on have no cell at some cursor.
+    limit: usize,
 }
 
 impl<'a> Filler<'a> {
@@ -40,7 +42,7 @@ impl<'a> Filler<'a> {
     pub(crate) fn new(columns: &'a mut [UntypedColumn], slot: u32) -> Self {
         let cursors = [Cursor { ty: None, index: 0, block: ptr::null_mut(), word: 0 }; MOST_PARTS];
         let (page, start) = split(slot);
-        Self { columns, cursors, parts: 0, page, start, end: start }
+        Self { columns, cursors, parts: 0, page, start, end: start, limit: PAGE }
     }
 
     /// Adds the cursor for the next part, before any is written. Returns whether the column is new
@@ -49,7 +51,9 @@ impl<'a> Filler<'a> {
         assert!(self.count() == 0);
         let (column, mut opened) = (&mut self.columns[index as usize], false);
         // A column that has a cursor has its block, so this moves no cursor's cells.
-        let Bookmark { cells: block, word, .. } = column.visit(self.page, || opened = true);
+        let slot = slot_at(self.page, self.start);
+        let Bookmark { cells: block, word, room, .. } = column.visit(slot, || opened = true);
+        self.limit = self.limit.min(room as usize);
         self.cursors[self.parts] = Cursor { ty: Some(column.ty.id), index, block, word };
         self.parts += 1;
         opened
@@ -58,6 +62,12 @@ impl<'a> Filler<'a> {
     #[inline]
     pub(crate) fn count(&self) -> usize {
         self.end - self.start
+    }
+
+    /// How many more can be appended.
+    #[inline]
+    pub(crate) fn room(&self) -> usize {
+        self.limit - self.end
     }
 
     /// Appends `first`, then up to `more` bundles from `next`, each with `unpack`. Their parts are
@@ -81,8 +91,8 @@ impl<'a> Filler<'a> {
         }
 
         // Copies that no store can alias, so that the checks move out of the loop.
-        let Self { cursors, parts, end: start, .. } = *self;
-        assert!(more < PAGE - start);
+        let Self { cursors, parts, end: start, limit, .. } = *self;
+        assert!(more < limit - start);
         let mut end = End(start, &mut self.end);
         let row = |place| Row { cursors: &cursors, part: 0, place };
         end.0 = row(start).write_all(first, &unpack, parts);
@@ -98,7 +108,7 @@ impl<'a> Filler<'a> {
 pub(crate) struct Row<'f> {
     cursors: &'f [Cursor; MOST_PARTS],
     part: usize,
-    /// Below `PAGE`.
+    /// Below the filler's limit.
     place: usize,
 }
 

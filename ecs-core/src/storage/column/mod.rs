@@ -4,13 +4,15 @@
 mod copy;
 pub(crate) mod fill;
 mod room;
+#[cfg(test)]
+mod tests;
 pub(crate) mod tracking;
 mod typed;
 
 pub(crate) use typed::{CellPtr, Column};
 
-use super::mask::{PAGE, slot_at, split};
-use super::presence::Presence;
+use super::mask::{slot_at, split};
+use super::presence::{Extent, Presence};
 use super::sweep::{decoy, prefetch};
 use super::value::{ValueMut, ValueRef, ValueType};
 use super::values::Values;
@@ -21,7 +23,9 @@ use tracking::Tracking;
 /// The way to the block of one page.
 #[derive(Clone, Copy)]
 struct Bookmark {
-    page: u32,
+    /// The page's first slot, and how many of its places have a cell.
+    slot: u32,
+    room: u32,
     /// Where the block's bits start.
     word: usize,
     /// The block's first cell.
@@ -29,14 +33,13 @@ struct Bookmark {
 }
 
 impl Bookmark {
-    /// No slot is on this page.
-    const NONE: Self = Self { page: u32::MAX, word: 0, cells: ptr::null_mut() };
+    const NONE: Self = Self { slot: 0, room: 0, word: 0, cells: ptr::null_mut() };
 }
 
 /// The values of one type, by slot. [`Column`] is the same with the type known.
 ///
-/// Invariants: `data` has room for `capacity` blocks of `cell`, `capacity` is at least the number
-/// of blocks in `presence`, each cell that `presence` marks holds a value of `ty`, or if that is
+/// Invariants: `data` has room for `capacity` cells of `cell`, `capacity` is at least the number
+/// of cells in `presence`, each cell that `presence` marks holds a value of `ty`, or if that is
 /// boxed a pointer as a `Box` has it, `recent` is either `NONE` or agrees with `data` and
 /// `presence`, and `shadow` and the snapshot in `tracking` are of the same type.
 pub struct UntypedColumn {
@@ -102,8 +105,7 @@ impl UntypedColumn {
     /// About how many bytes it takes, apart from what its values own.
     pub(crate) fn weight(&self) -> usize {
         let boxes = if self.ty.boxed { self.weight_of_values() } else { 0 };
-        let block = PAGE * self.cell.size() + PAGE / 8 + 8;
-        size_of::<Self>() + self.capacity * block + boxes
+        size_of::<Self>() + self.capacity * self.cell.size() + self.presence.weight() + boxes
     }
 
     /// How many of those its values fill.
@@ -111,30 +113,26 @@ impl UntypedColumn {
         self.presence.len() * self.ty.layout.size()
     }
 
-    /// The block of `page`, which is a slot's. If there is none yet, adds one and calls `opened`.
+    /// The block of `slot`, with a cell for it. If its page had none, calls `opened`.
     #[inline(always)]
-    fn visit(&mut self, page: u32, opened: impl FnOnce()) -> Bookmark {
-        if self.recent.page != page && self.turn_to(page) {
+    fn visit(&mut self, slot: u32, opened: impl FnOnce()) -> Bookmark {
+        if slot.wrapping_sub(self.recent.slot) >= self.recent.room && self.turn_to(slot) {
             opened();
         }
         self.recent
     }
 
-    /// Puts the bookmark on `page`. Returns whether that took a new block.
+    /// Puts the bookmark on a block with a cell for `slot`. Returns whether its page had none.
     #[cold]
     #[inline(never)]
-    fn turn_to(&mut self, page: u32) -> bool {
-        let found = self.presence.block(page).map(|(first, _)| first);
-        let first = found.unwrap_or_else(|| self.open(page));
-        let cells = self.data.as_ptr().wrapping_add(first * self.cell.size());
-        self.recent = Bookmark { page, word: first / 64, cells };
+    fn turn_to(&mut self, slot: u32) -> bool {
+        let (page, place) = split(slot);
+        let found = self.presence.extent(page);
+        let Extent { word, first, room } =
+            found.filter(|it| place < it.room).unwrap_or_else(|| self.open(page));
+        let (slot, room, cells) = (slot_at(page, 0), room as u32, self.place(first));
+        self.recent = Bookmark { slot, room, word, cells };
         found.is_none()
-    }
-
-    #[inline(never)]
-    fn open(&mut self, page: u32) -> usize {
-        self.reserve(1);
-        self.presence.add_block(page)
     }
 
     /// The place of the cell `cell`. It is inside the column if the cell is.
@@ -207,7 +205,7 @@ impl UntypedColumn {
     /// Gives `place` of the bookmarked block the value that `write` puts at the place that it is given.
     ///
     /// # Safety
-    /// `recent` is on a page, `place` is below `PAGE` and has no value, and `write` puts a value of
+    /// `place` is below the room of `recent` and has no value, and `write` puts a value of
     /// this type there, or panics.
     #[inline(always)]
     unsafe fn fill(&mut self, place: usize, write: impl FnOnce(*mut u8)) {
@@ -231,8 +229,8 @@ impl UntypedColumn {
         values: &mut Values,
         opened: impl FnOnce(),
     ) -> bool {
-        let ((page, place), ty) = (split(slot), self.ty);
-        let Bookmark { word, .. } = self.visit(page, opened);
+        let (place, ty) = (split(slot).1, self.ty);
+        let Bookmark { word, .. } = self.visit(slot, opened);
         if self.presence.is_occupied(word, place) {
             self.replace_with_last(slot, values);
             return true;
@@ -255,8 +253,7 @@ impl UntypedColumn {
     #[inline]
     fn insert_clone(&mut self, slot: u32, value: ValueRef<'_>) {
         self.ty.expect_same(value.ty);
-        let (page, place) = split(slot);
-        let Bookmark { word, .. } = self.visit(page, || ());
+        let (place, Bookmark { word, .. }) = (split(slot).1, self.visit(slot, || ()));
         assert!(!self.presence.is_occupied(word, place));
         // SAFETY: the place is free, the type is right, and `value` cannot be a borrow of this column.
         unsafe { self.fill(place, move |to| value.ty.clone_one(value.first, to)) }

@@ -2,6 +2,7 @@
 
 use super::{Bookmark, UntypedColumn};
 use crate::storage::mask::PAGE;
+use crate::storage::presence::Extent;
 use crate::storage::sweep::decoy;
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
@@ -9,15 +10,15 @@ use std::ptr::{self, NonNull};
 /// Blocks start on a cache line, so that vector loads do not straddle two.
 const CACHE_LINE: usize = 64;
 
-/// A column grows fourfold up to this many blocks, which spares it most copying, and then by half,
+/// A column grows fourfold up to this many cells, which spares it most copying, and then by half,
 /// which spares memory.
-const SMALL_COLUMN: usize = 64;
+const SMALL_COLUMN: usize = 64 * PAGE;
 
 impl UntypedColumn {
-    /// The allocation for `blocks`. It asks only for the alignment of a cell, and has a cache line
+    /// The allocation for `cells`. It asks only for the alignment of a cell, and has a cache line
     /// to spare, because allocators grow in place only at their natural alignment.
-    fn layout(&self, blocks: usize) -> Layout {
-        let size = blocks.checked_mul(PAGE).and_then(|cells| cells.checked_mul(self.cell.size()));
+    fn layout(&self, cells: usize) -> Layout {
+        let size = cells.checked_mul(self.cell.size());
         size.and_then(|size| size.checked_add(if size == 0 { 0 } else { CACHE_LINE }))
             .and_then(|size| Layout::from_size_align(size, self.cell.align()).ok())
             .expect("a column outgrew the address space")
@@ -25,16 +26,31 @@ impl UntypedColumn {
 
     /// Makes room for `values` more values on fresh pages.
     pub(crate) fn reserve(&mut self, values: usize) {
-        let more = values.div_ceil(PAGE);
-        if self.presence.blocks().saturating_add(more) > self.capacity {
+        let more = values.div_ceil(PAGE).saturating_mul(PAGE);
+        if self.presence.cells().saturating_add(more) > self.capacity {
             self.tidy();
-            self.reserve_blocks(more);
+            self.reserve_cells(more);
         }
     }
 
-    /// Makes room for `more` further blocks, and leaves the others as they are.
-    pub(super) fn reserve_blocks(&mut self, more: usize) {
-        let needed = self.presence.blocks().saturating_add(more);
+    /// Gives `page` a whole block, with the values of any short one that it has.
+    #[inline(never)]
+    pub(super) fn open(&mut self, page: u32) -> Extent {
+        self.recent = Bookmark::NONE;
+        self.presence.cut_last_short();
+        self.reserve(PAGE);
+        let (old, new) = (self.presence.extent(page), self.presence.add_block(page));
+        if let Some(Extent { first, room, .. }) = old {
+            let bytes = room * self.cell.size();
+            // SAFETY: these are two blocks of the column, and the marks have gone to the new one.
+            unsafe { ptr::copy_nonoverlapping(self.place(first), self.place(new.first), bytes) };
+        }
+        new
+    }
+
+    /// Makes room for `more` further cells, and leaves the blocks as they are.
+    pub(super) fn reserve_cells(&mut self, more: usize) {
+        let needed = self.presence.cells().saturating_add(more);
         if needed > self.capacity {
             let (fourfold, by_half) = (self.capacity.saturating_mul(4), self.capacity / 2 * 3);
             let capacity = needed.max(fourfold.min(SMALL_COLUMN)).max(by_half);
@@ -43,7 +59,7 @@ impl UntypedColumn {
         }
     }
 
-    /// `capacity` is at least the number of blocks.
+    /// `capacity` is at least the number of cells.
     fn reallocate(&mut self, capacity: usize) {
         let (old, new) = (self.layout(self.capacity), self.layout(capacity));
         self.recent = Bookmark::NONE;
@@ -59,7 +75,7 @@ impl UntypedColumn {
                 let base = NonNull::new(base).unwrap_or_else(|| alloc::handle_alloc_error(new));
                 let padding = base.addr().get().wrapping_neg() % CACHE_LINE;
                 if padding != self.padding {
-                    let used = self.presence.blocks() * PAGE * self.cell.size();
+                    let used = self.presence.cells() * self.cell.size();
                     base.add(self.padding).copy_to(base.add(padding), used);
                 }
                 (self.data, self.padding) = (base.add(padding), padding);
@@ -90,19 +106,17 @@ impl UntypedColumn {
     fn close_up(&mut self) {
         let (data, size) = (self.data.as_ptr(), self.cell.size());
         self.recent = Bookmark::NONE;
-        self.presence.close_up(|from, to| {
-            // SAFETY: these are two blocks of the column. The second has no values, and the marks of
-            // the first go with its bytes.
-            unsafe {
-                ptr::copy_nonoverlapping(data.add(from * size), data.add(to * size), PAGE * size)
-            }
+        self.presence.close_up(|from, to, cells| {
+            // SAFETY: both stretches are inside the column. No other block's values are still in the
+            // second, and the marks of the first go with its bytes.
+            unsafe { ptr::copy(data.add(from * size), data.add(to * size), cells * size) }
         });
     }
 
     /// Gives back all memory but that of the blocks which have values. Indexes are built anew.
     pub(crate) fn shrink_to_fit(&mut self) {
         self.close_up();
-        self.reallocate(self.presence.blocks());
+        self.reallocate(self.presence.cells());
         self.presence.shrink_to_fit();
         self.shadow = None;
         self.tracking = self.tracking.take().map(|_| Box::default());

@@ -153,8 +153,7 @@ impl<T: Stored> Column<T> {
     #[inline]
     pub(crate) fn insert(&mut self, slot: u32, value: T, opened: impl FnOnce()) -> Option<T> {
         self.touch(slot);
-        let (page, place) = split(slot);
-        let Bookmark { word, cells, .. } = self.cells.visit(page, opened);
+        let (place, Bookmark { word, cells, .. }) = (split(slot).1, self.cells.visit(slot, opened));
         // SAFETY: the cell is inside a block. It is read only if it is marked.
         unsafe {
             let cell = CellPtr::<T>(cells.cast()).add(place);
@@ -174,8 +173,7 @@ impl<T: Stored> Column<T> {
         if const { T::BOXED || T::TRACKED || mem::needs_drop::<T>() } {
             return drop(self.insert(slot, value, opened));
         }
-        let (page, place) = split(slot);
-        let Bookmark { word, cells, .. } = self.cells.visit(page, opened);
+        let (place, Bookmark { word, cells, .. }) = (split(slot).1, self.cells.visit(slot, opened));
         self.cells.presence.occupy(word, place);
         // SAFETY: the cell is inside a block, and is written before anything can see its mark.
         unsafe { CellPtr::<T>(cells.cast()).add(place).write(value) };

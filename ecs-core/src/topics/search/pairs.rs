@@ -2,7 +2,8 @@
 //!
 //! Each point of the smaller side is filed under the cells that it can reach, which are hashed, so the
 //! grid has no bounds. Each point of the other side then looks into just its own cell, and for most of
-//! them one bit says that it is empty.
+//! them one bit says that it is empty. The rest walk their lists side by side, a step at a time, so that no
+//! branch depends on the length of a list and all wait for memory at once.
 
 use super::{Point, Scope, is_finite, squared};
 use crate::base::entity::Entity;
@@ -20,11 +21,29 @@ const END: u32 = u32::MAX;
 /// The filter has `2^FINER` bits for each list.
 const FINER: u32 = 4;
 
+/// An entry of a cell's list.
+#[derive(Clone, Copy)]
 struct Filed {
-    point: Point,
-    slot: u32,
+    /// Its place in `points`.
+    point: u32,
     /// The one that was filed in its list before it.
     next: u32,
+}
+
+/// A point that is on its way through a list.
+#[derive(Clone, Copy, Default)]
+struct Walker {
+    place: u32,
+    next: u32,
+}
+
+/// Which of two points that meet is the first of their pair.
+#[derive(Clone, Copy, PartialEq)]
+enum First {
+    Filed,
+    Walker,
+    /// Each point is both, so each two meet twice.
+    Lower,
 }
 
 #[derive(Default)]
@@ -40,6 +59,8 @@ struct Grid {
     filter: Vec<u64>,
     heads: Vec<u32>,
     filed: Vec<Filed>,
+    /// Each with its slot.
+    points: Vec<(Point, u32)>,
     /// The slots of each pair, the first in the high half.
     found: Vec<u64>,
 }
@@ -75,6 +96,7 @@ impl Grid {
         self.heads.clear();
         self.heads.resize(lists, END);
         self.filed.clear();
+        self.points.clear();
         self.found.clear();
     }
 
@@ -82,17 +104,28 @@ impl Grid {
     fn file(&mut self, point: Point, slot: u32) {
         let low = point.map(|it| lane((it - self.reach).max(f32::MIN), self.scale));
         let high = point.map(|it| lane((it + self.reach).min(f32::MAX), self.scale));
+        let (filter, heads, shift) = (&mut *self.filter, &mut *self.heads, self.shift);
+        let (number, mut filed) = (self.points.len() as u32, std::mem::take(&mut self.filed));
+        self.points.push((point, slot));
+        let mut enter = |cell| {
+            let bit = (hash(cell) >> shift) as usize;
+            filter[bit / 64] |= 1 << (bit % 64);
+            let next = std::mem::replace(&mut heads[bit >> FINER], filed.len() as u32);
+            filed.push(Filed { point: number, next });
+        };
+        let ([x, y, _], [last_x, last_y, _]) = (low, high);
         for z in low[2]..high[2] + 1 {
-            for y in low[1]..high[1] + 1 {
-                for x in low[0]..high[0] + 1 {
-                    let bit = (hash([x, y, z]) >> self.shift) as usize;
-                    self.filter[bit / 64] |= 1 << (bit % 64);
-                    let next =
-                        std::mem::replace(&mut self.heads[bit >> FINER], self.filed.len() as u32);
-                    self.filed.push(Filed { point, slot, next });
-                }
+            // A cell is as wide as two reaches, so this is nearly always so.
+            if [x + 1, y + 1] == [last_x, last_y] {
+                enter([x, y, z]);
+                enter([x + 1, y, z]);
+                enter([x, y + 1, z]);
+                enter([x + 1, y + 1, z]);
+            } else {
+                (y..last_y + 1).for_each(|y| (x..last_x + 1).for_each(|x| enter([x, y, z])));
             }
         }
+        self.filed = filed;
     }
 
     /// The bit of each place's cell.
@@ -102,22 +135,51 @@ impl Grid {
         from_fn(|place| hash(from_fn(|axis| lane(points[axis][place], scale))) >> shift)
     }
 
+    /// The places whose cells may have anything.
     #[inline(always)]
-    fn may_have(&self, bit: u32) -> bool {
-        self.filter[bit as usize / 64] >> (bit % 64) & 1 != 0
+    fn sift(&self, bits: &[u32; PAGE], places: Mask) -> Mask {
+        let (words, _) = bits.as_chunks::<64>();
+        let mut kept = places;
+        for (kept, bits) in kept.0.iter_mut().zip(words).filter(|it| *it.0 != 0) {
+            let mut found = 0;
+            for &bit in bits.iter().rev() {
+                found = 2 * found + (self.filter[bit as usize / 64] >> (bit % 64) & 1);
+            }
+            *kept &= found;
+        }
+        kept
     }
 
-    /// Pairs `slot` with what is close to it in the cell `bit`, as the first of each pair if it `leads`.
+    /// Pairs the `points` at `places` of `page` with the filed ones that are close.
     #[inline(always)]
-    fn meet(&mut self, bit: u32, point: Point, slot: u32, leads: bool) {
-        let mut next = self.heads[bit as usize >> FINER];
-        while let Some(other) = self.filed.get(next as usize) {
-            let is_close = squared(from_fn(|axis| other.point[axis] - point[axis])) <= self.limit;
-            if is_close && other.slot != slot {
-                let (a, b) = if leads { (slot, other.slot) } else { (other.slot, slot) };
-                self.found.push(u64::from(a) << 32 | u64::from(b));
+    fn meet(&mut self, page: u32, places: Mask, points: &PagePoints, first: First) {
+        let bits = self.bits(points);
+        let (mut walkers, mut count) = ([Walker::default(); PAGE], 0);
+        for place in self.sift(&bits, places).places() {
+            let next = self.heads[bits[place % PAGE] as usize >> FINER];
+            walkers[count % PAGE] = Walker { place: place as u32, next };
+            count += 1;
+        }
+        let (filed, others, limit) = (&*self.filed, &*self.points, self.limit);
+        while count != 0 {
+            for at in 0..std::mem::take(&mut count) {
+                let Walker { place, next } = walkers[at % PAGE];
+                let (Filed { point, next }, at) = (filed[next as usize], place as usize % PAGE);
+                let (own, (other, others_slot)) = (point_at(points, at), others[point as usize]);
+                if squared(from_fn(|axis| other[axis] - own[axis])) <= limit && is_finite(own) {
+                    let slot = slot_at(page, at);
+                    let (a, b) = if first == First::Filed {
+                        (others_slot, slot)
+                    } else {
+                        (slot, others_slot)
+                    };
+                    if a < b || a > b && first != First::Lower {
+                        self.found.push(u64::from(a) << 32 | u64::from(b));
+                    }
+                }
+                walkers[count % PAGE] = Walker { place, next };
+                count += usize::from(next != END);
             }
-            next = other.next;
         }
     }
 }
@@ -142,8 +204,8 @@ fn each_page(
 }
 
 #[inline(always)]
-fn point_at(points: &PagePoints, place: usize) -> Option<Point> {
-    Some(from_fn(|axis| points[axis][place % PAGE])).filter(|&point| is_finite(point))
+fn point_at(points: &PagePoints, place: usize) -> Point {
+    from_fn(|axis| points[axis][place % PAGE])
 }
 
 /// The pairs between two `sides`, or else among all.
@@ -157,42 +219,32 @@ pub(super) fn find<'a>(
     let spare = outbox.spare.take().and_then(|spare| spare.downcast().ok());
     let mut grid: Box<Grid> = spare.unwrap_or_default();
     let [first, second] = sides.unwrap_or([scope.values.presence(); 2]);
-    let first_is_filed = first.len() <= second.len();
-    let (small, large) = if first_is_filed { (first, second) } else { (second, first) };
+    let (small, large, first) = match sides {
+        None => (first, second, First::Lower),
+        Some(_) if first.len() <= second.len() => (first, second, First::Filed),
+        Some(_) => (second, first, First::Walker),
+    };
     grid.reset(distance, small.len());
-    if sides.is_some() {
-        each_page(&scope, points, small, |page, places, points| {
-            for place in places.places() {
-                point_at(points, place)
-                    .into_iter()
-                    .for_each(|it| grid.file(it, slot_at(page, place)));
-            }
-        });
-    }
     scope.entities.isa.run(
         #[inline(always)]
         || {
             each_page(
                 &scope,
                 points,
-                large,
+                small,
                 #[inline(always)]
                 |page, places, points| {
-                    let bits = grid.bits(points);
-                    // Among all, each point meets those before it, and is then filed.
-                    let (mut due, mut count) = ([0_u8; PAGE], 0);
-                    for place in places.places() {
-                        due[count % PAGE] = place as u8;
-                        count += usize::from(sides.is_none() | grid.may_have(bits[place % PAGE]));
-                    }
-                    for place in due[..count].iter().map(|&place| usize::from(place)) {
-                        let Some(point) = point_at(points, place) else { continue };
-                        grid.meet(bits[place], point, slot_at(page, place), !first_is_filed);
-                        if sides.is_none() {
-                            grid.file(point, slot_at(page, place));
-                        }
+                    for place in places.places().filter(|&it| is_finite(point_at(points, it))) {
+                        grid.file(point_at(points, place), slot_at(page, place));
                     }
                 },
+            );
+            each_page(
+                &scope,
+                points,
+                large,
+                #[inline(always)]
+                |page, places, points| grid.meet(page, places, points, first),
             );
         },
     );

@@ -1,5 +1,6 @@
 //! Behaviors as games write them, against plain loops and two peers.
 
+pub mod combinations;
 mod ours;
 #[cfg(feature = "peers")]
 mod peers;

@@ -78,6 +78,7 @@ pub fn register(suite: &mut Suite) {
     let section = |name, run| Section { name, runs_compiler: false, run };
     suite.sections.extend([
         section("gameplay", crate::gameplay::run),
+        section("combinations", crate::gameplay::combinations::run),
         section("requests", requests::run),
         section("threads", threads::run),
         section("idle", idle::run),

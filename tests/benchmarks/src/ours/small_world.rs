@@ -11,7 +11,7 @@ use crate::suite::Build;
 
 const ENTITIES: usize = 500;
 
-pub const FRAME: &str = "small world: all three";
+pub const FRAME: &str = "small world: tick, clone_from and the quickest checksum";
 
 /// Declares a kind for each list, and in that an Attribute and a Behavior for each two names.
 macro_rules! kinds {
@@ -86,6 +86,13 @@ kinds! {
     (A195 B195 A196 B196 A197 B197 A198 B198 A199 B199)
 }
 
+fn quickest_checksum(game: &Game) -> u64 {
+    #[cfg(feature = "unreleased")]
+    return game.quick_checksum();
+    #[cfg(not(feature = "unreleased"))]
+    game.checksum()
+}
+
 /// Times `work` on the game and an earlier copy of it.
 fn case(work: fn(&mut Game, &mut Game)) -> Vec<Case> {
     let mut game = one_thread!(Game);
@@ -96,16 +103,19 @@ fn case(work: fn(&mut Game, &mut Game)) -> Vec<Case> {
     vec![Case::new(both, move |(copy, game)| work(game, copy), |(copy, _)| copy.checksum())]
 }
 
-pub fn rows() -> [Row; 4] {
-    let rows: [(&str, Build); 4] = [
+pub fn rows() -> [Row; 5] {
+    let rows: [(&str, Build); 5] = [
         ("small world: tick", |_| case(|game, _| tick!(game))),
         ("small world: clone_from", |_| case(|game, copy| copy.clone_from(game))),
         ("small world: checksum", |_| case(|game, _| _ = black_box(game.checksum()))),
+        ("small world: the quickest checksum", |_| {
+            case(|game, _| _ = black_box(quickest_checksum(game)))
+        }),
         (FRAME, |_| {
             case(|game, copy| {
                 tick!(game);
                 copy.clone_from(game);
-                black_box(game.checksum());
+                black_box(quickest_checksum(game));
             })
         }),
     ];

@@ -105,7 +105,9 @@ fn build(tree: Tree) -> Result<PathBuf> {
 
     files::write(&root, &source)?;
     eprintln!("building the benchmarks for the {}", tree.name());
-    run(cargo(&root, &target).args(["build", "--release", "--no-default-features"]))?;
+    let features = if matches!(tree, Tree::Working) { "unreleased" } else { "" };
+    let arguments = ["build", "--release", "--no-default-features", "--features", features];
+    run(cargo(&root, &target).args(arguments))?;
     Ok(target.join("release").join(env!("CARGO_PKG_NAME")))
 }
 
