@@ -206,7 +206,8 @@ pub(crate) fn is_free_to_go(state: &State, index: u32, entity: Entity) -> bool {
     let entry = state.registry.entry(index);
     !state.is_hooked
         && !entry.hooks.may_be_required
-        && !entry.required_by.iter().any(|&it| state.has(it, entity))
+        && !(entry.requirers.may_meet(state.entities.slots.signature_near(entity.slot()))
+            && entry.required_by.iter().any(|&it| state.has(it, entity)))
 }
 
 /// What keeps the type `index` on `entity`.

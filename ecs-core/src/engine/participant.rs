@@ -174,7 +174,7 @@ impl Listener {
         Self {
             signature: match participant.is_system {
                 true => Signature::ALL,
-                false => Signature::of(participant.indices[0]),
+                false => Signature::NONE.with(participant.indices[0]),
             },
             participant,
             run: handler.run,

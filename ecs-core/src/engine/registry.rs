@@ -22,6 +22,7 @@ use crate::logic::searchable::{Keys, Points};
 use crate::mail::queue::RequestQueue;
 use crate::mail::request::{Action, Op};
 use crate::mail::terms::Terms;
+use crate::storage::slots::Signature;
 use crate::storage::value::ValueType;
 use std::any::{Any, TypeId};
 
@@ -51,6 +52,8 @@ pub(crate) struct Entry {
     pub(crate) requires: Vec<u32>,
     /// The Behaviors that cannot be attached without this Attribute.
     pub(crate) required_by: Vec<u32>,
+    /// The same, as a signature.
+    pub(super) requirers: Signature,
     /// Whether copies, checksums and saves leave it out.
     pub(crate) is_transient: bool,
     pub(crate) uses: Uses,
@@ -127,6 +130,7 @@ impl Entry {
             step: None,
             requires: Vec::new(),
             required_by: Vec::new(),
+            requirers: Signature::NONE,
             is_transient: false,
             uses: Uses::default(),
             hooks: TypeHooks::default(),
@@ -257,7 +261,11 @@ impl Registry {
         let step = update.map(|update| Step::new(update, &index_of));
 
         self.senders.push(sender);
-        requires.iter().for_each(|&attribute| self.entry_mut(attribute).required_by.push(index));
+        for &attribute in &requires {
+            let entry = self.entry_mut(attribute);
+            entry.required_by.push(index);
+            entry.requirers = entry.requirers.with(index);
+        }
         let entry = self.entry_mut(index);
         (entry.uses, entry.requires, entry.step) = (uses, requires, step);
         handlers.iter().for_each(|handler| self.listen(index, handler));

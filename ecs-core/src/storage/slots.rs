@@ -28,10 +28,11 @@ pub struct Slots {
 pub(crate) struct Signature(u64);
 
 impl Signature {
+    pub(crate) const NONE: Self = Self(0);
     pub(crate) const ALL: Self = Self(!0);
 
-    pub(crate) fn of(index: u32) -> Self {
-        Self(1 << (index % 64))
+    pub(crate) fn with(self, index: u32) -> Self {
+        Self(self.0 | 1 << (index % 64))
     }
 
     /// Whether the two may have a type in common.
@@ -169,8 +170,8 @@ impl Slots {
             self.types.resize_with(page + 1, SmallVec::new);
             self.signatures.resize(page + 1, Signature::ALL);
         }
-        let (types, Signature(bits)) = (&mut self.types[page], &mut self.signatures[page]);
-        *bits = if types.is_empty() { 0 } else { *bits } | Signature::of(index).0;
+        let (types, signature) = (&mut self.types[page], &mut self.signatures[page]);
+        *signature = if types.is_empty() { Signature::NONE } else { *signature }.with(index);
         if types.last().is_none_or(|&last| last < index) {
             types.push(index);
         } else if let Err(at) = types.binary_search(&index) {
