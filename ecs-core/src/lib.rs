@@ -35,7 +35,7 @@ pub mod definitions;
 #[cfg(feature = "scripts")]
 mod scripts;
 
-pub use base::dropped::{DropReason, Dropped};
+pub use base::dropped::{DropReason, Dropped, LastDropped};
 pub use base::entity::Entity;
 pub use base::error::{Error, Result, Runaway, RunawayLink};
 pub use base::random::Random;
@@ -79,6 +79,7 @@ pub use world::trial::{Requests, Trial};
 /// More about loading saves than [`Load`] tells.
 #[cfg(feature = "serde")]
 pub mod saves {
+    pub use crate::save::checksum::QuickChecksum;
     pub use crate::save::ignored::{IgnoredField, LoadReporting};
     pub use crate::save::migration::Converted;
 }

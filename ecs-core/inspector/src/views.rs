@@ -2,7 +2,7 @@
 
 use crate::json::{ToData, exact, list, object};
 use ecs_core::host::{AnyWorld, Data, Profile};
-use ecs_core::timeline::{Actor, Why};
+use ecs_core::timeline::{Originator, Why};
 use ecs_core::{Entity, Role};
 use std::fmt::Debug;
 
@@ -43,7 +43,7 @@ pub(crate) fn schema(world: &dyn AnyWorld) -> Data {
     object! {
         world: blueprint.name,
         types: types,
-        definitions: list(world.definitions(), |it| object! { name: it.0, requires: it.1 }),
+        definitions: list(world.definitions(), |it| object! { name: it.name, requires: it.requires }),
         schedules: list(&blueprint.schedules, |it| object! { name: it.0, members: it.1 }),
         wiring: wiring,
     }
@@ -79,7 +79,7 @@ pub(crate) fn resources(world: &dyn AnyWorld) -> Data {
 }
 
 pub(crate) fn diagnostics(profile: &Profile, world: &dyn AnyWorld) -> Data {
-    let steps = list(&profile.steps, |step| {
+    let steps = list(&profile.entries, |step| {
         object! {
             name: step.name,
             updates: step.updates,
@@ -106,7 +106,7 @@ pub(crate) fn diagnostics(profile: &Profile, world: &dyn AnyWorld) -> Data {
     }
 }
 
-impl ToData for Actor {
+impl ToData for Originator {
     fn to_data(&self) -> Data {
         object! { kind: word(self.kind), name: self.name, entity: self.entity, definition: self.definition }
     }

@@ -81,7 +81,7 @@ pub enum DropReason {
     /// Attribute that it `requires`. Either way the request is listed as `apply`.
     Undefined,
     /// It was an event for an entity that was switched off.
-    Off,
+    SwitchedOff,
     /// It was a firing of a repeating timer that had fired 1,000 times in that tick.
     Overdue,
     /// It would have linked an entity to itself.
@@ -121,7 +121,7 @@ impl fmt::Display for DropReason {
                 write!(f, "`{behavior}` requires `{attribute}`")
             }
             Self::Cycle => f.write_str("an entity would have been its own ancestor"),
-            Self::Off => f.write_str("the entity was switched off"),
+            Self::SwitchedOff => f.write_str("the entity was switched off"),
             Self::Overdue => f.write_str("its timer had fired 1000 times in that tick"),
             Self::SameEnds => f.write_str("an entity would have been linked to itself"),
             Self::Taken => f.write_str("the relation is exclusive, and the target was taken"),

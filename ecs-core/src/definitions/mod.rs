@@ -50,7 +50,7 @@ pub use api::{Definitions, checksum};
 pub use ecs_format::problem::Problem;
 pub use error::{LoadError, SpawnError};
 pub use handle::{Definition, Named};
-pub use reading::{CxDefinitionValues, DefinitionValues};
+pub use reading::{CxDefinitionValues, WorldDefinitionValues};
 pub use reload::Changes;
 pub use requests::Overrides;
 pub use source::Source;

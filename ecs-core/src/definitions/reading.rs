@@ -7,9 +7,10 @@ use crate::logic::cx::Cx;
 use crate::logic::marked::Marked;
 use crate::logic::roles::{Attribute, Component, Logic};
 use crate::storage::entities::Entities;
+use crate::topics::Extended;
 
 /// Lets the host read definitions. Import it to use it.
-pub trait DefinitionValues: Definitions {
+pub trait WorldDefinitionValues: Definitions {
     /// The `T` that a definition gives its entity, as it is written: before any guard. It is `None` if
     /// the definition is not loaded or is abstract, or has no `T`.
     fn definition_value<T: Component>(&self, which: impl Named) -> Option<&T> {
@@ -17,11 +18,11 @@ pub trait DefinitionValues: Definitions {
     }
 }
 
-impl<W: Definitions> DefinitionValues for W {}
+impl<W: Definitions> WorldDefinitionValues for W {}
 
 /// Lets Behaviors and Systems read definitions, as a spawn table does. Import it to use it.
-pub trait CxDefinitionValues<'a> {
-    /// As [`DefinitionValues::definition_value`]. It needs no key, since definitions do not change
+pub trait CxDefinitionValues<'a>: Extended {
+    /// As [`WorldDefinitionValues::definition_value`]. It needs no key, since definitions do not change
     /// while logic runs.
     fn definition_value<T: Attribute>(&self, which: impl Named) -> Option<&'a T>;
 }

@@ -204,10 +204,11 @@ pub(crate) fn notify_spawn(state: &mut State, entity: Entity) {
 #[inline(always)]
 pub(crate) fn is_free_to_go(state: &State, index: u32, entity: Entity) -> bool {
     let entry = state.registry.entry(index);
-    !state.is_hooked
-        && !entry.hooks.may_be_required
-        && !(entry.requirers.may_meet(state.entities.slots.signature_near(entity.slot()))
-            && entry.required_by.iter().any(|&it| state.has(it, entity)))
+    let is_required = || {
+        entry.requirers.may_meet(state.entities.slots.signature_near(entity.slot()))
+            && entry.required_by.iter().any(|&it| state.has(it, entity))
+    };
+    !(state.is_hooked || entry.hooks.may_be_required || is_required())
 }
 
 /// What keeps the type `index` on `entity`.

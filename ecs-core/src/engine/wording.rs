@@ -86,7 +86,7 @@ impl Registry {
             Refusal::Cycle => DropReason::Cycle,
             Refusal::Cut => DropReason::Runaway,
             Refusal::Undefined => DropReason::Undefined,
-            Refusal::Off => DropReason::Off,
+            Refusal::Off => DropReason::SwitchedOff,
             Refusal::Overdue => DropReason::Overdue,
             Refusal::SameEnds => DropReason::SameEnds,
             Refusal::Taken => DropReason::Taken,

@@ -19,7 +19,7 @@ use crate::reflect::stand_in::StandIn;
 use crate::reflect::tree::Tree;
 use crate::storage::column::tracking::Searched;
 use crate::storage::mask::{PAGE, slot_at};
-use crate::storage::slots::Living;
+use crate::storage::slots::LivingEntities;
 use crate::storage::values::Values;
 use crate::topics::lifecycle::switching;
 use crate::world::blueprint::{Blueprint, Role};
@@ -54,6 +54,16 @@ pub struct InspectedType {
     pub example: Option<Data>,
 }
 
+/// A definition that can be spawned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InspectedDefinition {
+    /// Its name.
+    pub name: &'static str,
+    /// The Attributes that it has to be given.
+    pub requires: Vec<String>,
+}
+
 mod sealed {
     pub trait Sealed {}
 }
@@ -70,7 +80,7 @@ pub trait AnyWorld: sealed::Sealed {
     fn blueprint(&self) -> Blueprint;
     fn ticks(&self) -> u64;
     fn time(&self) -> f64;
-    fn entities(&self) -> Living<'_>;
+    fn entities(&self) -> LivingEntities<'_>;
     fn contains(&self, entity: Entity) -> bool;
     fn is_enabled(&self, entity: Entity) -> bool;
     fn parent(&self, entity: Entity) -> Option<Entity>;
@@ -85,8 +95,8 @@ pub trait AnyWorld: sealed::Sealed {
     /// The game's own types, and then those of its scripts.
     fn types(&self) -> Vec<InspectedType>;
 
-    /// Each definition that can be spawned, with the Attributes that it has to be given.
-    fn definitions(&self) -> Vec<(&'static str, Vec<String>)>;
+    /// Each definition that can be spawned.
+    fn definitions(&self) -> Vec<InspectedDefinition>;
 
     /// The name of the definition that `entity` was spawned from.
     fn definition_of(&self, entity: Entity) -> Option<&'static str>;
@@ -139,7 +149,7 @@ impl AnyWorld for State {
         self.entities.clock.time
     }
 
-    fn entities(&self) -> Living<'_> {
+    fn entities(&self) -> LivingEntities<'_> {
         self.entities.slots.living()
     }
 
@@ -204,10 +214,12 @@ impl AnyWorld for State {
         own.chain(foreign).collect()
     }
 
-    fn definitions(&self) -> Vec<(&'static str, Vec<String>)> {
+    fn definitions(&self) -> Vec<InspectedDefinition> {
         let all = self.registry.content().map_or_else(Vec::new, |content| content.list(self));
         let names = |types: Vec<u32>| types.into_iter().map(|it| self.registry.name(it)).collect();
-        all.into_iter().map(|(name, requires)| (name, names(requires))).collect()
+        all.into_iter()
+            .map(|(name, requires)| InspectedDefinition { name, requires: names(requires) })
+            .collect()
     }
 
     fn definition_of(&self, entity: Entity) -> Option<&'static str> {

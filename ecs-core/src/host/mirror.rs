@@ -1,11 +1,12 @@
 //! Following a world from outside, by comparing values.
 
 use crate::base::entity::Entity;
+use crate::base::tuples::copy;
 use crate::base::tuples::for_tuples;
 use crate::engine::schema::{Listed, Schema};
 use crate::logic::roles::Attribute;
 use crate::world::api::World;
-use crate::world::nameable::{Item, ReadQuery};
+use crate::world::nameable::{QueryItem, ReadQuery};
 use std::fmt;
 use std::iter::FusedIterator;
 
@@ -20,9 +21,9 @@ pub trait Mirrored<W: Schema>: Sized {
     #[doc(hidden)]
     type Query: ReadQuery<W>;
     #[doc(hidden)]
-    fn __is(&self, item: &Item<'_, W, Self::Query>) -> bool;
+    fn __is(&self, item: &QueryItem<'_, W, Self::Query>) -> bool;
     #[doc(hidden)]
-    fn __copy(item: Item<'_, W, Self::Query>) -> Self;
+    fn __copy(item: QueryItem<'_, W, Self::Query>) -> Self;
 }
 
 #[diagnostic::do_not_recommend]
@@ -30,12 +31,12 @@ impl<W: Schema, T: Attribute + Listed<W> + Clone + PartialEq> Mirrored<W> for T 
     type Query = &'static T;
 
     #[inline(always)]
-    fn __is(&self, item: &Item<'_, W, Self::Query>) -> bool {
+    fn __is(&self, item: &QueryItem<'_, W, Self::Query>) -> bool {
         self == *item
     }
 
     #[inline]
-    fn __copy(item: Item<'_, W, Self::Query>) -> Self {
+    fn __copy(item: QueryItem<'_, W, Self::Query>) -> Self {
         item.clone()
     }
 }
@@ -44,7 +45,7 @@ impl<W: Schema, M: Mirrored<W>> Mirrored<W> for Option<M> {
     type Query = Option<M::Query>;
 
     #[inline(always)]
-    fn __is(&self, item: &Item<'_, W, Self::Query>) -> bool {
+    fn __is(&self, item: &QueryItem<'_, W, Self::Query>) -> bool {
         match (self, item) {
             (Some(own), Some(item)) => own.__is(item),
             (own, item) => own.is_none() && item.is_none(),
@@ -52,7 +53,7 @@ impl<W: Schema, M: Mirrored<W>> Mirrored<W> for Option<M> {
     }
 
     #[inline]
-    fn __copy(item: Item<'_, W, Self::Query>) -> Self {
+    fn __copy(item: QueryItem<'_, W, Self::Query>) -> Self {
         item.map(M::__copy)
     }
 }
@@ -63,12 +64,12 @@ macro_rules! tuple_mirrored {
             type Query = ($($ty::Query,)*);
 
             #[inline(always)]
-            fn __is(&self, item: &Item<'_, W, Self::Query>) -> bool {
+            fn __is(&self, item: &QueryItem<'_, W, Self::Query>) -> bool {
                 true $(&& self.$at.__is(&item.$at))*
             }
 
             #[inline]
-            fn __copy(item: Item<'_, W, Self::Query>) -> Self {
+            fn __copy(item: QueryItem<'_, W, Self::Query>) -> Self {
                 ($($ty::__copy(item.$at),)*)
             }
         }
@@ -157,7 +158,7 @@ impl<V> Mirror<V> {
 
     /// Catches up with `world`, and tells the differences: all `Left` first, and then the rest in slot
     /// order. It has caught up whether or not they are looked at.
-    pub fn sync<W: World>(&mut self, world: &W) -> Changes<'_, V>
+    pub fn sync<W: World>(&mut self, world: &W) -> MirrorChanges<'_, V>
     where
         V: Mirrored<W>,
     {
@@ -183,7 +184,7 @@ impl<V> Mirror<V> {
         });
         edits.extend((seen..entries.len()).map(|at| (at, Edit::Remove)));
         self.apply_edits();
-        Changes { entries: &self.entries, left: self.left.iter(), news: self.news.iter() }
+        MirrorChanges { entries: &self.entries, left: self.left.iter(), news: self.news.iter() }
     }
 
     fn apply_edits(&mut self) {
@@ -267,15 +268,17 @@ impl<V: fmt::Debug> fmt::Debug for Mirror<V> {
     }
 }
 
+copy!([V] Change<'_, V>);
+
 /// An iterator over what [`Mirror::sync`] has found.
 #[derive(Debug)]
-pub struct Changes<'a, V> {
+pub struct MirrorChanges<'a, V> {
     entries: &'a [(Entity, V)],
     left: std::slice::Iter<'a, (Entity, V)>,
     news: std::slice::Iter<'a, (usize, Option<V>)>,
 }
 
-impl<'a, V> Iterator for Changes<'a, V> {
+impl<'a, V> Iterator for MirrorChanges<'a, V> {
     type Item = Change<'a, V>;
 
     #[inline]
@@ -298,5 +301,5 @@ impl<'a, V> Iterator for Changes<'a, V> {
     }
 }
 
-impl<V> ExactSizeIterator for Changes<'_, V> {}
-impl<V> FusedIterator for Changes<'_, V> {}
+impl<V> ExactSizeIterator for MirrorChanges<'_, V> {}
+impl<V> FusedIterator for MirrorChanges<'_, V> {}

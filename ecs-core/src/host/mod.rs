@@ -10,14 +10,14 @@ mod profile;
 pub use crate::base::data::Data;
 #[cfg(feature = "serde")]
 pub use crate::save::export::Export;
-pub use crate::storage::slots::Living;
+pub use crate::storage::slots::LivingEntities;
 #[cfg(feature = "serde")]
-pub use any_world::{AnyWorld, EditError, InspectedType};
+pub use any_world::{AnyWorld, EditError, InspectedDefinition, InspectedType};
 pub use inspection::{
     InspectedLink, InspectedPart, InspectedState, InspectedTimer, InspectedValue, Inspection,
 };
-pub use mirror::{Change, Changes, Mirror, Mirrored};
-pub use profile::{Profile, StepProfile};
+pub use mirror::{Change, Mirror, MirrorChanges, Mirrored};
+pub use profile::{Profile, ProfileEntry};
 
 use crate::base::entity::Entity;
 use crate::engine::schema::Schema;
@@ -37,7 +37,7 @@ notice!(Imported = |_| Self);
 /// The methods of [`host`](self) on every world.
 pub trait WorldHost: Schema {
     /// Every living entity in slot order, with those that are switched off.
-    fn entities(&self) -> Living<'_> {
+    fn entities(&self) -> LivingEntities<'_> {
         self.__state().state.entities.slots.living()
     }
 

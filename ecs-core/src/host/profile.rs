@@ -12,16 +12,16 @@ use std::time::Duration;
 pub struct Profile {
     /// How many calls of `tick`, `flush` and `run` there were.
     pub runs: u64,
-    /// The time that those took, which includes that of the `steps`.
+    /// The time that those took, which includes that of the `entries`.
     pub time: Duration,
     /// Each type that has had a turn, in the order of the world's lists, and then each script.
-    pub steps: Vec<StepProfile>,
+    pub entries: Vec<ProfileEntry>,
 }
 
 /// The turns of one Behavior, System, Attribute or script.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct StepProfile {
+pub struct ProfileEntry {
     /// Its name.
     pub name: String,
     /// On how many entities its `update` was due, summed over its steps.
@@ -32,6 +32,12 @@ pub struct StepProfile {
     pub events: u64,
     /// The time of those, in the same way.
     pub event_time: Duration,
+}
+
+impl ProfileEntry {
+    fn of(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
 }
 
 struct Profiler {
@@ -61,11 +67,11 @@ enum Account {
 
 impl Profiler {
     fn foreign(&mut self, state: &State, name: &str) -> usize {
-        let (steps, listed) = (&mut self.profile.steps, state.registry.entries.len());
-        let known = steps[listed..].iter().position(|step| step.name == name);
+        let (entries, listed) = (&mut self.profile.entries, state.registry.entries.len());
+        let known = entries[listed..].iter().position(|entry| entry.name == name);
         known.map(|at| listed + at).unwrap_or_else(|| {
-            steps.push(StepProfile { name: name.to_owned(), ..StepProfile::default() });
-            steps.len() - 1
+            entries.push(ProfileEntry::of(name));
+            entries.len() - 1
         })
     }
 }
@@ -101,16 +107,16 @@ impl Observer for Profiler {
 
     fn leave(&mut self, _: &mut State, calls: u64) {
         let Some(Open { began, account }) = self.open.pop() else { return };
-        let Profile { runs, time, steps } = &mut self.profile;
+        let Profile { runs, time, entries } = &mut self.profile;
         let (count, time, calls) = match account {
             Account::Run => (runs, time, 1),
             Account::Updates(at) => {
-                let step = &mut steps[at];
-                (&mut step.updates, &mut step.update_time, calls)
+                let entry = &mut entries[at];
+                (&mut entry.updates, &mut entry.update_time, calls)
             }
             Account::Events(at) => {
-                let step = &mut steps[at];
-                (&mut step.events, &mut step.event_time, calls)
+                let entry = &mut entries[at];
+                (&mut entry.events, &mut entry.event_time, calls)
             }
             Account::Carrier { .. } | Account::Nobody => return,
         };
@@ -130,16 +136,15 @@ pub(super) fn set(state: &mut State, is_on: bool) {
     if state.observer.is_some() && profiler(state).is_none() {
         return;
     }
-    let step = |name: &str| StepProfile { name: name.to_owned(), ..StepProfile::default() };
     state.observer = is_on.then(|| {
-        let steps = state.registry.entries.iter().map(|entry| step(entry.name)).collect();
-        let profile = Profile { steps, ..Profile::default() };
+        let entries = state.registry.entries.iter().map(|it| ProfileEntry::of(it.name)).collect();
+        let profile = Profile { entries, ..Profile::default() };
         Box::new(Profiler { clock: Stopwatch::start(), profile, open: Vec::new() }) as _
     });
 }
 
 pub(super) fn get(state: &State) -> Option<Profile> {
     let mut profile = profiler(state)?.profile.clone();
-    profile.steps.retain(|step| step.updates + step.events != 0);
+    profile.entries.retain(|entry| entry.updates + entry.events != 0);
     Some(profile)
 }

@@ -49,13 +49,6 @@ pub trait Save: Saved {
         checksum::checksum(&self.__state().state)
     }
 
-    /// A hash of the same state, for peers that run one build. Its values may change with the
-    /// library's version, so do not store them. It is the quicker, the more kinds a world has for
-    /// its entities.
-    fn quick_checksum(&self) -> u64 {
-        checksum::quick_checksum(&self.__state().state)
-    }
-
     /// The first thing that makes the checksums of the two worlds differ: the lowest entity and
     /// its first type by name, or else a resource or System, or else the library's own state.
     fn difference(&self, other: &Self) -> Option<Difference> {

@@ -1,6 +1,7 @@
 //! The checksums of a world.
 
 use super::Section;
+use super::api::Saved;
 use super::ledger::Stretch;
 use super::write::Document;
 use crate::base::hash::{combine, name_key};
@@ -15,7 +16,19 @@ pub(crate) fn checksum(state: &State) -> u64 {
     })
 }
 
-pub(crate) fn quick_checksum(state: &State) -> u64 {
+/// A further method on a world that has a [`checksum`](crate::Save::checksum).
+pub trait QuickChecksum: Saved {
+    /// A hash of the same state, for peers that run one build. Its values may change with the
+    /// library's version, so do not store them. It saves about a microsecond for each 256 slots,
+    /// which is much in a world of many kinds and few entities.
+    fn quick_checksum(&self) -> u64 {
+        quick_checksum(&self.__state().state)
+    }
+}
+
+impl<W: Saved> QuickChecksum for W {}
+
+fn quick_checksum(state: &State) -> u64 {
     with_enough_stack(&|| {
         let document = Document::of(state, 0);
         let mut ledger = document.ledger();

@@ -7,7 +7,7 @@ use super::host::Answer;
 use super::limits;
 use crate::storage::column::tracking::Searched;
 use crate::topics::search::by_place::{self, ByDistance, Slots};
-use crate::topics::search::{Found, Scope};
+use crate::topics::search::{FoundEntities, Scope};
 use rhai::{Array, Dynamic, Map};
 
 /// The work of a look-up that finds nothing.
@@ -72,7 +72,7 @@ impl Caller<'_> {
         let scope = self.scope(index);
         let holding = (keys.0)(scope.values, &scope.entities.slots, wanted.last(1));
         let found: Array =
-            Found { scope, holding }.take(limits::ROWS + 1).map(Dynamic::from).collect();
+            FoundEntities { scope, holding }.take(limits::ROWS + 1).map(Dynamic::from).collect();
         charge(LOOK_UP + found.len() as u64).map(|()| found)
     }
 }

@@ -131,8 +131,8 @@ impl Slots {
     }
 
     /// The living entities, in slot order.
-    pub(crate) fn living(&self) -> Living<'_> {
-        Living { slots: self, page: 0, places: self.alive(0).places(), left: self.len }
+    pub(crate) fn living(&self) -> LivingEntities<'_> {
+        LivingEntities { slots: self, page: 0, places: self.alive(0).places(), left: self.len }
     }
 
     /// Becomes equal to `source`, in the memory that it has.
@@ -183,14 +183,14 @@ impl Slots {
 /// An iterator over the living entities, in slot order.
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
-pub struct Living<'a> {
+pub struct LivingEntities<'a> {
     slots: &'a Slots,
     page: u32,
     places: Places,
     left: usize,
 }
 
-impl Iterator for Living<'_> {
+impl Iterator for LivingEntities<'_> {
     type Item = Entity;
 
     #[inline]
@@ -212,10 +212,10 @@ impl Iterator for Living<'_> {
     }
 }
 
-impl ExactSizeIterator for Living<'_> {}
-impl FusedIterator for Living<'_> {}
+impl ExactSizeIterator for LivingEntities<'_> {}
+impl FusedIterator for LivingEntities<'_> {}
 
-impl fmt::Debug for Living<'_> {
+impl fmt::Debug for LivingEntities<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.clone()).finish()
     }

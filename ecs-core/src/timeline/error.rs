@@ -8,7 +8,7 @@ use std::fmt;
 pub enum TimelineError {
     /// The step is past the end.
     #[non_exhaustive]
-    Unplayed {
+    PastEnd {
         /// The step that was asked for.
         step: u64,
         /// How many there are.
@@ -25,13 +25,17 @@ pub enum TimelineError {
         other_content: bool,
     },
     /// The question is about something that has not happened, or is not recorded. This says what.
-    Unanswerable(String),
+    #[non_exhaustive]
+    Unanswerable {
+        /// Why, in words.
+        cause: String,
+    },
 }
 
 impl fmt::Display for TimelineError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Unplayed { step, steps } => {
+            Self::PastEnd { step, steps } => {
                 write!(f, "there is no step {step}, since only {steps} are recorded")
             }
             Self::Diverged { step, agreed, other_content } => {
@@ -46,7 +50,7 @@ impl fmt::Display for TimelineError {
                     false => "; the game's code has changed, or depends on more than its world and its input",
                 })
             }
-            Self::Unanswerable(ref cause) => f.write_str(cause),
+            Self::Unanswerable { ref cause } => f.write_str(cause),
         }
     }
 }

@@ -134,7 +134,7 @@ impl History {
 
     pub(super) fn seek(&mut self, stage: &mut dyn Stage, step: u64) -> Result<(), TimelineError> {
         if step > self.steps {
-            return Err(TimelineError::Unplayed { step, steps: self.steps });
+            return Err(TimelineError::PastEnd { step, steps: self.steps });
         }
         let is_at_keyframe = self.keyframes[self.keyframe_for(self.present)].step == self.present;
         if step < self.present && self.present == self.reached && !is_at_keyframe && !self.is_astray
@@ -243,7 +243,7 @@ impl History {
         self.costs[2] = clock.elapsed();
     }
 
-    pub(super) fn set_memory(&mut self, bytes: usize) {
+    pub(super) fn set_memory_budget(&mut self, bytes: usize) {
         self.memory = bytes;
         self.fit();
     }

@@ -45,7 +45,7 @@ mod why;
 mod witness;
 
 pub use error::TimelineError;
-pub use why::{Actor, ActorKind, Cause, Happened, Why};
+pub use why::{Cause, Happened, Originator, OriginatorKind, Why};
 
 use crate::base::entity::Entity;
 use crate::base::stopwatch::Stopwatch;
@@ -177,7 +177,7 @@ impl<W: Clone + Save + Load, I, F: FnMut(&mut W, &I) -> R, R> Timeline<W, I, F> 
     /// Makes the world what it was after `step` steps.
     ///
     /// # Errors
-    /// [`TimelineError::Unplayed`], and nothing has changed. [`TimelineError::Diverged`] in a loaded
+    /// [`TimelineError::PastEnd`], and nothing has changed. [`TimelineError::Diverged`] in a loaded
     /// replay, and the world is as that step has left it.
     pub fn seek(&mut self, step: u64) -> Result<(), TimelineError> {
         self.on_world(&mut |history, stage| history.seek(stage, step)).map(drop)
@@ -268,8 +268,8 @@ impl<W: Clone + Save + Load, I, F: FnMut(&mut W, &I) -> R, R> Timeline<W, I, F> 
 
     /// Sets about how many bytes the recording may take. It starts as 60 million. Inputs, edits
     /// and four keyframes are kept even past it.
-    pub fn set_memory(&mut self, bytes: usize) {
-        self.history.set_memory(bytes);
+    pub fn set_memory_budget(&mut self, bytes: usize) {
+        self.history.set_memory_budget(bytes);
     }
 
     /// Sets for how long a question may replay every step, and a save check every step. It starts as

@@ -6,7 +6,7 @@
 use super::error::TimelineError;
 use super::history::{History, Stage};
 use super::subject::{Reading, Subject};
-use super::why::{Actor, Cause, Happened, Why};
+use super::why::{Cause, Happened, Originator, Why};
 use super::witness::{Account, Witness};
 use crate::base::stopwatch::Stopwatch;
 use crate::engine::observer::{Activity, Observer};
@@ -36,7 +36,8 @@ pub(super) fn answer(
 ) -> Result<Why, TimelineError> {
     let (entity, now) = (subject.entity(), subject.read(present));
     let owner = entity.map_or("the world".to_owned(), |entity| format!("entity {entity}"));
-    let refuse = |cause: &str| Err(TimelineError::Unanswerable(format!("{owner} {cause}")));
+    let refuse =
+        |cause: &str| Err(TimelineError::Unanswerable { cause: format!("{owner} {cause}") });
     let (happened, name) = match (&subject, now) {
         (_, Reading::Unborn) => return refuse("has not been spawned at this step"),
         (Subject::Death(_), Reading::Present(_)) => return refuse("is alive"),
@@ -65,7 +66,7 @@ pub(super) fn answer(
                 step: 0,
                 before: None,
                 after,
-                by: Actor::start(),
+                by: Originator::start(),
                 chain: Vec::new(),
                 is_whole: true,
                 skimmed,
@@ -210,7 +211,7 @@ impl Search<'_> {
                 subject.is_change(witness.reading(), subject.read(edited)).then(|| Account {
                     values: [state, edited].map(|state| subject.show(state)),
                     definition: definition_at(edited, subject).or(definition_at(state, subject)),
-                    by: if has_panicked { Actor::panic() } else { Actor::host() },
+                    by: if has_panicked { Originator::panic() } else { Originator::host() },
                     chain: Vec::new(),
                     timer: None,
                 })

@@ -81,9 +81,9 @@ impl Subject {
     ) -> Result<Self, TimelineError> {
         let name = registry.name(index);
         if registry.is_transient(index) {
-            return Err(TimelineError::Unanswerable(format!(
-                "`{name}` is transient, so it has no past"
-            )));
+            return Err(TimelineError::Unanswerable {
+                cause: format!("`{name}` is transient, so it has no past"),
+            });
         }
         Ok(Self::Value(Watched { entity, index, is_foreign: false, name, path: path.to_vec() }))
     }
@@ -95,7 +95,7 @@ impl Subject {
         path: &[String],
     ) -> Result<Self, TimelineError> {
         any_world::sort_of(state, name)
-            .map_err(|it| TimelineError::Unanswerable(it.to_string()))?;
+            .map_err(|it| TimelineError::Unanswerable { cause: it.to_string() })?;
         if let Some(index) = any_world::listed(state, name) {
             return Self::listed(state.registry, entity, index, path);
         }

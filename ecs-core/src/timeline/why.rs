@@ -24,7 +24,7 @@ pub struct Why {
     /// The value after, unless it was removed.
     pub after: Option<InspectedValue>,
     /// Who made it, or requested it.
-    pub by: Actor,
+    pub by: Originator,
     /// The request that made it or the event that was being handled, then what led to that, and so on.
     /// It is empty for a write in an `update`, or by the host.
     pub chain: Vec<Cause>,
@@ -62,7 +62,7 @@ pub struct Cause {
     /// The entity that it was aimed at.
     pub target: Option<Entity>,
     /// Who made it.
-    pub by: Actor,
+    pub by: Originator,
     /// The interceptors that changed the event on its way.
     pub amended_by: Vec<String>,
 }
@@ -70,9 +70,9 @@ pub struct Cause {
 /// Who did something.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Actor {
+pub struct Originator {
     /// What it is.
-    pub kind: ActorKind,
+    pub kind: OriginatorKind,
     /// The name of its type or its script, or else who it is in words.
     pub name: String,
     /// The entity that it is on. That is not known of a write to a resource in a pass over many.
@@ -81,10 +81,10 @@ pub struct Actor {
     pub definition: Option<String>,
 }
 
-/// What an [`Actor`] is.
+/// What an [`Originator`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ActorKind {
+pub enum OriginatorKind {
     /// A Behavior.
     Behavior,
     /// A System.
@@ -101,28 +101,32 @@ pub enum ActorKind {
     Start,
 }
 
-impl Actor {
-    pub(super) fn new(kind: ActorKind, name: &str, on: Option<(Entity, Option<&str>)>) -> Self {
+impl Originator {
+    pub(super) fn new(
+        kind: OriginatorKind,
+        name: &str,
+        on: Option<(Entity, Option<&str>)>,
+    ) -> Self {
         let (entity, definition) = (on.map(|on| on.0), on.and_then(|on| on.1).map(String::from));
         Self { kind, name: name.to_owned(), entity, definition }
     }
 
     pub(super) fn host() -> Self {
-        Self::new(ActorKind::Host, "the host", None)
+        Self::new(OriginatorKind::Host, "the host", None)
     }
 
     pub(super) fn panic() -> Self {
-        Self::new(ActorKind::Panic, "a step that panicked", None)
+        Self::new(OriginatorKind::Panic, "a step that panicked", None)
     }
 
     pub(super) fn start() -> Self {
-        Self::new(ActorKind::Start, "the start of the recording", None)
+        Self::new(OriginatorKind::Start, "the start of the recording", None)
     }
 }
 
-impl fmt::Display for Actor {
+impl fmt::Display for Originator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let script = if self.kind == ActorKind::Script { "the script " } else { "" };
+        let script = if self.kind == OriginatorKind::Script { "the script " } else { "" };
         write!(f, "{script}{}", self.name)?;
         self.entity.iter().try_for_each(|entity| write!(f, " on {entity}"))?;
         self.definition.iter().try_for_each(|name| write!(f, " ({name})"))
@@ -160,7 +164,7 @@ impl fmt::Display for Why {
             (Happened::Changed, ..) => "changed",
         };
         match self.by.kind {
-            ActorKind::Start => write!(f, " was {verb} before the recording began")?,
+            OriginatorKind::Start => write!(f, " was {verb} before the recording began")?,
             _ => write!(f, " was {verb} in step {} by {}", self.step, self.by)?,
         }
         self.before.iter().try_for_each(|value| write!(f, "\n  before: {value}"))?;

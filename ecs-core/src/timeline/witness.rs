@@ -1,7 +1,7 @@
 //! The instrument that is on while a question is replayed. It notices changes, and can tell their causes.
 
 use super::subject::{Reading, Subject};
-use super::why::{Actor, ActorKind, Cause};
+use super::why::{Cause, Originator, OriginatorKind};
 use crate::base::entity::Entity;
 use crate::base::facts::Sort;
 use crate::engine::drops::name_build;
@@ -68,7 +68,7 @@ struct RequestNote {
 pub(super) struct Account {
     pub(super) values: [Option<InspectedValue>; 2],
     pub(super) definition: Option<&'static str>,
-    pub(super) by: Actor,
+    pub(super) by: Originator,
     pub(super) chain: Vec<Cause>,
     /// The timer that sent the last of those.
     pub(super) timer: Option<Timer>,
@@ -244,25 +244,27 @@ impl Story<'_> {
         }
     }
 
-    fn type_as_actor(&self, index: u32, on: Option<Named>) -> Actor {
-        let Some(entry) = self.registry.entries.get(index as usize) else { return Actor::host() };
+    fn type_as_actor(&self, index: u32, on: Option<Named>) -> Originator {
+        let Some(entry) = self.registry.entries.get(index as usize) else {
+            return Originator::host();
+        };
         match entry.sort {
-            Sort::System => Actor::new(ActorKind::System, entry.name, None),
-            Sort::Attribute => Actor::new(ActorKind::Attribute, entry.name, on),
+            Sort::System => Originator::new(OriginatorKind::System, entry.name, None),
+            Sort::Attribute => Originator::new(OriginatorKind::Attribute, entry.name, on),
             Sort::Behavior if !self.is_carrier(index) => {
-                Actor::new(ActorKind::Behavior, entry.name, on)
+                Originator::new(OriginatorKind::Behavior, entry.name, on)
             }
-            _ => Actor::new(ActorKind::Script, entry.name, on),
+            _ => Originator::new(OriginatorKind::Script, entry.name, on),
         }
     }
 
     /// Who is at work in `at`. A Behavior there is taken to be `on` that entity.
-    fn actor(&self, at: u32, on: Option<Named>) -> Actor {
+    fn actor(&self, at: u32, on: Option<Named>) -> Originator {
         let Act { outer, deed } = self.act(at);
         match *deed {
-            Deed::Host | Deed::Timer(_) => Actor::host(),
+            Deed::Host | Deed::Timer(_) => Originator::host(),
             Deed::Request(ref note) => self.sender(note),
-            Deed::Foreign(ref name) => Actor::new(ActorKind::Script, name, on),
+            Deed::Foreign(ref name) => Originator::new(OriginatorKind::Script, name, on),
             Deed::Handler(index, _) | Deed::Notice(index, _) if self.is_carrier(index) => {
                 self.actor(*outer, on)
             }
@@ -272,18 +274,18 @@ impl Story<'_> {
         }
     }
 
-    fn sender(&self, note: &RequestNote) -> Actor {
+    fn sender(&self, note: &RequestNote) -> Originator {
         let Origin { sender, entity } = note.header.origin;
         let on = entity.map(|entity| (entity, note.definitions[0]));
         match (self.type_as_actor(sender, on), &self.act(note.maker).deed) {
-            (Actor { kind: ActorKind::Script, .. }, Deed::Foreign(name)) => {
-                Actor::new(ActorKind::Script, name, on)
+            (Originator { kind: OriginatorKind::Script, .. }, Deed::Foreign(name)) => {
+                Originator::new(OriginatorKind::Script, name, on)
             }
             (actor, _) => actor,
         }
     }
 
-    fn cause(&self, what: String, target: Option<Entity>, by: Actor) -> Cause {
+    fn cause(&self, what: String, target: Option<Entity>, by: Originator) -> Cause {
         Cause { step: self.step, what, value: None, target, by, amended_by: Vec::new() }
     }
 
@@ -335,7 +337,7 @@ impl Story<'_> {
         // A guard's posts are made within somebody's write.
         let is_timed = matches!(self.act(note.maker).deed, Deed::Timer(_));
         let writer = self.actor(note.maker, on.map(|entity| (entity, note.definitions[0])));
-        if sender.kind == ActorKind::Attribute && writer != sender && !is_timed {
+        if sender.kind == OriginatorKind::Attribute && writer != sender && !is_timed {
             chain.push(self.cause(format!("write {}", sender.name), on, writer));
         }
         Some(note.maker)

@@ -7,6 +7,11 @@ pub(crate) mod states;
 pub mod timers;
 
 use crate::engine::hooks::Install;
+use crate::engine::schema::Schema;
+use crate::logic::cx::Cx;
+use crate::logic::marked::Marked;
+use crate::mail::timers::Timer;
+use crate::world::trial::Requests;
 
 /// What `#[world]` installs in each world.
 pub const INSTALL: Install = Install(|registry, _| {
@@ -14,6 +19,13 @@ pub const INSTALL: Install = Install(|registry, _| {
     registry.add_extension(states::Machines);
     registry.add_extension(timers::binding::Timing);
 });
+
+/// A type that topics add methods to. Other crates cannot name this, so those traits can grow.
+pub trait Extended {}
+
+impl<B: Marked> Extended for Cx<'_, B> {}
+impl<W: Schema> Extended for Requests<W> {}
+impl Extended for Timer {}
 
 /// Implements what lets a built-in event stand under `on`.
 macro_rules! notice {

@@ -2,9 +2,9 @@
 //!
 //! ```
 //! use ecs_core::prelude::*;
-//! use ecs_core::queries::{Item, ReadQuery};
+//! use ecs_core::queries::{QueryItem, ReadQuery};
 //!
-//! fn only<W: World, Q: ReadQuery<W>>(world: &W) -> Option<Item<'_, W, Q>> {
+//! fn only<W: World, Q: ReadQuery<W>>(world: &W) -> Option<QueryItem<'_, W, Q>> {
 //!     let mut all = world.query::<Q>();
 //!     all.next().filter(|_| all.next().is_none())
 //! }
@@ -13,6 +13,30 @@
 //! # let mut game = Game::new();
 //! let king = game.spawn(Crown(3));
 //! assert_eq!(only::<_, (Entity, &Crown)>(&game).map(|found| found.0), Some(king));
+//! ```
+//!
+//! The others are for `query_mut`, `others` and `join`:
+//!
+//! ```
+//! # use ecs_core::prelude::*;
+//! use ecs_core::{Behavior, queries::*};
+//!
+//! fn all<W: World, Q: WriteQuery<W>>(world: &mut W) -> QueryIter<'_, W, Q> {
+//!     world.query_mut::<Q>()
+//! }
+//!
+//! fn another<'a, B: Behavior, Q: OthersQuery<B>>(cx: &Cx<'a, B>) -> Option<OthersItem<'a, B, Q>> {
+//!     cx.others::<Q>().next()
+//! }
+//!
+//! fn first<'a, J: Joinable<'a>>(views: J) -> Option<JoinItem<'a, J>> {
+//!     join(views).next()
+//! }
+//! # #[attribute] struct Crown(u8);
+//! # #[world(attributes = Crown)] struct Game;
+//! # let mut game = Game::new();
+//! # game.spawn(Crown(3));
+//! # assert_eq!(all::<_, &mut Crown>(&mut game).count(), 1);
 //! ```
 //!
 //! Each stands for traits that the library's `unsafe` code trusts, so none can be implemented.
@@ -48,7 +72,7 @@ impl<'a, J: Join<'a>> Joinable<'a> for J {}
 pub type QueryIter<'a, W, Q> = Iter<'a, <Q as Query<W>>::Source<'a>>;
 
 /// What that yields.
-pub type Item<'a, W, Q> = <<Q as Query<W>>::Source<'a> as Source<'a>>::Item;
+pub type QueryItem<'a, W, Q> = <<Q as Query<W>>::Source<'a> as Source<'a>>::Item;
 
 /// What the query `Q` of [`Cx::others`](crate::Cx::others) yields in the Behavior `B`.
 pub type OthersItem<'a, B, Q> = <<Q as PeekQuery<B>>::Source<'a> as Source<'a>>::Item;

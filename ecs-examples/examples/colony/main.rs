@@ -68,7 +68,7 @@ fn run() -> Outcome {
     #[cfg(feature = "inspect")]
     if is_inspected {
         // Each keyframe of so many entities takes megabytes.
-        colony.home.set_memory(1 << 30);
+        colony.home.set_memory_budget(1 << 30);
         colony.inspector = Some(ecs_inspector::Inspector::start()?);
     }
     let finish = |colony: &Colony| record.map_or(Ok(()), |path| Ok(colony.home.save(path)?));

@@ -2,6 +2,7 @@
 
 use super::colony::*;
 use ecs_core::prelude::*;
+use ecs_core::saves::QuickChecksum;
 
 fn named(colony: &Colony, name: &str) -> Entity {
     colony.query::<(Entity, &Name)>().find(|found| found.1.0 == name).unwrap().0

@@ -3,6 +3,7 @@
 use super::colony::*;
 use crate::support::{Dice, Path};
 use ecs_core::prelude::*;
+use ecs_core::saves::QuickChecksum;
 
 /// One random call from the host, and what it returned.
 pub fn poke(colony: &mut Colony, dice: &mut Dice) -> String {

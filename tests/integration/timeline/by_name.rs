@@ -104,7 +104,8 @@ fn types_definitions_and_failures_are_listed() {
         world.has(viper, "Venom") && !world.has(sapling, "Venom") && !world.has(sapling, "Deaths")
     );
     assert_eq!(world.definition_of(sapling), Some("sapling"));
-    assert_eq!(world.definitions()[2], ("sapling", vec!["Age".to_owned()]));
+    let third = &world.definitions()[2];
+    assert_eq!((third.name, &*third.requires), ("sapling", &["Age".to_owned()][..]));
     let example = |name| world.types().into_iter().find(|it| it.name == name).unwrap().example;
     assert_eq!(example("Hit"), Some(data(r#"{"amount":1,"by":null}"#)));
     assert_eq!(example("Curse"), Some(Data::Text(Entity::DEAD.to_string())));
@@ -131,12 +132,12 @@ fn a_profile_counts_each_turn_and_changes_no_result() {
     }
     let profile = game.profile().unwrap();
     let counts: Vec<_> =
-        profile.steps.iter().map(|it| (&*it.name, it.updates, it.events)).collect();
+        profile.entries.iter().map(|it| (&*it.name, it.updates, it.events)).collect();
     assert_eq!(
         (profile.runs, &*counts),
         (2, &[("Grow", 6, 0), ("Mortal", 0, 2), ("Brood", 0, 1)][..])
     );
-    assert!(profile.time >= profile.steps.iter().map(|it| it.update_time + it.event_time).sum());
+    assert!(profile.time >= profile.entries.iter().map(|it| it.update_time + it.event_time).sum());
     assert_eq!(game.difference(&plain), None);
     game.set_profiling(false);
     assert_eq!(game.profile(), None);

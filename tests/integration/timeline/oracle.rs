@@ -147,7 +147,7 @@ fn why_agrees_with_the_oracle() {
                 spawns.then(|| spawn(net))
             });
         timeline.set_patience(Duration::MAX);
-        timeline.set_memory([usize::MAX, 30_000][seed as usize % 2]);
+        timeline.set_memory_budget([usize::MAX, 30_000][seed as usize % 2]);
         ORACLE.set(Some(Vec::new()));
         let mut nodes = Vec::from_iter(timeline.step((true, None)));
         for _ in 0..400 {

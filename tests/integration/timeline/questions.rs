@@ -53,7 +53,10 @@ fn a_death_is_traced_through_a_guard_an_interceptor_and_a_timer() {
     let made = timeline.why_spawned(grave).unwrap();
     assert_eq!((made.step, &*made.by.name, &*made.chain[0].what), (2, "Curse", "spawn grave"));
     let counted = timeline.why_resource::<Deaths>().unwrap();
-    assert_eq!((counted.step, counted.by.kind, counted.by.entity), (5, ActorKind::System, None));
+    assert_eq!(
+        (counted.step, counted.by.kind, counted.by.entity),
+        (5, OriginatorKind::System, None)
+    );
 }
 
 #[test]
@@ -73,7 +76,10 @@ fn edits_and_the_start_are_named() {
     told(timeline.why_despawned(tree), &["entity 256v1 was despawned in step 2 by the host"]);
     let chain = timeline.why::<Health>(knight).unwrap().chain;
     let chain: Vec<_> = chain.iter().map(|it| (it.step, &*it.what, it.by.kind)).collect();
-    assert_eq!(chain, [(4, "Hit", ActorKind::Host), (3, "start a timer for Hit", ActorKind::Host)]);
+    assert_eq!(
+        chain,
+        [(4, "Hit", OriginatorKind::Host), (3, "start a timer for Hit", OriginatorKind::Host)]
+    );
 
     // A timer from before the recording.
     timeline.seek(3).unwrap();
@@ -118,7 +124,7 @@ fn scripts_and_single_fields_are_traced() {
     let hit = "Hit { amount: 1, by: None } to 0v1, from the script Brood on 0v1 (viper)";
     assert_eq!(chain.iter().map(Cause::to_string).collect::<Vec<_>>(), [hit, &stir[8..]]);
     let max = timeline.why_named(Some(viper), "Health", &["max".into()]).unwrap();
-    assert_eq!(max.by.kind, ActorKind::Start);
+    assert_eq!(max.by.kind, OriginatorKind::Start);
 }
 
 #[test]
@@ -160,5 +166,5 @@ fn a_step_may_replace_its_world() {
     });
     [false, false, true].into_iter().for_each(|restarts| timeline.step(restarts));
     let why = timeline.why::<Age>(tree).unwrap();
-    assert_eq!((why.step, why.by.kind), (3, ActorKind::Host));
+    assert_eq!((why.step, why.by.kind), (3, OriginatorKind::Host));
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 fn any_mix_of_steps_edits_and_seeks_shows_the_recorded_world() {
     for (seed, memory) in [(1, usize::MAX), (2, 60_000), (3, 0)] {
         let ((mut timeline, knight, _), mut dice) = (recording(), Dice(seed));
-        timeline.set_memory(memory);
+        timeline.set_memory_budget(memory);
         let mut seen = vec![timeline.world().checksum()];
         for _ in 0..120 {
             let present = timeline.present() as usize;
@@ -52,7 +52,7 @@ fn a_seek_past_the_end_and_a_failed_edit_change_nothing() {
 #[test]
 fn the_past_has_its_own_definitions_and_transient_values_stay() {
     let (mut timeline, knight, _) = recording();
-    timeline.set_memory(0);
+    timeline.set_memory_budget(0);
     timeline.unrecorded().insert(knight, Sprite).unwrap();
     idle(&mut timeline, 2);
     timeline.edit(|game| game.load_definitions(Source::text("new.toml", "ghost = {}"))).unwrap();
@@ -94,7 +94,7 @@ fn a_step_that_panics_is_kept_for_the_replay() {
     assert!(catch_unwind(AssertUnwindSafe(|| timeline.step(Some((knight, 3))))).is_err());
     timeline.step(None);
     let why = timeline.why::<Health>(knight).unwrap();
-    assert_eq!((why.step, why.by.kind), (2, ActorKind::Panic));
+    assert_eq!((why.step, why.by.kind), (2, OriginatorKind::Panic));
     timeline.seek(1).unwrap();
     timeline.seek(3).unwrap();
     assert_eq!(timeline.world().get::<Age>(tree).unwrap().0, 3);

@@ -1,5 +1,5 @@
 use super::*;
-use ecs_core::definitions::{DefinitionValues, Source};
+use ecs_core::definitions::{Source, WorldDefinitionValues};
 
 const STATES: &str = r#"
 [idling]

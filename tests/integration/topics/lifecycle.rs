@@ -101,7 +101,7 @@ fn an_entity_that_is_off_is_skipped_but_can_be_reached() {
     game.post(Chime(1));
     assert_eq!(tick(&mut game, 1.0), SILENCE);
     assert_eq!((game.get(counter), game.get(sleeper)), (Some(&Health(1)), Some(&Health(5))));
-    assert_eq!(dropped(&game), [("Bell".into(), DropReason::Off, 1)]);
+    assert_eq!(dropped(&game), [("Bell".into(), DropReason::SwitchedOff, 1)]);
     assert_eq!(game.query_mut::<&mut Cargo>().count(), 1);
     assert_eq!((game.query::<&Cargo>().count(), game.query_all::<&Cargo>().count()), (1, 2));
     assert_eq!((game.len(), game.contains(sleeper)), (3, true));

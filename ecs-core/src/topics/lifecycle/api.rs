@@ -15,6 +15,7 @@ use crate::mail::request::Task;
 use crate::mail::terms::Terms;
 use crate::storage::entities::Entities;
 use crate::storage::hierarchy::Hierarchy;
+use crate::topics::Extended;
 use crate::world::bundle::Spawn;
 use crate::world::query::{self, Query, ReadOnly};
 use crate::world::spawn;
@@ -67,7 +68,7 @@ pub trait WorldLifecycle: Schema {
 impl<W: Schema> WorldLifecycle for W {}
 
 /// The methods of [`lifecycle`](super) on the `cx` of `B`.
-pub trait CxLifecycle<'a, B: Marked> {
+pub trait CxLifecycle<'a, B: Marked>: Extended {
     /// Spawns `prefab` as the last child of `parent`, in one request. If `parent` is dead by then,
     /// nothing is spawned. Needs `spawns = P`.
     fn spawn_child<P: SpawnedBy<B> + Standalone>(&mut self, parent: Entity, prefab: P) -> Entity;
@@ -111,7 +112,7 @@ impl<'a, B: Marked> CxLifecycle<'a, B> for Cx<'a, B> {
 }
 
 /// What a [`Trial`](crate::Trial) has requested of [`lifecycle`](super).
-pub trait LifecycleRequests {
+pub trait LifecycleRequests: Extended {
     /// Each entity that was to be switched, and whether on.
     fn switched(&self) -> Vec<(Entity, bool)>;
 

@@ -10,6 +10,7 @@ pub(crate) mod switching;
 pub use api::{CxLifecycle, Descendants, LifecycleRequests, WorldLifecycle};
 
 use super::notice;
+use crate::base::tuples::copy;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -42,14 +43,24 @@ notice!(Despawning = |_| Self);
 notice!(SwitchedOff = |_| Self);
 notice!(SwitchedOn = |_| Self);
 
-impl<T> fmt::Debug for Added<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Added")
-    }
-}
+/// What a derive would give, without asking it of `T`.
+macro_rules! plain_event {
+    ($($event:ident)*) => {$(
+        copy!([T] $event<T>);
 
-impl<T> fmt::Debug for Removing<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Removing")
-    }
+        impl<T> PartialEq for $event<T> {
+            fn eq(&self, _: &Self) -> bool {
+                true
+            }
+        }
+
+        impl<T> Eq for $event<T> {}
+
+        impl<T> fmt::Debug for $event<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(stringify!($event))
+            }
+        }
+    )*};
 }
+plain_event!(Added Removing);

@@ -14,6 +14,7 @@ use crate::logic::marked::Marked;
 use crate::mail::request::Task;
 use crate::storage::column::Column;
 use crate::storage::entities::Entities;
+use crate::topics::Extended;
 use crate::world::trial::Requests;
 use std::any::TypeId;
 use std::fmt;
@@ -101,7 +102,7 @@ fn cut(state: &mut State, relation: u32, source: Entity, target: Option<Entity>)
 }
 
 /// The methods of [`relations`](super) on the `cx` of `B`. The look-ups never show waiting links.
-pub trait CxRelations<'a, B: Marked> {
+pub trait CxRelations<'a, B: Marked>: Extended {
     /// Requests a link from `source` to `target`. If it is refused, it is dropped and counted, and
     /// `source` hears [`LinkRefused`](super::LinkRefused). Needs `links = R`.
     fn link<R: Relation + LinkedBy<B>>(&mut self, source: Entity, target: Entity, value: R);
@@ -261,7 +262,7 @@ impl<R: Marked> fmt::Debug for Related<'_, R> {
 }
 
 /// What a [`Trial`](crate::Trial) has requested of relations.
-pub trait RelationRequests<W: Schema> {
+pub trait RelationRequests<W: Schema>: Extended {
     /// The source, the target and the value of each link of `R` that was requested.
     fn links<R: Relation + Listed<W>>(&self) -> Vec<(Entity, Entity, &R)>;
 

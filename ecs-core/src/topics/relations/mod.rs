@@ -46,6 +46,21 @@ macro_rules! link_events {
             relation: PhantomData,
         });
 
+        impl<R> Clone for $event<R> {
+            fn clone(&self) -> Self {
+                Self { $(reason: <$reason>::clone(&self.reason),)? ..*self }
+            }
+        }
+
+        impl<R> PartialEq for $event<R> {
+            fn eq(&self, other: &Self) -> bool {
+                (self.source, self.target) == (other.source, other.target)
+                    $(&& <$reason>::eq(&self.reason, &other.reason))?
+            }
+        }
+
+        impl<R> Eq for $event<R> {}
+
         impl<R> fmt::Debug for $event<R> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 let mut event = f.debug_struct(stringify!($event));

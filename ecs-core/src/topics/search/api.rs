@@ -1,21 +1,22 @@
 //! The methods that this topic adds to worlds and to `cx`.
 
 use super::pairs::{self, Pairs};
-use super::{Found, Indexed, Nearest, Scope, Spatial, Within};
+use super::{FoundEntities, Indexed, Nearest, Scope, Spatial, Within};
 use crate::engine::schema::{Listed, Schema};
 use crate::logic::cx::Cx;
 use crate::logic::marked::Marked;
 use crate::logic::roles::{Attribute, System};
 use crate::logic::searchable::{Hashable, Keeps, Points, SeenBy};
 use crate::storage::column::tracking::Searched;
+use crate::topics::Extended;
 use std::hash::Hash;
 
 /// The methods of [`search`](super) on every world. They see every write.
 pub trait WorldSearch: Schema {
     /// The entities whose `T` is equal to `value`, in slot order.
     #[inline]
-    fn find<T: Indexed + Clone + Eq + Hash + Listed<Self>>(&self, value: &T) -> Found<'_> {
-        Found::of(of_host::<Self, T>(self), value)
+    fn find<T: Indexed + Clone + Eq + Hash + Listed<Self>>(&self, value: &T) -> FoundEntities<'_> {
+        FoundEntities::of(of_host::<Self, T>(self), value)
     }
 
     /// The entities whose `T` is at `radius` from `point` or nearer, in slot order.
@@ -44,9 +45,9 @@ fn of_host<W: Schema, T: Listed<W>>(world: &W) -> Scope<'_> {
 /// under `reads` or `writes`. `How` is inferred from that.
 ///
 /// They see the values from before the turn of `B` in this step or event, and skip its own entity.
-pub trait CxSearch<'a, B: Marked, How> {
+pub trait CxSearch<'a, B: Marked, How>: Extended {
     /// The entities whose `T` is equal to `value`, in slot order.
-    fn find<T: Indexed + Hashable + SeenBy<B, How>>(&self, value: &T) -> Found<'a>;
+    fn find<T: Indexed + Hashable + SeenBy<B, How>>(&self, value: &T) -> FoundEntities<'a>;
 
     /// The entities whose `T` is at `radius` from `point` or nearer, in slot order.
     fn within<T: Spatial + SeenBy<B, How>>(&self, point: [f32; 3], radius: f32) -> Within<'a, T>
@@ -67,8 +68,8 @@ fn of_logic<'a, B: Marked, T: SeenBy<B, How>, How>(cx: &Cx<'a, B>) -> Scope<'a> 
 
 impl<'a, B: Marked, How> CxSearch<'a, B, How> for Cx<'a, B> {
     #[inline]
-    fn find<T: Indexed + Hashable + SeenBy<B, How>>(&self, value: &T) -> Found<'a> {
-        Found::of(of_logic::<B, T, How>(self), value)
+    fn find<T: Indexed + Hashable + SeenBy<B, How>>(&self, value: &T) -> FoundEntities<'a> {
+        FoundEntities::of(of_logic::<B, T, How>(self), value)
     }
 
     #[inline]
@@ -83,7 +84,7 @@ impl<'a, B: Marked, How> CxSearch<'a, B, How> for Cx<'a, B> {
 }
 
 /// A further method on the `cx` of a System.
-pub trait CxPairs<'a, B: Marked, How> {
+pub trait CxPairs<'a, B: Marked, How>: Extended {
     /// Each two entities whose `T` are at `distance` from each other or nearer, once, with the lower
     /// slot first. They come in slot order.
     fn pairs<T: Spatial + SeenBy<B, How>>(&self, distance: f32) -> Pairs<'a>
@@ -101,7 +102,7 @@ impl<'a, B: Marked, How> CxPairs<'a, B, How> for Cx<'a, B> {
 }
 
 /// A further method on the `cx` of a System, which has all three types under `reads` or `writes`.
-pub trait CxPairsBetween<'a, S: Marked, HowT, HowA, HowB> {
+pub trait CxPairsBetween<'a, S: Marked, HowT, HowA, HowB>: Extended {
     /// Each entity with the Attribute `A`, paired with each other one with `B` whose `T` is at `distance`
     /// from its own or nearer. They come in slot order of the first, and then of the second.
     fn pairs_between<T, A, B>(&self, distance: f32) -> Pairs<'a>

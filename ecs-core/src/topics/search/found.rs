@@ -13,19 +13,19 @@ use std::marker::PhantomData;
 /// An iterator over the entities that have one value.
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
-pub struct Found<'a> {
+pub struct FoundEntities<'a> {
     pub(crate) scope: Scope<'a>,
     pub(crate) holding: Holding<'a>,
 }
 
-impl<'a> Found<'a> {
+impl<'a> FoundEntities<'a> {
     #[inline]
     pub(super) fn of<T: Hashable>(scope: Scope<'a>, value: &T) -> Self {
         Self { scope, holding: holding(scope.values, &scope.entities.slots, value) }
     }
 }
 
-impl Iterator for Found<'_> {
+impl Iterator for FoundEntities<'_> {
     type Item = Entity;
 
     #[inline]
@@ -34,9 +34,9 @@ impl Iterator for Found<'_> {
     }
 }
 
-impl FusedIterator for Found<'_> {}
+impl FusedIterator for FoundEntities<'_> {}
 
-impl fmt::Debug for Found<'_> {
+impl fmt::Debug for FoundEntities<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.clone()).finish()
     }

@@ -33,7 +33,7 @@ mod tree;
 
 pub use crate::logic::searchable::{Indexed, Spatial};
 pub use api::{CxPairs, CxPairsBetween, CxSearch, WorldSearch};
-pub use found::{Found, Nearest, Within};
+pub use found::{FoundEntities, Nearest, Within};
 pub use pairs::Pairs;
 
 use crate::base::entity::Entity;

@@ -18,6 +18,7 @@ use crate::mail::request::{Origin, Task};
 use crate::mail::terms::Part;
 use crate::mail::timers::Timer;
 use crate::storage::entities::Entities;
+use crate::topics::Extended;
 use crate::world::api::World;
 use crate::world::trial::Requests;
 
@@ -54,7 +55,7 @@ pub trait WorldTimers: Schema {
 impl<W: Schema> WorldTimers for W {}
 
 /// The methods of [`timers`](self) on the `cx` of `B`.
-pub trait CxTimers<B: Marked> {
+pub trait CxTimers<B: Marked>: Extended {
     /// Like [`post`](Cx::post), once in each `period` of game time, in seconds.
     fn post_every<E>(&mut self, period: f32, event: E) -> Timer
     where
@@ -114,7 +115,7 @@ pub(crate) fn repeating(entities: &Entities, timer: Timer, period: f32) -> Task 
 
 /// What a [`Trial`](crate::Trial) has requested of [`timers`](self). The events are among those that
 /// it has [`delayed`](Requests::delayed).
-pub trait TimerRequests {
+pub trait TimerRequests: Extended {
     /// Each timer that was to repeat, with its period.
     fn repeated(&self) -> Vec<(Timer, f32)>;
 
@@ -141,7 +142,7 @@ impl<W: Schema> TimerRequests for Requests<W> {
 }
 
 /// The method of [`timers`](self) on a [`Timer`].
-pub trait BindTimer {
+pub trait BindTimer: Extended {
     /// Ends the timer when the Behavior of `cx` is detached or replaced, or at once if it has been.
     /// Returns the timer.
     fn bind<B: Behavior>(self, cx: &mut Cx<'_, B>) -> Timer;

@@ -88,7 +88,7 @@ kinds! {
 
 fn quickest_checksum(game: &Game) -> u64 {
     #[cfg(feature = "unreleased")]
-    return game.quick_checksum();
+    return ecs_core::saves::QuickChecksum::quick_checksum(game);
     #[cfg(not(feature = "unreleased"))]
     game.checksum()
 }
