@@ -5,18 +5,11 @@
 #[path = "../../integration/saves/colony.rs"]
 #[allow(dead_code)]
 mod colony;
+mod envelope;
 
 use colony::Colony;
 use ecs_core::prelude::*;
-
-/// Mends the length and the integrity check of a compact save, or no mutation would get past them.
-fn resealed(data: &[u8]) -> Option<Vec<u8>> {
-    let length = data.len().checked_sub(24).filter(|_| data.starts_with(b"\x89ECS"))?;
-    let mut save = data[..20 + length].to_vec();
-    save[12..20].copy_from_slice(&(length as u64).to_le_bytes());
-    save.extend(crc32fast::hash(&save).to_le_bytes());
-    Some(save)
-}
+use envelope::resealed;
 
 fn check(save: &[u8]) {
     let mut world = Colony::new();
