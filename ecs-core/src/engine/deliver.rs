@@ -173,7 +173,8 @@ fn deliver_mixed(state: &mut State) -> Outcome {
         queue.pop_header();
         let event = queue.first_event_ptr(header.op);
         drop(queue);
-        // SAFETY: `state` is borrowed exclusively, and making requests leaves committed values alone.
+        // SAFETY: they are the plain ones of the event in this world. `state` is borrowed exclusively, and
+        // making requests leaves committed values alone.
         unsafe { call_plain(listeners, &env, event, target) };
         state.queue().drop_first_event(header.op);
         last = Some(header);

@@ -161,7 +161,7 @@ impl Step {
 #[derive(Clone)]
 pub(crate) struct Listener {
     participant: Participant,
-    /// That of its type, if that is on entities. A System hears of every entity.
+    /// That of its type, if it is called only where the target has that.
     signature: Signature,
     run: RunHandler,
     /// Whether it visits every entity that has the type.
@@ -171,14 +171,15 @@ pub(crate) struct Listener {
 impl Listener {
     pub(super) fn new(handler: &Handler, index_of: IndexOf<'_>) -> Self {
         let participant = Participant::new(handler.borrows, index_of);
+        let everyone = matches!(handler.channel, Channel::Game(_));
         Self {
-            signature: match participant.is_system {
+            signature: match participant.is_system || everyone {
                 true => Signature::ALL,
                 false => Signature::NONE.with(participant.indices[0]),
             },
             participant,
             run: handler.run,
-            everyone: matches!(handler.channel, Channel::Game(_)),
+            everyone,
         }
     }
 

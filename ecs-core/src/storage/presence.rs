@@ -56,7 +56,7 @@ pub(super) struct Extent {
 
 /// The index of a column. Each page has a block of its own, so no two slots share a cell.
 ///
-/// Invariant: no place past the room of its block is marked.
+/// Invariant, which those who mark places must keep: none is past the room of its block.
 #[derive(Default)]
 pub struct Presence {
     /// By page.
@@ -161,9 +161,14 @@ impl Presence {
         self.pages.iter().copied().flat_map(of)
     }
 
+    fn room(&self, word: usize) -> usize {
+        self.blocks[word / WORDS].room as usize
+    }
+
     /// Marks `place` as occupied in the block whose bits start at `word`.
     #[inline(always)]
     pub(super) fn occupy(&mut self, word: usize, place: usize) {
+        debug_assert!(place < self.room(word));
         self.bits[word + place / 64] |= 1 << (place % 64);
         self.len += 1;
     }
@@ -177,6 +182,7 @@ impl Presence {
     /// Marks the `places`, which number `count`, as occupied in the block whose bits start at `word`.
     #[inline]
     pub(super) fn occupy_all(&mut self, word: usize, places: Mask, count: usize) {
+        debug_assert!(places.last() < self.room(word));
         self.bits[word..word + WORDS].iter_mut().zip(places.0).for_each(|(own, new)| *own |= new);
         self.len += count;
     }
@@ -196,6 +202,7 @@ impl Presence {
 
     /// Marks just `places` as occupied in the block whose bits start at `word`.
     pub(super) fn replace_block(&mut self, word: usize, places: Mask) {
+        debug_assert!(places.last() < self.room(word));
         let bits = self.bits[word..].first_chunk_mut().expect("the block is there");
         self.len = self.len + places.count() - Mask(std::mem::replace(bits, places.0)).count();
     }

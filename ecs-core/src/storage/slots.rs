@@ -15,7 +15,7 @@ pub(crate) const RETIRED: u32 = u32::MAX - 1;
 pub struct Slots {
     /// Odd while the slot holds an entity. Slots past the end have generation 0.
     pub(crate) generations: Vec<[u32; PAGE]>,
-    /// For each page, the types whose column has a block there, ascending. A despawn visits only
+    /// For each page, the types whose column has or had a block there, ascending. A despawn visits only
     /// these, however many types the world has.
     types: Vec<SmallVec<[u32; 16]>>,
     /// For each page, the [`Signature`] of those types.

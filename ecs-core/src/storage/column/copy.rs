@@ -37,7 +37,8 @@ impl UntypedColumn {
         } else {
             for (first, mask) in source.presence.each_block() {
                 // SAFETY: this column has room for the block. What is overwritten needs no drop,
-                // and is replaced by a value, so the old marks stay true if a clone panics.
+                // and is replaced by a value, so the old marks stay true if a clone panics. A `Copy`
+                // type may get empty cells too, but cannot panic.
                 unsafe { source.clone_block(first, mask, self.place(first)) };
             }
         }
@@ -54,7 +55,8 @@ impl UntypedColumn {
         for page in source.presence.pages_in_use() {
             let (first, mask) = source.presence.block(page).expect("the page is in use");
             let Bookmark { word, cells, .. } = self.visit(slot_at(page, mask.last()), || ());
-            // SAFETY: the mask is the block's, and `cells` are a new block of another column.
+            // SAFETY: the mask is the block's, and `cells` are a new block of another column that reaches
+            // its last place.
             unsafe { source.clone_block(first, mask, cells) };
             self.presence.occupy_all(word, mask, mask.count());
         }
@@ -110,8 +112,8 @@ impl UntypedColumn {
         let is_worth_a_block = self.ty.is_copy() && !self.owns_more && places.count() > PAGE / 16;
         if let Some((first, present)) = source.presence.block(page).filter(|_| is_worth_a_block) {
             let Bookmark { word, cells, .. } = self.visit(slot_at(page, present.last()), || ());
-            // SAFETY: the mask is the block's, and `cells` are a block of another column. No mark is
-            // looked at before they have all been replaced.
+            // SAFETY: the mask is the block's, and `cells` are a block of another column that reaches
+            // its last place. No mark is looked at before they have all been replaced.
             unsafe { source.clone_block(first, present, cells) };
             return self.presence.replace_block(word, present);
         }
@@ -139,7 +141,8 @@ impl UntypedColumn {
             }
             let Bookmark { word, cells, .. } = shadow.visit(slot_at(page, mask.last()), || ());
             assert!(shadow.presence.mask(page) == Mask::EMPTY);
-            // SAFETY: the mask is within this block's, and the shadow's block holds no value yet.
+            // SAFETY: the mask is within this block's, and the shadow's block reaches its last place and
+            // holds no value yet.
             unsafe { self.clone_block(first, mask, cells) };
             shadow.presence.occupy_all(word, mask, mask.count());
         }

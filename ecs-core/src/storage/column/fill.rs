@@ -126,7 +126,8 @@ impl Row<'_> {
     pub(crate) fn write<T: Stored>(&mut self, value: T) {
         let cursor = self.cursors[self.part];
         assert!(cursor.ty == Some(const { TypeId::of::<T>() }));
-        // SAFETY: the cursor is at a block of a column of `T`, and `place` is inside a block.
+        // SAFETY: the cursor is at a block of a column of `T`, which has a cell for each place below
+        // the filler's limit.
         unsafe { CellPtr::<T>(cursor.block.cast()).add(self.place).write(value) };
         self.part += 1;
     }

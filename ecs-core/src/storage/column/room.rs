@@ -7,7 +7,8 @@ use crate::storage::sweep::decoy;
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
 
-/// Blocks start on a cache line, so that vector loads do not straddle two.
+/// A column starts on a cache line, and with the usual sizes of cell so does each block. Vector
+/// loads then do not straddle two.
 const CACHE_LINE: usize = 64;
 
 /// A column grows fourfold up to this many cells, which spares it most copying, and then by half,

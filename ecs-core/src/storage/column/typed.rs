@@ -154,7 +154,7 @@ impl<T: Stored> Column<T> {
     pub(crate) fn insert(&mut self, slot: u32, value: T, opened: impl FnOnce()) -> Option<T> {
         self.touch(slot);
         let (place, Bookmark { word, cells, .. }) = (split(slot).1, self.cells.visit(slot, opened));
-        // SAFETY: the cell is inside a block. It is read only if it is marked.
+        // SAFETY: `visit` has given a block with a cell for `place`. That is read only if it is marked.
         unsafe {
             let cell = CellPtr::<T>(cells.cast()).add(place);
             if self.cells.presence.is_occupied(word, place) {
@@ -175,7 +175,7 @@ impl<T: Stored> Column<T> {
         }
         let (place, Bookmark { word, cells, .. }) = (split(slot).1, self.cells.visit(slot, opened));
         self.cells.presence.occupy(word, place);
-        // SAFETY: the cell is inside a block, and is written before anything can see its mark.
+        // SAFETY: as in `insert`, and the cell is written before anything can see its mark.
         unsafe { CellPtr::<T>(cells.cast()).add(place).write(value) };
     }
 
