@@ -44,7 +44,7 @@ fn follows_a_map<T: Stored + Clone + PartialEq + Debug>(
                 assert_holds(column.typed().shadow().unwrap(), &copied);
             }
             3..10 => {
-                let doomed = slot_at(page, random.range(0..3) * 8)..slot_at(page + 1, 0);
+                let doomed = slot_at(page, 8 * random.range(0..3_usize))..slot_at(page + 1, 0);
                 model.extract_if(doomed, |_, _| true).for_each(|it| column.discard(it.0));
                 column.tidy();
             }

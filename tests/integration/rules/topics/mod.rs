@@ -14,7 +14,7 @@ use script::{Act, Kit, Mind, Rel, Who, act};
 use std::collections::{BTreeMap, BTreeSet};
 
 fn name(reason: &impl std::fmt::Debug) -> Refusal {
-    let all = ["Dead", "Requires", "Cycle", "Off", "SameEnds", "Taken"];
+    let all = ["Dead", "Requires", "Cycle", "SwitchedOff", "SameEnds", "Taken"];
     all.into_iter().find(|name| format!("{reason:?}").starts_with(name)).unwrap()
 }
 

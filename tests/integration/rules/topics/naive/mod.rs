@@ -354,7 +354,8 @@ impl Naive {
                 self.log.push(line(Who::Watcher, "Horn", None));
             }
             Act::Send(aim) => {
-                let entity = Some(live(aim)?).filter(|&it| !self.is_off(it)).ok_or("Off")?;
+                let entity =
+                    Some(live(aim)?).filter(|&it| !self.is_off(it)).ok_or("SwitchedOff")?;
                 let timer = self.timers.iter().find(|it| Some(it.id) == self.things[&entity].timer);
                 let left =
                     timer.map(|it| (it.due - it.stopped.unwrap_or(self.time)).max(0.0) as f32);
