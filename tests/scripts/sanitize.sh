@@ -62,7 +62,10 @@ EOF
     export TSAN_OPTIONS="halt_on_error=1 suppressions=$work/suppressions ${TSAN_OPTIONS:-}"
     export RUSTFLAGS="-Zsanitizer=thread -Cunsafe-allow-abi-mismatch=sanitizer \
         -Clink-arg=$work/locks.o -Clink-arg=-Wl,--wrap=$lock,--wrap=$wait"
-    RUSTC_BOOTSTRAP=1 cargo test "${tests[@]}" -- --test-threads=1 "${modules[@]}" "$@" | tee "$log"
+    # Threads that panic at once would share the buffers of the capture and of backtraces, behind
+    # locks that it cannot see either.
+    RUST_BACKTRACE=0 RUSTC_BOOTSTRAP=1 cargo test "${tests[@]}" -- --test-threads=1 --no-capture \
+        "${modules[@]}" "$@" | tee "$log"
     ;;
 miri)
     # Miri comes only with nightly toolchains. It is slow, so it gets the small worlds.
