@@ -163,8 +163,11 @@ unsafe fn call_plain(listeners: &[Listener], env: &Env<'_>, event: *mut u8, targ
 #[inline(never)]
 fn deliver_mixed(state: &mut State) -> Outcome {
     let (registry, mut last) = (state.registry, None);
-    prefetch_mixed_targets(state);
     for _ in 0..STRETCH {
+        // This goes by the queue, since what a handler requests may end the loop at each event.
+        if state.queue().committed().len().is_multiple_of(STRETCH) {
+            prefetch_mixed_targets(state);
+        }
         let env = state.env();
         let mut queue = env.outbox.queue.borrow_mut();
         let Some(&header) = queue.peek(0).filter(|it| it.op.is_event()) else { break };

@@ -72,6 +72,7 @@ impl Outbox {
         combine(clock.stream(self.name_key(sender)), *count)
     }
 
+    /// It cannot panic, so that the optimiser may drop it from code that never rolls.
     #[inline]
     pub(crate) fn name_key(&self, sender: u32) -> u64 {
         self.senders.get(sender as usize).map_or(0, |sender| sender.name_key)

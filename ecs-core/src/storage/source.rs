@@ -375,7 +375,7 @@ macro_rules! tuple_source {
                 unsafe { $(self.$at.rebase(visit);)* }
             }
 
-            #[inline]
+            #[inline(always)]
             fn page(&self, page: u32, mask: &mut Mask) -> Self::Page {
                 ($(self.$at.page(page, mask),)*)
             }

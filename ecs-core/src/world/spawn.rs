@@ -252,7 +252,8 @@ fn spawn_runs<W: Schema, B: Bundle<W>>(
         Some(bundle)
     };
     while let Some(first) = next() {
-        let mut run = Run::new(state, B::KIND, parts, entities);
+        let mut run = Run::new(state, B::KIND, entities);
+        run.add_parts(parts);
         let ran_out = run.filler.fill(
             first,
             run.room - 1,
@@ -278,18 +279,22 @@ struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    #[inline]
-    fn new(state: &'a mut State, kind: u64, parts: &[u32], entities: &'a mut Vec<Entity>) -> Self {
+    /// It is large, so it is made where it stays, and is given its parts there.
+    #[inline(always)]
+    fn new(state: &'a mut State, kind: u64, entities: &'a mut Vec<Entity>) -> Self {
         let (columns, beside) = state.split();
         let (slots, allocator) = (&mut beside.entities.slots, beside.outbox.allocator.get_mut());
         let (slot, room) = allocator.free_run(kind);
-        let mut filler = Filler::new(columns, slot);
+        Self { filler: Filler::new(columns, slot), slots, allocator, entities, slot, room }
+    }
+
+    fn add_parts(&mut self, parts: &[u32]) {
         for &index in parts {
-            if filler.add(index) {
-                slots.note_type(slot, index);
+            if self.filler.add(index) {
+                self.slots.note_type(self.slot, index);
             }
         }
-        Self { room: room.min(filler.room()), filler, slots, allocator, entities, slot }
+        self.room = self.room.min(self.filler.room());
     }
 }
 
