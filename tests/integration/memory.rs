@@ -2,7 +2,7 @@
 
 use crate::allocations::{bytes, held};
 use crate::support::{Dice, Path};
-use ecs_core::{host::*, lifecycle::*, prelude::*, relations::*, search::*};
+use ecs_core::{host::*, lifecycle::*, prelude::*, relations::*, search::*, timers::*};
 use serde::{Deserialize, Serialize};
 
 #[attribute]
@@ -135,4 +135,27 @@ fn moving_blocks_changes_no_value_and_no_result() {
             }
         }
     }
+}
+
+#[test]
+fn timers_that_have_ended_are_not_copied() {
+    let mut game = Path::ALONE.force(Game::new());
+    let sleeper = game.spawn((Stats([0; 16]), Age));
+    (0..20_000).for_each(|_| _ = game.send_after(0.5, sleeper, Wake));
+    let [late, cancelled] = [1.5, 1.75].map(|delay| game.send_after(delay, sleeper, Wake));
+    game.tick(1.0).unwrap();
+    game.tick(0.25).unwrap();
+
+    // The places of the events stay, at 4 bytes each. The timers took 100 each.
+    let mut copy = None;
+    let size = bytes(|| copy = Some(game.clone()));
+    assert!(size < 200_000, "{size}");
+    let mut copy = copy.unwrap();
+    for game in [&mut game, &mut copy] {
+        assert!(game.remaining(late).is_some_and(|left| (left - 0.25).abs() < 1e-4));
+        game.cancel(cancelled);
+        game.tick(1.0).unwrap();
+        assert_eq!((game.remaining(late), game.remaining(cancelled)), (None, None));
+    }
+    assert_eq!(game.difference(&copy), None);
 }

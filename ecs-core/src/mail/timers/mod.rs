@@ -209,8 +209,13 @@ impl Timers {
     pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
         let Self { running, by_time, started, cancelled_early: _, parked, special } = source;
         let were_any = self.running.len() != 0;
-        self.running.copy(running, |running| kept(running.header.op.subject()));
-        self.by_time.copy(by_time);
+        let is_kept = |running: &Running| kept(running.header.op.subject());
+        if running.is_mostly_vacant() {
+            self.renumber(running, is_kept);
+        } else {
+            self.running.copy(running, is_kept);
+            self.by_time.copy(by_time);
+        }
         self.started = *started;
         self.special.copy(special, &self.running);
         if !were_any && running.len() == 0 {
@@ -227,13 +232,20 @@ impl Timers {
         }
     }
 
+    /// Makes the `kept` ones of `source` its running timers, with no numbers left out.
+    fn renumber(&mut self, source: &Roster, kept: impl Fn(&Running) -> bool) {
+        self.running.clear();
+        self.by_time.clear();
+        for &(timer, running) in source.iter().filter(|it| kept(&it.1)) {
+            self.by_time.push((running.due, running.order, self.running.insert(timer, running)));
+        }
+    }
+
     /// Gives back the memory that it does not need.
     pub(crate) fn shrink_to_fit(&mut self) {
         let old = std::mem::take(&mut self.running);
         self.by_time = Agenda::new();
-        for &(timer, running) in old.iter() {
-            self.by_time.push((running.due, running.order, self.running.insert(timer, running)));
-        }
+        self.renumber(&old, |_| true);
         self.special.shrink_to_fit();
         for Parked { events, vacant } in &mut self.parked {
             let end = events.presence().slots().last().map_or(0, |place| place + 1);
@@ -252,7 +264,7 @@ impl Timers {
 
     /// Drops every timer. If an event's destructor panics, a further call drops the rest.
     pub(crate) fn clear(&mut self) {
-        self.running = Roster::default();
+        self.running.clear();
         self.by_time.clear();
         self.special = Special::default();
         self.cancelled_early.clear();

@@ -128,11 +128,21 @@ impl Roster {
 
     /// The running timers, in no order that matters.
     pub(super) fn iter(&self) -> impl Iterator<Item = &(Timer, Running)> {
-        self.entries.iter().filter(|it| it.1.order != ENDED)
+        self.entries.iter().filter(|it| it.1.order != ENDED).take(self.len)
     }
 
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = (Timer, &mut Running)> {
         self.entries.iter_mut().filter(|it| it.1.order != ENDED).map(|it| (it.0, &mut it.1))
+    }
+
+    /// Whether a peak has left it so empty that a copy had better start afresh.
+    pub(super) fn is_mostly_vacant(&self) -> bool {
+        self.entries.len() > 64 + 8 * self.len
+    }
+
+    /// Ends every timer, and keeps the memory.
+    pub(super) fn clear(&mut self) {
+        self.copy(&Self::default(), |_| true);
     }
 
     /// Becomes equal to `source`, in the memory that it has, as far as its timers are `kept`.
