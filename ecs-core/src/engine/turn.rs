@@ -106,20 +106,19 @@ impl<'a, B: Marked, A: Access> Turn<'a, B, A> {
             let mut mask = *places;
             leave_out(off, page, &mut mask);
             let cells = sources.page(page, &mut mask);
-            // SAFETY: the turn has the right to the items, and `call` cannot keep them.
-            unsafe {
-                sweep(
-                    &sources,
-                    cells,
-                    mask,
-                    (),
-                    #[inline(always)]
-                    |(), (entity, own, items)| {
-                        cx.visit(Some(entity));
-                        call(own, B::me(items), &mut cx);
-                    },
-                );
-            }
+            sweep(
+                mask,
+                (),
+                #[inline(always)]
+                |(), place| {
+                    cx.visit(Some(Handles::at(cells.0, place)));
+                    // SAFETY: `place` is in the mask that came with `cells`. The turn has the right to the
+                    // items, and `call` cannot keep them.
+                    let own = unsafe { sources.1.item(&cells.1, place) };
+                    // SAFETY: as above.
+                    call(own, B::me(unsafe { sources.2.item(&cells.2, place) }), &mut cx);
+                },
+            );
         }
     }
 }

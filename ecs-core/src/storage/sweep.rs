@@ -115,18 +115,11 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// Folds `visit` over the items at the places of `mask`, in order.
+/// Folds `visit` over the places of `mask`, each once, in order.
 ///
-/// # Safety
-/// `page` and `mask` are what `source.page` gave, and the caller has the right to those items.
+/// It hands over places and not items, since an unoptimised build stalls on copying those.
 #[inline(always)]
-pub(crate) unsafe fn sweep<'a, S: Source<'a>, A>(
-    source: &S,
-    page: S::Page,
-    mask: Mask,
-    mut folded: A,
-    mut visit: impl FnMut(A, S::Item) -> A,
-) -> A {
+pub(crate) fn sweep<A>(mask: Mask, mut folded: A, mut visit: impl FnMut(A, usize) -> A) -> A {
     let (mut run, later) = match mask.filled_from_start() {
         Some(end) => (0..end, None),
         None if mask.runs() * SHORTEST_RUN <= mask.count() => (0..0, Some(mask)),
@@ -136,8 +129,7 @@ pub(crate) unsafe fn sweep<'a, S: Source<'a>, A>(
                 while bits != 0 {
                     let place = word * 64 + bits.trailing_zeros() as usize;
                     bits &= bits - 1;
-                    // SAFETY: `place` is in the mask, and comes up once.
-                    folded = visit(folded, unsafe { source.item(&page, place) });
+                    folded = visit(folded, place);
                 }
             }
             return folded;
@@ -146,8 +138,7 @@ pub(crate) unsafe fn sweep<'a, S: Source<'a>, A>(
     loop {
         let mut place = run.start;
         while place < run.end {
-            // SAFETY: every place of a run is in the mask, and comes up once.
-            folded = visit(folded, unsafe { source.item(&page, place) });
+            folded = visit(folded, place);
             place += 1;
         }
         match later {
@@ -274,20 +265,16 @@ impl<'a, S: Source<'a>> Iterator for Items<'a, S> {
                         (*start, a, b, c) = (a.unwrap_or(*start), b, c, None)
                     })
                 };
-                #[expect(clippy::redundant_closure, reason = "`&mut visit` is inlined too late")]
                 while let Some((page, mut mask)) = items.next_page() {
                     let page = items.source.page(page, &mut mask);
-                    // SAFETY: each page comes up once, and the right was promised to `new`.
-                    folded = unsafe {
-                        sweep(
-                            &items.source,
-                            page,
-                            mask,
-                            folded,
-                            #[inline(always)]
-                            |folded, item| visit(folded, item),
-                        )
-                    };
+                    folded = sweep(
+                        mask,
+                        folded,
+                        // SAFETY: `place` is in the mask that came with `page`. Each page and each of its
+                        // places comes up once, and the right was promised to `new`.
+                        #[inline(always)]
+                        |folded, place| visit(folded, unsafe { items.source.item(&page, place) }),
+                    );
                 }
                 folded
             },
