@@ -1,7 +1,7 @@
 //! How many random streams each type has opened in handlers, on each entity, in this tick.
 //!
 //! Nearly every count is new, and all go at the next tick. So they are appended to a list, and one bit of a
-//! small filter tells most that they are new. With a `HashMap`, a handler that rolls took three times as long.
+//! small filter tells most that they are new. With a `HashMap`, a handler that rolls took twice as long.
 
 use crate::base::entity::Entity;
 use crate::base::hash::GOLDEN;
@@ -32,6 +32,13 @@ struct Bucket {
 
 impl Bucket {
     const EMPTY: Self = Self { last: u32::MAX, filter: 0 };
+
+    /// Makes the count `at`, which has `bit`, its last. Returns the one before.
+    #[inline]
+    fn push(&mut self, at: usize, bit: u32) -> u32 {
+        self.filter |= bit;
+        std::mem::replace(&mut self.last, at as u32)
+    }
 }
 
 impl Rolls {
@@ -55,8 +62,8 @@ impl Rolls {
         {
             return &mut self.counts[at].streams;
         }
-        self.buckets[bucket] = Bucket { last: self.counts.len() as u32, filter: filter | bit };
-        &mut self.counts.push_mut(Count { sender, entity, streams: 0, earlier: last }).streams
+        let earlier = self.buckets[bucket].push(self.counts.len(), bit);
+        &mut self.counts.push_mut(Count { sender, entity, streams: 0, earlier }).streams
     }
 
     #[cold]
@@ -75,9 +82,7 @@ impl Rolls {
         self.buckets = vec![Bucket::EMPTY; (2 * self.buckets.len()).max(16)];
         for at in 0..self.counts.len() {
             let (bucket, bit) = self.locate(self.counts[at].sender, self.counts[at].entity);
-            let Bucket { last, filter } = self.buckets[bucket];
-            self.buckets[bucket] = Bucket { last: at as u32, filter: filter | bit };
-            self.counts[at].earlier = last;
+            self.counts[at].earlier = self.buckets[bucket].push(at, bit);
         }
     }
 

@@ -93,7 +93,7 @@ impl Finder<'_> {
 
 /// The cells that a block needs for `places`.
 fn room_for(places: [u64; WORDS]) -> usize {
-    if Mask(places).and(Mask::below(SHORT).not()) == Mask::EMPTY { SHORT } else { PAGE }
+    if Mask(places).last() < SHORT { SHORT } else { PAGE }
 }
 
 impl Presence {

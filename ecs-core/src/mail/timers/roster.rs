@@ -100,7 +100,11 @@ impl Roster {
     }
 
     pub(super) fn get_mut(&mut self, timer: Timer) -> Option<&mut Running> {
-        self.number(timer).map(|number| &mut self.entries[number as usize].1)
+        self.number(timer).map(|number| self.numbered_mut(number))
+    }
+
+    pub(super) fn numbered_mut(&mut self, number: u32) -> &mut Running {
+        &mut self.entries[number as usize].1
     }
 
     /// The timer `number`, if it is still the one that ends at `due` with the `order`.

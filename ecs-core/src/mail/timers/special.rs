@@ -154,12 +154,11 @@ impl Timers {
     }
 
     fn set_due(&mut self, timer: Timer, due: f64) -> Running {
-        let running = self.running.get_mut(timer).expect("it is running");
-        running.due = due.to_bits();
-        let running = *running;
         let number = self.running.number(timer).expect("it is running");
+        let running = self.running.numbered_mut(number);
+        running.due = due.to_bits();
         self.by_time.push((running.due, running.order, number));
-        running
+        *running
     }
 
     /// Fires the repeating `timer`, which is due at `time`.
