@@ -3,7 +3,8 @@
 use ecs_core::Random;
 use ecs_core::prelude::*;
 
-use super::rules::{COUNT, Point, WIND, confine, count_down, home, leader, level};
+use super::parts::*;
+use super::rules::{COUNT, Point, WIND, confine, count_down, fuse, home, leader, level};
 use crate::Result;
 use crate::data::{DT, digest, mix, position, total, velocity};
 use crate::harness::{Case, Entry, Plan, compare_checksums, measure};
@@ -67,26 +68,11 @@ fn stride<const K: u8>(
     [along(0), along(1), along(2)]
 }
 
+/// With `rules::advance` in its place, the plain loops take up to twice as long.
 #[inline(always)]
 fn add(at: &mut Point, by: Point) {
     *at = [at[0] + by[0], at[1] + by[1], at[2] + by[2]];
 }
-
-fn fuse(id: usize) -> u32 {
-    1 + id as u32 % 1000
-}
-
-#[attribute]
-struct Position(Point);
-
-#[attribute]
-struct Velocity(Point);
-
-#[attribute]
-struct Home(Point);
-
-#[attribute]
-struct Boost(f32);
 
 #[attribute(sparse)]
 struct Cargo([f32; 16]);
@@ -100,22 +86,6 @@ struct Fuse(u32);
 
 #[attribute]
 struct Leader(Entity);
-
-#[attribute(guarded)]
-#[derive(Clone)]
-struct Level(f32);
-
-impl Guard for Level {
-    fn constrain(&mut self) {
-        self.0 = confine(self.0);
-    }
-}
-
-#[resource]
-struct Wind(Point);
-
-#[event]
-struct Alarm;
 
 #[behavior(
     reads = (Velocity, Option<Boost>, Option<Cargo>, Wind, Leader),

@@ -2,6 +2,7 @@
 
 pub mod combinations;
 mod ours;
+mod parts;
 #[cfg(feature = "peers")]
 mod peers;
 mod plain;

@@ -2,38 +2,10 @@
 
 use ecs_core::prelude::*;
 
+use super::parts::*;
 use super::rules::*;
 use crate::data::{DT, position, velocity};
 use crate::harness::Case;
-
-#[attribute]
-#[derive(Clone, Copy)]
-struct Position(Point);
-
-#[attribute]
-struct Velocity(Point);
-
-#[attribute]
-struct Home(Point);
-
-#[attribute]
-struct Boost(f32);
-
-#[attribute(guarded)]
-#[derive(Clone)]
-struct Level(f32);
-
-impl Guard for Level {
-    fn constrain(&mut self) {
-        self.0 = confine(self.0);
-    }
-}
-
-#[resource]
-struct Wind(Point);
-
-#[event]
-struct Alarm;
 
 #[behavior(reads = (Velocity, Option<Boost>), writes = Position)]
 struct Boosted;
@@ -141,7 +113,7 @@ pub fn case(habit: Habit) -> Case {
             Habit::PeekOther => game.insert(entity, Visit(all[leader(id)])),
             Habit::PeekOwn => game.insert(entity, Follow(all[leader(id)])),
             Habit::Branch => game.insert(entity, Wrap),
-            Habit::PostRarely => game.insert(entity, Fuse(1 + id as u32 % 1000)),
+            Habit::PostRarely => game.insert(entity, Fuse(fuse(id))),
             Habit::Guard => game.insert(entity, Fill),
         };
         attached.and(game.insert(entity, Level(level(id)))).expect("it has what they require");

@@ -26,7 +26,7 @@ struct Fuse(u32);
 struct Leader<H: Send + Sync + 'static>(H);
 
 fn parts(id: usize) -> (Position, Velocity, Home, Before, Level, Fuse) {
-    let (at, fuse) = (position(id), Fuse(1 + id as u32 % 1000));
+    let (at, fuse) = (position(id), Fuse(fuse(id)));
     (Position(at), Velocity(velocity(id)), Home(home(id)), Before(at), Level(level(id)), fuse)
 }
 

@@ -33,7 +33,7 @@ pub fn case(habit: Habit) -> Case {
         homes: all(home),
         boosts: all(|id| matches!(habit, Habit::Boost(share) if id % 100 < share).then_some(2.0)),
         leaders: all(|id| leader(id) as u32),
-        left: all(|id| 1 + id as u32 % 1000),
+        left: all(fuse),
         levels: all(level),
         wind: WIND,
         random: Random::new(0),

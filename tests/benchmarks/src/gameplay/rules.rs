@@ -31,6 +31,11 @@ pub fn home(id: usize) -> Point {
     position(COUNT - id)
 }
 
+/// How many ticks the entity `id` counts down at first.
+pub fn fuse(id: usize) -> u32 {
+    1 + id as u32 % 1000
+}
+
 pub fn level(id: usize) -> f32 {
     (id % 4000) as f32
 }
