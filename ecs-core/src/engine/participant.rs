@@ -90,6 +90,8 @@ impl Participant {
 /// safety of running it on threads depends on them.
 #[derive(Clone)]
 pub(crate) struct Step {
+    /// That of its type. A tick looks at it even if no entity has the type.
+    index: u32,
     participant: Participant,
     run: RunUpdate,
     /// A call writes only its own entity's values, so calls can run at the same time.
@@ -107,6 +109,7 @@ impl Step {
             !borrows.own.single && !claims.iter().any(|claim| claim.whole && claim.write);
         let roams = !peeks.is_empty() || claims.iter().any(|claim| claim.whole && !claim.single);
         Self {
+            index: index_of(borrows.own.ty),
             participant: Participant::new(borrows, index_of),
             run,
             splittable,
@@ -115,10 +118,9 @@ impl Step {
         }
     }
 
-    /// The index of its type.
     #[inline]
     pub(super) fn index(&self) -> u32 {
-        self.participant.indices[0]
+        self.index
     }
 
     pub(crate) fn is_splittable(&self) -> bool {

@@ -215,7 +215,7 @@ impl Job<'_> {
 /// Runs `work` with `dt` as the time step, and reports any chain that was cut.
 #[inline]
 fn advance(state: &mut State, dt: f32, work: impl FnOnce(&mut State)) -> Result {
-    if !(dt >= 0.0 && dt.is_finite()) {
+    if !(0.0..=f32::MAX).contains(&dt) {
         return Err(Error::InvalidDt { dt });
     }
     state.entities.clock.dt = dt;
@@ -224,7 +224,10 @@ fn advance(state: &mut State, dt: f32, work: impl FnOnce(&mut State)) -> Result 
     clear_on_panic(state, work);
     observer::leave(state, 0);
     state.entities.clock.dt = 0.0;
-    state.chain.finish().map_or(Ok(()), |runaway| Err(Error::Runaway(runaway)))
+    match state.chain.finish() {
+        Some(runaway) => Err(Error::Runaway(runaway)),
+        None => Ok(()),
+    }
 }
 
 pub(crate) fn flush(state: &mut State) -> Result {

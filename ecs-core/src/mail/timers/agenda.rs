@@ -83,12 +83,12 @@ impl Agenda {
     #[inline]
     pub(super) fn advance(&mut self, time: f64) {
         if !self.slices.is_empty() {
-            self.begin_slices(slice_of(time));
+            self.begin_slices(time);
         }
     }
 
-    fn begin_slices(&mut self, last: u64) {
-        let before = self.sorted.len();
+    fn begin_slices(&mut self, time: f64) {
+        let (last, before) = (slice_of(time), self.sorted.len());
         self.horizon = self.horizon.max(last);
         while let Some(&Reverse(slice)) = self.slices.peek().filter(|it| it.0 <= last) {
             self.slices.pop();
@@ -140,7 +140,7 @@ impl Agenda {
     pub(super) fn retain(&mut self, is_kept: impl Fn(&End) -> bool) {
         self.heap.retain(|end| is_kept(&end.0));
         let horizon = self.horizon;
-        self.begin_slices(u64::MAX);
+        self.begin_slices(f64::INFINITY);
         self.horizon = horizon;
         self.sorted.retain(is_kept);
         self.len = self.heap.len();
