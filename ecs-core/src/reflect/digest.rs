@@ -52,10 +52,9 @@ impl<const DEEP: bool> Hasher<DEEP> {
         Self(start, if DEEP { Floor::below_here() } else { Floor::NONE })
     }
 
-    /// Hashes a value that is inside another.
     #[inline(always)]
-    fn inner<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        if DEEP && self.1.is_reached() { too_deep() } else { value.serialize(self) }
+    fn is_too_deep(&self) -> bool {
+        DEEP && self.1.is_reached()
     }
 
     #[inline(always)]
@@ -78,6 +77,13 @@ impl<const DEEP: bool> Hasher<DEEP> {
         self.0 = combine(self.0, word);
         Ok(())
     }
+}
+
+/// Hashes a value that is inside another. A method would be one more to compile for each type.
+macro_rules! inner {
+    ($hasher:expr, $value:expr) => {
+        if $hasher.is_too_deep() { too_deep() } else { $value.serialize(&mut *$hasher) }
+    };
 }
 
 macro_rules! integers {
@@ -147,7 +153,7 @@ impl<'a, const DEEP: bool> Serializer for &'a mut Hasher<DEEP> {
     #[inline(always)]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         self.word(SOME)?;
-        self.inner(value)
+        inner!(self, value)
     }
 
     #[inline]
@@ -167,7 +173,7 @@ impl<'a, const DEEP: bool> Serializer for &'a mut Hasher<DEEP> {
 
     #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &'static str, value: &T) -> Done {
-        self.inner(value)
+        inner!(self, value)
     }
 
     #[inline(always)]
@@ -179,7 +185,7 @@ impl<'a, const DEEP: bool> Serializer for &'a mut Hasher<DEEP> {
         value: &T,
     ) -> Done {
         self.word(name_key(variant))?;
-        self.inner(value)
+        inner!(self, value)
     }
 
     #[inline]
@@ -229,6 +235,15 @@ impl<'a, const DEEP: bool> Serializer for &'a mut Hasher<DEEP> {
         self.word(name_key(variant)).map(|()| self)
     }
 
+    /// The default compiles five more functions for each type of list.
+    fn collect_seq<I: IntoIterator<Item: Serialize>>(self, items: I) -> Done {
+        self.word(LIST)?;
+        for item in items {
+            inner!(self, item)?;
+        }
+        self.word(END)
+    }
+
     fn is_human_readable(&self) -> bool {
         false
     }
@@ -240,7 +255,7 @@ impl<const DEEP: bool> ser::SerializeSeq for &mut Hasher<DEEP> {
 
     #[inline(always)]
     fn serialize_element<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        self.inner(value)
+        inner!(*self, value)
     }
 
     #[inline]
@@ -258,7 +273,7 @@ macro_rules! fixed_shapes {
 
             #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $(_: $key,)? value: &T) -> Done {
-                self.inner(value)
+                inner!(*self, value)
             }
 
             $(
@@ -297,11 +312,11 @@ impl<const DEEP: bool> ser::SerializeMap for Entries<'_, DEEP> {
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Done {
         self.entry.0 = 0;
-        self.entry.inner(key)
+        inner!(&mut self.entry, key)
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        self.entry.inner(value)?;
+        inner!(&mut self.entry, value)?;
         self.sum = self.sum.wrapping_add(self.entry.0);
         Ok(())
     }

@@ -23,7 +23,7 @@ impl<'de> Visit<'de> for Expecting<'_, '_, 'de> {
         match found {
             Found::Seq(items) => self.1(Compound::Items(items)),
             Found::Map(entries) => self.1(Compound::Entries(entries)),
-            other => Err(other.refuse(&self.0)),
+            other => Err(other.refuse(self)),
         }
     }
 }

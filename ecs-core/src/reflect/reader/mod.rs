@@ -93,6 +93,15 @@ trait Visit<'de> {
     fn visit(&mut self, found: Found<'_, 'de>) -> Result;
 }
 
+/// Spares each visitor an `Expected` of its own.
+struct ExpectedBy<'a, 'de>(&'a dyn Visit<'de>);
+
+impl Expected for ExpectedBy<'_, '_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.expecting(f)
+    }
+}
+
 /// A seed of any type. It keeps what it makes.
 trait Seed<'de> {
     fn sow(&mut self, reader: Reader<'_, 'de>) -> Result;
@@ -150,7 +159,7 @@ impl<'a, 'de: 'a> Found<'a, 'de> {
 
     /// The error of a visitor that has no method for it.
     #[cold]
-    fn refuse(self, expected: &dyn Expected) -> ReadError {
+    fn refuse(self, visitor: &dyn Visit<'de>) -> ReadError {
         use serde::de::{Error, Unexpected};
         let found = match self.widened() {
             Self::Bool(it) => Unexpected::Bool(it),
@@ -172,6 +181,6 @@ impl<'a, 'de: 'a> Found<'a, 'de> {
             Self::Enum(_) => Unexpected::Enum,
             _ => Unexpected::Other("a 128-bit integer"),
         };
-        ReadError::invalid_type(found, expected)
+        ReadError::invalid_type(found, &ExpectedBy(visitor))
     }
 }

@@ -16,6 +16,7 @@ use serde::de::{
     DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 use std::fmt;
+use std::mem::MaybeUninit;
 
 /// Which methods of a visitor are wired up.
 mod accepts {
@@ -29,15 +30,27 @@ mod accepts {
     pub const NAME: u8 = 7;
 }
 
-/// Takes the value out of `$place`, a `&mut Option`, or returns an error.
+/// Takes the value out of `$place`, a `&mut Option<$ty>`, or returns an error. This is `Option::take`
+/// without a function for each type.
 macro_rules! take {
-    ($place:expr) => {
-        // SAFETY: the pointer comes from a `&mut`. This is `Option::take`, but always inlined.
-        match unsafe { (&raw mut *$place).replace(None) } {
+    ($place:expr, $ty:ty) => {{
+        let (place, mut taken): (*mut Option<$ty>, Option<$ty>) = ($place, None);
+        let size = const { size_of::<Option<$ty>>() };
+        // SAFETY: both are values of that size and of one type, and `place` comes from a `&mut`.
+        unsafe { swap_bytes(place as _, &raw mut taken as _, size) };
+        match taken {
             Some(value) => value,
             None => return Err(ReadError::misuse()),
         }
-    };
+    }};
+}
+
+/// # Safety
+/// Each points to `size` bytes of its own.
+#[inline(always)]
+unsafe fn swap_bytes(a: *mut MaybeUninit<u8>, b: *mut MaybeUninit<u8>, size: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { std::ptr::swap_nonoverlapping(a, b, size) }
 }
 
 /// Puts what `$made` has made in `$place`, or passes its error on.
@@ -82,13 +95,19 @@ impl<'de, V: Visitor<'de>, const WHAT: u8> Visit<'de> for Visiting<'_, V, V::Val
     }
 
     fn visit(&mut self, found: Found<'_, 'de>) -> Result {
-        let visitor = take!(self.1);
+        let visitor = take!(self.1, V);
+        macro_rules! refuse {
+            ($found:ident) => {{
+                *self.1 = Some(visitor);
+                return Err($found.refuse(self));
+            }};
+        }
         // A branch on a constant is not compiled, nor is what only it calls.
         let made = if const { WHAT == accepts::FIELDS } {
             match found {
                 Found::Seq(items) => visitor.visit_seq(items),
                 Found::Map(entries) => visitor.visit_map(entries),
-                other => return Err(other.refuse(&visitor)),
+                other => refuse!(other),
             }
         } else if const { WHAT == accepts::COLLECTION } {
             match found.widened() {
@@ -97,38 +116,38 @@ impl<'de, V: Visitor<'de>, const WHAT: u8> Visit<'de> for Visiting<'_, V, V::Val
                 Found::Str(text) => visitor.visit_str(text),
                 Found::Bytes(bytes) => visitor.visit_bytes(bytes),
                 Found::Unit => visitor.visit_unit(),
-                other => return Err(other.refuse(&visitor)),
+                other => refuse!(other),
             }
         } else if const { WHAT == accepts::NEWTYPE } {
             match found {
                 Found::Newtype(inner) => visitor.visit_newtype_struct(inner),
                 Found::Map(entries) => visitor.visit_map(entries),
                 Found::Seq(items) => visitor.visit_seq(items),
-                other => return Err(other.refuse(&visitor)),
+                other => refuse!(other),
             }
         } else if const { WHAT == accepts::ENUM } {
             match found {
                 Found::Enum(variant) => visitor.visit_enum(variant),
-                other => return Err(other.refuse(&visitor)),
+                other => refuse!(other),
             }
         } else if const { WHAT == accepts::OPTION } {
             match found {
                 Found::None => visitor.visit_none(),
                 Found::Unit => visitor.visit_unit(),
                 Found::Some(inner) => visitor.visit_some(inner),
-                other => return Err(other.refuse(&visitor)),
+                other => refuse!(other),
             }
         } else if const { WHAT == accepts::UNIT } {
             match found {
                 Found::Unit => visitor.visit_unit(),
-                other => return Err(other.refuse(&visitor)),
+                other => refuse!(other),
             }
         } else if const { WHAT == accepts::NAME } {
             match found.widened() {
                 Found::Str(name) => visitor.visit_str(name),
                 Found::Bytes(name) => visitor.visit_bytes(name),
                 Found::U64(place) => visitor.visit_u64(place),
-                other => return Err(other.refuse(&visitor)),
+                other => refuse!(other),
             }
         } else {
             match found {
@@ -178,7 +197,7 @@ macro_rules! visit {
 /// A seed before its call, and its value after.
 impl<'de, S: DeserializeSeed<'de>> Seed<'de> for ([S; 0], &mut Option<S>, &mut Option<S::Value>) {
     fn sow(&mut self, reader: Reader<'_, 'de>) -> Result {
-        keep!(take!(self.1).deserialize(reader), self.2)
+        keep!(take!(self.1, S).deserialize(reader), self.2)
     }
 }
 
