@@ -5,14 +5,18 @@ use std::fmt;
 
 /// The one of `known` that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    closest_of(typed, &mut known.into_iter())
+}
+
+/// The same, compiled once.
+fn closest_of<'a>(typed: &str, known: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     if typed.len() > 4 * limit::NAME_CHARS {
         return None;
     }
     let typed = typed.to_lowercase();
     let length = typed.chars().count();
     let most = (length / 3).clamp(1, 3);
-    let near =
-        known.into_iter().take(5_000).filter(|name| name.chars().count().abs_diff(length) <= most);
+    let near = known.take(5_000).filter(|name| name.chars().count().abs_diff(length) <= most);
     let near = near.map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name));
     near.filter(|&(distance, _)| distance <= most && distance < length).min().map(|near| near.1)
 }

@@ -1,6 +1,7 @@
 //! The types that a load's files can name, and the checks that need no values.
 
 use super::foreign::TypeOutline;
+use crate::base::order;
 use crate::world::blueprint::{Blueprint, Role};
 use ecs_format::hints::{did_you_mean, listed};
 use ecs_format::outline::{Body, KEYS, LINKS, Name, STATE, Stated, USES, squeezed};
@@ -165,7 +166,7 @@ impl Catalog {
         let lists = USES.iter().zip(&outline.uses).enumerate();
         let lists = lists.filter(|&(at, (own, _))| key.map_or(at < 3, |key| key == *own));
         let declared: BTreeSet<&str> =
-            lists.flat_map(|(_, (_, list))| list).map(|name| &**name).collect();
+            order::tree_of(lists.flat_map(|(_, (_, list))| list).map(|name| &**name));
         let under = key.map_or("`reads`, `writes` or `peeks`".to_owned(), |key| format!("`{key}`"));
         let mut wrong: Vec<(Place, String)> = Vec::new();
         for Name { text, place } in names.iter().filter(|name| !declared.contains(&*name.text)) {

@@ -88,7 +88,7 @@ fn node(value: Value) -> Node {
 }
 
 fn by_key(entries: &[(Node, Node)]) -> BTreeMap<String, &Node> {
-    entries.iter().map(|(key, item)| (spelling(key), item)).collect()
+    order::tree_of(entries.iter().map(|(key, item)| (spelling(key), item)))
 }
 
 fn spelling(key: &Node) -> String {

@@ -5,6 +5,7 @@
 
 use super::image::{Order, image_in};
 use crate::base::hash::{combine, name_key};
+use crate::base::order;
 use crate::reflect::digest::digest;
 use crate::reflect::tree::{Form, Tree};
 use ecs_format::node::Node;
@@ -78,7 +79,7 @@ impl Sets {
     }
 
     pub(super) fn with(&self, other: &Self) -> Self {
-        Self(&self.0 | &other.0)
+        Self(order::tree_of(self.0.iter().chain(&other.0).copied()))
     }
 
     /// Whether `tree` has a list whose order is not known to mean nothing.

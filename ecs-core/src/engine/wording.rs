@@ -118,7 +118,7 @@ fn with_arguments(name: &str, full: &str, modules: usize) -> String {
         }
         depth == 0
     });
-    let is_in_path = |c: char| c.is_alphanumeric() || "_{}:".contains(c);
+    let is_in_path = |c: char| c.is_alphanumeric() || matches!(c, '_' | '{' | '}' | ':');
     let mut short = name.to_owned();
     for piece in opening.map_or("", |(at, _)| &full[at..]).split_inclusive(|c| !is_in_path(c)) {
         let start = piece.rmatch_indices("::").nth(modules).map_or(0, |(at, _)| at + 2);

@@ -401,7 +401,7 @@ fn is_held_exactly(state: &State, entity: Option<Entity>, index: u32, data: Opti
     let back = data.and_then(|data| read(state, index, data).ok());
     // Numbers and text are exact. What can be lost is the `Some` of `Some(None)`, or a variant.
     present.zip(back.as_ref()).is_some_and(|(present, back)| {
-        let shape = |value| Tree::of((writing.view)(value)).ok().map(|tree| tree.shape());
+        let shape = |value| Tree::shape_of((writing.view)(value));
         shape(present) == shape(back.last(1))
     })
 }

@@ -79,8 +79,12 @@ impl Tree {
         }
     }
 
-    /// A hash of the types in it and of nothing else, whatever the order of its lists and maps.
-    pub(crate) fn shape(&self) -> u64 {
+    /// A hash of the types in `value` and of nothing else, whatever the order of its lists and maps.
+    pub(crate) fn shape_of(value: &dyn erased_serde::Serialize) -> Option<u64> {
+        Self::of(value).ok().map(|tree| tree.shape())
+    }
+
+    fn shape(&self) -> u64 {
         let inside = match &self.form {
             Form::Option(Some(inner)) => inner.shape(),
             Form::List(items) => items.iter().map(Self::shape).fold(0, u64::wrapping_add),

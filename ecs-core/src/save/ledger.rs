@@ -197,7 +197,7 @@ impl<'a> Ledger<'a> {
                 .collect(),
             timers: running.iter().filter_map(timer).collect(),
             rolls,
-            runs: runs.map(|(schedule, &runs)| (Cow::Borrowed(schedule.name), runs)).collect(),
+            runs: order::tree_of(runs.map(|(it, &runs)| (Cow::Borrowed(it.name), runs))),
             dropped: Vec::new(),
         }
     }

@@ -168,8 +168,7 @@ impl Proof {
         let may_differ = notes.was_untyped.take() || self.is_plain;
         let is_whole = notes.ignored.borrow_mut().drain(..).len() == 0;
         let read = (writing.view)(self.read.last(1));
-        let shape = |value| Tree::of(value).ok().map(|tree| tree.shape());
-        if may_differ && is_whole && shape(value) != shape(read) {
+        if may_differ && is_whole && Tree::shape_of(value) != Tree::shape_of(read) {
             let (value, read) = (text::show(value), text::show(read));
             return Err(Error::custom(format_args!(
                 "`{value:.200}` comes back as another value, `{read:.200}`; an untagged enum takes \

@@ -121,7 +121,7 @@ where
         let list = compact::write_value(if is_plain { &plain } else { &inputs });
         let bytes = [&[is_plain.into()], &*list.map_err(|problem| problem.to_string())?].concat();
         let (back, was_untyped) = read_list::<I>(&bytes)?;
-        let differs = |(one, other): (&I, &I)| shape(one) != shape(other);
+        let differs = |(one, other): (&I, &I)| Tree::shape_of(one) != Tree::shape_of(other);
         match was_untyped.then(|| inputs.iter().zip(&back).position(differs)).flatten() {
             Some(at) => Err(format!("that of step {} comes back as another value", at + 1)),
             None => Ok(bytes),
@@ -130,10 +130,6 @@ where
     write(false).or_else(|failure| write(true).map_err(|_| failure)).map_err(|failure| {
         SaveError::new(SaveErrorKind::Unsaveable, failure).within("the inputs cannot be saved")
     })
-}
-
-fn shape(value: &dyn Erased) -> Option<u64> {
-    Tree::of(value).ok().map(|tree| tree.shape())
 }
 
 pub(crate) fn read_inputs<I: DeserializeOwned>(bytes: &[u8]) -> Result<Vec<I>, SaveError> {

@@ -27,11 +27,11 @@ pub(super) fn check(sheet: &mut Sheet, script: &Script, ast: &AST, entries: &[St
     let mut done = 0;
     while let Some(name) = lint.own.get(done).cloned() {
         done += 1;
-        walk(ast, &name, |node| lint.this(node));
+        walk(ast, &name, &mut |node| lint.this(node));
     }
     let mut called = HashSet::new();
     for function in &functions {
-        walk(ast, &function.name, |node| {
+        walk(ast, &function.name, &mut |node| {
             called.extend(as_call(node).map(|(call, ..)| call.name.clone()));
             lint.call(node);
         });
@@ -56,10 +56,10 @@ pub(super) fn check(sheet: &mut Sheet, script: &Script, ast: &AST, entries: &[St
 }
 
 /// Visits each node of the functions called `name`.
-fn walk(ast: &AST, name: &str, mut visit: impl FnMut(&ASTNode)) {
+fn walk(ast: &AST, name: &str, visit: &mut dyn FnMut(&ASTNode)) {
     // `clone_functions_only_filtered` keeps them all.
     ast.clone().retain_functions(|_, _, other, _| other == name).walk(&mut |path| {
-        path.last().into_iter().for_each(&mut visit);
+        path.last().into_iter().for_each(&mut *visit);
         true
     });
 }

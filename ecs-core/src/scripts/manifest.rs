@@ -6,6 +6,7 @@ use super::engine::{ENGINE, Outcome, PARSER, explain, meter, simplified};
 use super::fault::hint;
 use super::limits;
 use super::value::{Shape, Value};
+use crate::base::order;
 use rhai::{
     AST, ASTNode, Dynamic, Engine, Expr, Map, NativeCallContext, ParseErrorType, Position, Scope,
 };
@@ -203,7 +204,7 @@ fn run_top(sheet: &mut Sheet, ast: &AST) -> Option<(Vec<Call>, Map)> {
         return None;
     }
     let constants = scope.into_iter().filter(|(_, value, _)| value.is_read_only());
-    Some((calls, constants.map(|(name, value, _)| (name.into(), value)).collect()))
+    Some((calls, order::tree_of(constants.map(|(name, value, _)| (name.into(), value)))))
 }
 
 /// The functions of `sheet` and its declarations, or `None` if it does not get that far.

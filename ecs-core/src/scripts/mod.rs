@@ -38,10 +38,11 @@ pub use log::ScriptError;
 
 use crate::base::entity::Entity;
 use crate::base::error::{Error, Result};
+use crate::base::order;
 use crate::engine::state::{State, clear_on_panic};
 use crate::world::api::World;
 use library::{Library, Script};
-use rhai::{Dynamic, Map};
+use rhai::Dynamic;
 use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
@@ -173,7 +174,7 @@ impl Runtime {
             || {
                 let keys =
                     script.members.iter().map(|(field, _)| ((**field).into(), Dynamic::UNIT));
-                keys.collect::<Map>().into()
+                Dynamic::from_map(order::tree_of(keys))
             },
         )
     }

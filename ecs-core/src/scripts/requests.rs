@@ -13,6 +13,7 @@ use super::{Runtime, guard, limits};
 use crate::base::entity::Entity;
 use crate::base::facts::Sort;
 use crate::base::hash::combine;
+use crate::base::order;
 use crate::base::random::Random;
 use crate::mail::request::{Origin, Task};
 use crate::mail::terms::Part;
@@ -199,7 +200,7 @@ impl Host for Caller<'_> {
             } else if entity == self.entity || self.state.entities.off.has(entity.slot()) {
                 continue;
             }
-            let mut row = Map::from([("entity".into(), Dynamic::from(entity))]);
+            let mut row: Map = order::tree_of([("entity".into(), Dynamic::from(entity))]);
             for entry in &entries {
                 let Some(value) = self.look(entry, entity)? else { continue 'rows };
                 row.insert((*entry.field).into(), value);
@@ -309,13 +310,8 @@ impl Host for Caller<'_> {
             let (value, mut shown) =
                 (values.get(listed.link).expect("a link has its value"), Dynamic::UNIT);
             (datum.show)(value, &mut shown, &mut self.wide).map_err(|fault| fault.about(name))?;
-            rows.push(
-                Map::from([
-                    ("entity".into(), Dynamic::from(listed.other)),
-                    ("value".into(), shown),
-                ])
-                .into(),
-            );
+            let row = [("entity".into(), Dynamic::from(listed.other)), ("value".into(), shown)];
+            rows.push(Dynamic::from_map(order::tree_of(row)));
         }
         Ok(rows)
     }

@@ -5,10 +5,11 @@ use super::engine::meter::{self, Limit};
 use super::exposed::Maker;
 use super::host::Answer;
 use super::limits;
+use crate::base::order;
 use crate::storage::column::tracking::Searched;
 use crate::topics::search::by_place::{self, ByDistance, Slots};
 use crate::topics::search::{FoundEntities, Scope};
-use rhai::{Array, Dynamic, Map};
+use rhai::{Array, Dynamic};
 
 /// The work of a look-up that finds nothing.
 const LOOK_UP: u64 = 10;
@@ -53,7 +54,10 @@ impl Caller<'_> {
             }
             let entity = self.state.entities.slots.entity(slot);
             let value = ((*entry.field).into(), self.look(entry, entity)?.unwrap_or_default());
-            rows.push(Map::from([("entity".into(), Dynamic::from(entity)), value]).into());
+            rows.push(Dynamic::from_map(order::tree_of([
+                ("entity".into(), Dynamic::from(entity)),
+                value,
+            ])));
         }
         Ok(rows)
     }

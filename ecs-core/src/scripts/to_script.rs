@@ -6,6 +6,7 @@
 use super::fault::Fault;
 use super::wide::Wide;
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::mail::timers::Timer;
 use rhai::{Array, Dynamic, Map};
 use serde::ser::{self, Serialize};
@@ -106,7 +107,7 @@ impl<'a> ToScript<'a> {
     /// Makes the slot `#{ variant: inner }`, and runs `work` on the inner value.
     fn variant<R>(&mut self, variant: &str, work: impl FnOnce(ToScript<'_>) -> R) -> R {
         if !self.slot.as_map_ref().is_ok_and(|map| map.len() == 1 && map.contains_key(variant)) {
-            self.replace(Map::from([(variant.into(), Dynamic::UNIT)]).into());
+            self.replace(Dynamic::from_map(order::tree_of([(variant.into(), Dynamic::UNIT)])));
         }
         let mut map = self.slot.as_map_mut().expect("it was just made a map");
         work(self.notes.on(map.get_mut(variant).expect("it was just given this key")))

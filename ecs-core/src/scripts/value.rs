@@ -4,8 +4,9 @@ use super::fault::Fault;
 use super::limits;
 use crate::base::data::Data;
 use crate::base::entity::Entity;
+use crate::base::order;
 use crate::mail::timers::Timer;
-use rhai::{Array, Dynamic, ImmutableString, Map};
+use rhai::{Array, Dynamic, ImmutableString};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::ops::Deref;
 
@@ -243,7 +244,9 @@ pub(super) fn not_data(value: &Dynamic) -> Fault {
 }
 
 fn map_of<'a>(fields: impl Iterator<Item = (&'a Text, &'a Value)>) -> Dynamic {
-    fields.map(|(key, value)| ((&**key).into(), value.to_dynamic())).collect::<Map>().into()
+    Dynamic::from_map(order::tree_of(
+        fields.map(|(key, value)| ((&**key).into(), value.to_dynamic())),
+    ))
 }
 
 /// The fields that a script declares, with their defaults.

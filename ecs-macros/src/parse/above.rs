@@ -21,7 +21,7 @@ pub fn derives(input: &DeriveInput, cfgs: &mut Cfgs, errors: &mut Errors) -> Vec
         visibility => visibility.span(),
     };
     let written = source_before(start).map(|source| last_attributes(&source)).unwrap_or_default();
-    let below = derived(input.attrs.iter().map(|attr| attr.meta.clone()), cfgs);
+    let below = derived(input.attrs.iter().map(|attr| attr.meta.clone()).collect(), cfgs);
     let mut above = derived(written, cfgs);
     above.retain(|derive| !below.contains(derive));
     let misplaced: Vec<_> = above
@@ -84,7 +84,7 @@ fn opening_bracket(text: &str) -> Option<usize> {
 }
 
 /// The last segment of each derive in `attrs`, also in a `cfg_attr` that applies.
-fn derived(attrs: impl IntoIterator<Item = Meta>, cfgs: &mut Cfgs) -> Vec<Ident> {
+fn derived(attrs: Vec<Meta>, cfgs: &mut Cfgs) -> Vec<Ident> {
     let conditional = |input: ParseStream| {
         let mut predicate = TokenStream::new();
         while input.parse::<Option<Token![,]>>()?.is_none() {
@@ -102,7 +102,7 @@ fn derived(attrs: impl IntoIterator<Item = Meta>, cfgs: &mut Cfgs) -> Vec<Ident>
         } else if list.path.is_ident("cfg_attr")
             && let Ok((predicate, attrs)) = list.parse_args_with(conditional)
         {
-            let inner = derived(attrs, cfgs);
+            let inner = derived(attrs.into_iter().collect(), cfgs);
             if !inner.is_empty() && cfgs.holds(&predicate) {
                 names.extend(inner);
             }

@@ -220,7 +220,7 @@ impl Builder {
         {
             *repeats = runs.get(schedule.name).copied().unwrap_or(0);
         }
-        self.state.dropped = dropped.iter().filter_map(|count| self.dropped(count)).collect();
+        self.state.dropped = order::tree_of(dropped.iter().filter_map(|count| self.dropped(count)));
         Ok(())
     }
 

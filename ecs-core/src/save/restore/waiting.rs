@@ -49,7 +49,8 @@ impl Owed {
 
     /// The values, each list with its first one last. `what` needs them.
     fn settle(self, registry: &Registry, what: &str) -> Result<BTreeMap<ValueSource, Values>> {
-        let settle = |(of, (due, read)): (ValueSource, (usize, Option<Values>))| {
+        let mut settled = BTreeMap::new();
+        for (of, (due, read)) in self.0 {
             let (entry, found) = (registry.entry(of.0), read.as_ref().map_or(0, Values::len));
             let Some(mut read) = read.filter(|_| found == due) else {
                 refuse!(
@@ -59,9 +60,9 @@ impl Owed {
             };
             let mut reversed = Values::new(entry.value_type());
             reversed.append_reversed(&mut read);
-            Ok((of, reversed))
-        };
-        self.0.into_iter().map(settle).collect()
+            settled.insert(of, reversed);
+        }
+        Ok(settled)
     }
 }
 

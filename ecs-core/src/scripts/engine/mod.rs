@@ -16,6 +16,7 @@ pub(super) use rhai_features::simplified;
 pub(super) use world::Cancelled;
 
 use super::limits;
+use crate::base::order;
 use meter::Limit;
 use rhai::packages::{Package, StandardPackage};
 use rhai::{Dynamic, Engine, EvalAltResult, LexError, Position, Token};
@@ -57,7 +58,7 @@ pub(super) static FUNCTIONS: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
     const KEYWORDS: [&str; 7] =
         ["print", "debug", "type_of", "Fn", "call", "is_def_fn", "is_def_var"];
     let named = ENGINE.collect_fn_metadata(None, |info| Some(info.metadata.name.to_string()), true);
-    named.into_iter().chain(KEYWORDS.map(String::from)).filter(|name| name != "sleep").collect()
+    order::tree_of(named.into_iter().chain(KEYWORDS.map(String::from)).filter(|it| it != "sleep"))
 });
 
 /// An engine with no functions, except that it compares numbers exactly, also as constants.
