@@ -119,6 +119,7 @@ impl Slots {
     pub(crate) fn reserve(&mut self, entities: usize) {
         self.generations.reserve(entities.div_ceil(PAGE));
         self.types.reserve(entities.div_ceil(PAGE));
+        self.signatures.reserve(entities.div_ceil(PAGE));
     }
 
     /// Makes a live or reserved handle stale. Returns whether its slot can be used again.
