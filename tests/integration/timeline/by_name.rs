@@ -49,6 +49,7 @@ fn each_mistake_is_explained_and_changes_nothing() {
     let errors = [
         world.set(viper, "Health", &data(r#"{"now":1.5,"max":5}"#)),
         world.set(viper, "Health", &data(r#"{"now":1,"mux":5}"#)),
+        world.set(viper, "Health", &data("true")),
         world.set(viper, "Age", &data("-1")),
         world.set(viper, "Venom", &data(r#"{"doses":"many"}"#)),
         world.set(viper, "Venom", &data(r#"{"doses":100}"#)),
@@ -69,6 +70,7 @@ fn each_mistake_is_explained_and_changes_nothing() {
     let expected = [
         "`now`: invalid type: floating point `1.5`, expected i32",
         "`Health` has no field `mux`; did you mean `max`?",
+        "invalid type: boolean `true`, expected struct Health",
         "invalid value: integer `-1`, expected u32",
         "expected a whole number",
         "overdose",
