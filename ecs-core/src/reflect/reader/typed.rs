@@ -5,7 +5,7 @@
 //!
 //! - Only the methods that suit a request are wired up. `erased-serde` wires up all thirty for each
 //!   visitor.
-//! - No generic function of the standard library is called, not even by `?`.
+//! - No generic function of the standard library is compiled for each type, not even by `?`.
 //! - Each function is inlined, or is a method of a tuple that starts with `[T; 0]`. rustc puts that
 //!   with the module of `T`, so an incremental build of one new type compiles no other's again.
 #![allow(unsafe_code)]
@@ -34,10 +34,10 @@ mod accepts {
 /// without a function for each type.
 macro_rules! take {
     ($place:expr, $ty:ty) => {{
-        let (place, mut taken): (*mut Option<$ty>, Option<$ty>) = ($place, None);
+        let (place, mut taken): (&mut Option<$ty>, Option<$ty>) = ($place, None);
         let size = const { size_of::<Option<$ty>>() };
-        // SAFETY: both are values of that size and of one type, and `place` comes from a `&mut`.
-        unsafe { swap_bytes(place as _, &raw mut taken as _, size) };
+        // SAFETY: both are of one type and of that size, and each is borrowed exclusively.
+        unsafe { swap_bytes(&raw mut *place as _, &raw mut taken as _, size) };
         match taken {
             Some(value) => value,
             None => return Err(ReadError::misuse()),
@@ -46,7 +46,7 @@ macro_rules! take {
 }
 
 /// # Safety
-/// Each points to `size` bytes of its own.
+/// `a` and `b` point to distinct, writable values of one type, whose size is `size`.
 #[inline(always)]
 unsafe fn swap_bytes(a: *mut MaybeUninit<u8>, b: *mut MaybeUninit<u8>, size: usize) {
     // SAFETY: the caller's promise.
