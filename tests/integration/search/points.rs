@@ -50,10 +50,15 @@ fn within_and_nearest_agree_with_brute_force() {
 
 #[test]
 fn pairs_agree_with_brute_force() {
-    for (name, layout) in LAYOUTS {
+    let sizes = LAYOUTS.map(|layout| (layout, 110, [(2, 5), (5, 2)], &RADII[..]));
+    // Both sides fill more than a page.
+    let large =
+        [LAYOUTS[0], LAYOUTS[1]].map(|layout| (layout, 700, [(1, 2), (2, 1)], &RADII[3..4]));
+    for (turn, ((name, layout), count, shares, radii)) in sizes.into_iter().chain(large).enumerate()
+    {
         let (mut game, mut dice) = (Game::new(), Dice(3));
-        let (reds, blues) = dice.pick(&[(2, 5), (5, 2)]);
-        for _ in 0..110 {
+        let (reds, blues) = shares[turn % 2];
+        for _ in 0..count {
             let entity = game.spawn(At(layout(&mut dice)));
             (dice.below(reds) == 0).then(|| game.insert(entity, Red));
             (dice.below(blues) == 0).then(|| game.insert(entity, Blue));
@@ -61,7 +66,7 @@ fn pairs_agree_with_brute_force() {
         }
         game.spawn((Red, Blue));
         let all = all_points::<At>(&game);
-        for (distance, path) in RADII.into_iter().zip(Path::ALL.into_iter().cycle()) {
+        for (distance, path) in radii.iter().copied().zip(Path::ALL.into_iter().cycle()) {
             let close = all.iter().flat_map(|a| {
                 let near =
                     all.iter().filter(move |b| a.0 != b.0 && gap(a.1, b.1, distance).is_some());

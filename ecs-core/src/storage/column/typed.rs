@@ -125,8 +125,9 @@ impl<T: Stored> Column<T> {
     #[inline(always)]
     pub(crate) fn for_each_at(&self, page: u32, places: Mask, mut visit: impl FnMut(usize, &T)) {
         let Some((first, present)) = self.presence().block(page) else { return };
+        let start = self.start();
         // SAFETY: it is called for places of the block that are marked.
-        let mut visit = |place| visit(place, unsafe { &*self.start().add(first + place).value() });
+        let mut visit = |place| visit(place, unsafe { &*start.add(first + place).value() });
         match places.and(present) {
             Mask::FULL => (0..PAGE).for_each(&mut visit),
             mask => mask.places().for_each(&mut visit),

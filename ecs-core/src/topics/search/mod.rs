@@ -27,6 +27,7 @@ mod api;
 pub(crate) mod by_place;
 mod forest;
 mod found;
+mod grid;
 mod pairs;
 mod probe;
 mod tree;
