@@ -83,6 +83,11 @@ impl Mask {
     }
 
     #[inline]
+    pub(crate) fn set(&mut self, place: usize) {
+        self.0[place / 64 % WORDS] |= 1 << (place % 64);
+    }
+
+    #[inline]
     pub(crate) fn clear(&mut self, place: usize) {
         self.0[place / 64 % WORDS] &= !(1 << (place % 64));
     }

@@ -35,12 +35,21 @@ impl Touched {
         if places == Mask::EMPTY {
             return;
         }
-        self.masks.resize(self.masks.len().max(page as usize + 1), Mask::EMPTY);
+        let mask = self.open(page);
+        *mask = mask.or(places);
+    }
+
+    /// The mask of `page`, which is about to get a place.
+    #[inline(always)]
+    fn open(&mut self, page: u32) -> &mut Mask {
+        if self.masks.len() <= page as usize {
+            self.masks.resize(page as usize + 1, Mask::EMPTY);
+        }
         let mask = &mut self.masks[page as usize];
         if *mask == Mask::EMPTY {
             self.pages.push(page);
         }
-        *mask = mask.or(places);
+        mask
     }
 
     fn add_all(&mut self, presence: &Presence) {
@@ -60,14 +69,14 @@ impl Touched {
 struct Notes {
     /// What the others have yet to be told of.
     fresh: Touched,
-    /// For each index, and then for the snapshot, what it has yet to catch up with.
-    pending: [Touched; INDEXES + 1],
+    /// For each index, and then for the snapshot, what it has yet to catch up with, once it has been made.
+    pending: [Option<Touched>; INDEXES + 1],
     outdated: [Option<AnyIndex>; INDEXES],
 }
 
 impl Notes {
     fn pass_on(&mut self) {
-        for pending in &mut self.pending {
+        for pending in self.pending.iter_mut().flatten() {
             self.fresh.pages().for_each(|(page, places)| pending.add(page, places));
         }
         self.fresh.clear();
@@ -101,10 +110,18 @@ impl Tracking {
         notes
     }
 
+    /// As `outdate`, for a change between turns. That needs no note until something has been derived.
+    #[inline(always)]
+    fn fresh(&mut self) -> Option<&mut Touched> {
+        let notes = self.notes.get_mut().unwrap_or_else(PoisonError::into_inner);
+        notes.pending.iter().any(Option::is_some).then(|| &mut self.outdate().fresh)
+    }
+
     #[inline(never)]
     fn touch(&mut self, slot: u32) {
-        let (page, place) = split(slot);
-        self.outdate().fresh.add(page, Mask::only(place));
+        if let (Some(fresh), (page, place)) = (self.fresh(), split(slot)) {
+            fresh.open(page).set(place);
+        }
     }
 }
 
@@ -118,14 +135,14 @@ impl UntypedColumn {
     }
 
     pub(super) fn touch_page(&mut self, page: u32, places: Mask) {
-        if let Some(tracking) = &mut self.tracking {
-            tracking.outdate().fresh.add(page, places);
+        if let Some(fresh) = self.tracking.as_deref_mut().and_then(Tracking::fresh) {
+            fresh.add(page, places);
         }
     }
 
     pub(super) fn touch_all(&mut self) {
-        if let Some(tracking) = &mut self.tracking {
-            tracking.outdate().fresh.add_all(&self.presence);
+        if let Some(fresh) = self.tracking.as_deref_mut().and_then(Tracking::fresh) {
+            fresh.add_all(&self.presence);
         }
     }
 
@@ -147,7 +164,7 @@ impl UntypedColumn {
             return;
         }
         // If a clone panics, the next turn starts from nothing.
-        let mut pending = std::mem::take(&mut notes.pending[INDEXES]);
+        let mut pending = notes.pending[INDEXES].take().unwrap_or_default();
         let mut snapshot = tracking.snapshot.take().unwrap_or_else(|| {
             pending.add_all(&self.presence);
             Self::untracked(self.ty)
@@ -155,7 +172,7 @@ impl UntypedColumn {
         pending.pages().for_each(|(page, places)| snapshot.copy_places(self, page, places));
         pending.clear();
         let tracking = self.tracking.as_mut().expect("checked above");
-        tracking.lock().pending[INDEXES] = pending;
+        tracking.lock().pending[INDEXES] = Some(pending);
         tracking.snapshot = Some(snapshot);
     }
 
@@ -241,12 +258,14 @@ impl<'a> Searched<'a> {
             if !self.is_written {
                 notes.pass_on();
             }
-            let mut index = notes.outdated[I::SORT].take().unwrap_or_else(|| {
-                notes.pending[I::SORT].add_all(self.presence());
+            let Notes { pending, outdated, .. } = &mut *notes;
+            let pending = pending[I::SORT].get_or_insert_default();
+            let mut index = outdated[I::SORT].take().unwrap_or_else(|| {
+                pending.add_all(self.presence());
                 Box::new(I::default())
             });
-            catch_up(index.downcast_mut().expect(OWN_PLACE), &notes.pending[I::SORT]);
-            notes.pending[I::SORT].clear();
+            catch_up(index.downcast_mut().expect(OWN_PLACE), pending);
+            pending.clear();
             index
         });
         index.downcast_ref().expect(OWN_PLACE)
