@@ -13,6 +13,7 @@ use crate::base::error::{Error, Result};
 use crate::base::hash::{combine, name_key};
 use crate::logic::cx::Pass;
 use crate::storage::mask::{Mask, slot_at, split};
+use crate::storage::presence::FEW_BLOCKS;
 use crate::storage::stretch::{Stretch, cover};
 use std::ops::Range;
 
@@ -256,6 +257,9 @@ pub(crate) fn tick(state: &mut State, dt: f32) -> Result {
 /// A step tidies its own column. The others, which joins and queries walk, take turns.
 #[inline(always)]
 fn tidy_next_column(state: &mut State) {
+    if state.entities.slots.generations.len() <= FEW_BLOCKS {
+        return;
+    }
     let next = &mut state.scheduler.next_to_tidy;
     *next = match state.columns.get_mut(*next) {
         Some(column) => {

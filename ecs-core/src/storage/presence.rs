@@ -7,7 +7,7 @@ use super::mask::{Mask, PAGE, WORDS, slot_at, split};
 const SHORT: usize = 16;
 
 /// So many are not worth tidying.
-const FEW_BLOCKS: usize = 4;
+pub(crate) const FEW_BLOCKS: usize = 4;
 
 /// The way to a page's block: what to add, wrapping, to a slot's word and to a slot.
 #[derive(Clone, Copy, PartialEq)]
