@@ -10,7 +10,7 @@ use crate::base::tuples::for_tuples;
 use crate::logic::cx::Cx;
 use crate::logic::declared::{InsertedBy, SpawnedBy, Standalone};
 use crate::logic::marked::{Marked, Plain};
-use crate::logic::outbox::Outlet;
+use crate::logic::outbox::{Outlet, PrefabPort};
 use crate::logic::roles::Attribute;
 use crate::logic::staging::{Buildable, SpawnRequest, TypeList};
 use crate::mail::queue::RequestQueue;
@@ -33,7 +33,7 @@ impl Marked for Definition {
 impl Buildable for Definition {
     const TYPES: TypeList = TypeList::All(&[]);
 
-    fn request(self, _: &[u32], request: SpawnRequest<'_>) -> Entity {
+    fn request(self, _: &PrefabPort, request: SpawnRequest<'_>) -> Entity {
         request_definition(identify(&self), &[], &request).unwrap_or(Entity::DEAD)
     }
 }

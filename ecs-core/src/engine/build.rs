@@ -14,6 +14,7 @@ use crate::base::entity::Entity;
 use crate::base::facts::Sort;
 use crate::logic::builtin::DetachReason;
 use crate::logic::outbox::Outlet;
+use crate::mail::request::Op;
 use crate::mail::terms::{Part, Terms};
 use crate::storage::column::UntypedColumn;
 use crate::storage::slots::Slots;
@@ -185,6 +186,22 @@ pub(crate) fn build_with(
         for &part in &*parts {
             notify_attached(state, part, entity);
         }
+    }
+}
+
+/// The sorted parts of the spawn `op`, if they need no check, and no extension hears of them.
+#[inline(always)]
+pub(super) fn whole_parts(state: &mut State, op: Op) -> Option<&'static [u32]> {
+    state.queue().recipe(op).filter(|_| !state.is_hooked)?.whole.as_deref()
+}
+
+/// Brings the promised `entity` to life with such `parts`, whose values are the first of their types.
+#[inline(never)]
+pub(super) fn spawn_whole(state: &mut State, entity: Entity, parts: &[u32]) {
+    state.entities.slots.activate(entity.slot());
+    parts.iter().for_each(|&part| place_inline(state, part, entity));
+    if state.registry.any_attached {
+        parts.iter().for_each(|&part| notify_attached(state, part, entity));
     }
 }
 

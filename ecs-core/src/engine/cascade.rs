@@ -11,6 +11,7 @@ use crate::base::dropped::Refusal;
 use crate::base::entity::Entity;
 use crate::base::error::Runaway;
 use crate::base::facts::Sort;
+use crate::mail::queue::RequestQueue;
 use crate::mail::request::{Action, Header, Op, Origin, Parts, Request, Task};
 use crate::mail::terms::Terms;
 use crate::mail::timers::Timer;
@@ -281,7 +282,13 @@ fn build_or_drop(state: &mut State, header: Header, parts: &mut [u32], terms: &T
 fn restructure(state: &mut State, header: Header) -> Result<(), Refusal> {
     let (subject, target) = (header.op.subject(), header.target.unwrap_or(Entity::DEAD));
     match header.op.action() {
-        Action::Spawn | Action::Apply if subject == 0 => spawn_or_apply(state),
+        Action::Spawn if let Some(parts) = build::whole_parts(state, header.op) => {
+            state.queue().pop_header();
+            build::spawn_whole(state, target, parts);
+        }
+        Action::Spawn | Action::Apply if !RequestQueue::has_terms(header.op) => {
+            spawn_or_apply(state)
+        }
         Action::Insert => {
             state.queue().pop_header();
             build::insert(state, subject, target);

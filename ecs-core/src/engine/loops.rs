@@ -24,7 +24,7 @@ const ENTITIES_KEPT: usize = 32;
 pub(super) type Link = (u32, Op);
 
 pub(super) fn link_of(header: &Header) -> Link {
-    (header.origin.sender, header.op)
+    (header.origin.sender, header.op.plain())
 }
 
 /// The loops that have been cut in this call.

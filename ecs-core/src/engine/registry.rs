@@ -20,7 +20,7 @@ use crate::logic::builtin::{Attached, Detached};
 use crate::logic::outbox::{Outbox, PrefabPort, Sender};
 use crate::logic::searchable::{Keys, Points};
 use crate::mail::queue::RequestQueue;
-use crate::mail::request::{Action, Op};
+use crate::mail::request::{Action, Op, Recipe};
 use crate::mail::terms::Terms;
 use crate::storage::slots::Signature;
 use crate::storage::value::ValueType;
@@ -157,6 +157,8 @@ pub struct Registry {
     /// Attributes come first, and Behaviors and Systems last, in schedule order.
     pub(crate) entries: Vec<Entry>,
     senders: Vec<Sender>,
+    /// One for each entry of each `spawns`.
+    recipes: Vec<Recipe>,
     indices: Map<TypeId, u32>,
     /// The main one first.
     pub(crate) schedules: Vec<Schedule>,
@@ -188,6 +190,7 @@ impl Registry {
             name,
             entries: (0..).zip(types).map(|(index, it)| Entry::new(index, it)).collect(),
             senders: Vec::new(),
+            recipes: Vec::new(),
             indices,
             schedules: Vec::new(),
             kept_by_name: Vec::new(),
@@ -242,16 +245,19 @@ impl Registry {
             Sort::Behavior => claimed(&claims, |claim| !claim.optional && !claim.single),
             _ => Vec::new(),
         };
-        let prefabs = prefabs.iter().zip(&uses.spawns).map(|(prefab, name)| {
-            let (parts, mut terms) = (prefab.parts.flatten(), Terms::default());
-            prefab.parts.states(&index_of, &mut terms.states);
-            PrefabPort {
-                parts: parts.into_iter().map(index_of).collect(),
-                name,
-                terms,
-                stage: prefab.stage,
-            }
-        });
+        let prefabs = prefabs.iter().zip(&uses.spawns).zip(self.recipes.len() as u32..).map(
+            |((prefab, name), recipe)| {
+                let (parts, mut terms) = (prefab.parts.flatten(), Terms::default());
+                prefab.parts.states(&index_of, &mut terms.states);
+                PrefabPort {
+                    parts: parts.into_iter().map(index_of).collect(),
+                    recipe,
+                    name,
+                    terms,
+                    stage: prefab.stage,
+                }
+            },
+        );
         let sender = Sender {
             name_key: name_key(self.entry(index).name),
             accessed: claims.iter().map(|claim| index_of(claim.ty)).collect(),
@@ -260,6 +266,9 @@ impl Registry {
         };
         let step = update.map(|update| Step::new(update, &index_of));
 
+        self.recipes.extend(
+            sender.prefabs.iter().map(|it| Recipe { parts: it.parts.clone(), whole: None }),
+        );
         self.senders.push(sender);
         for &attribute in &requires {
             let entry = self.entry_mut(attribute);
@@ -355,6 +364,12 @@ impl Registry {
         self.outputs = all.clone().filter(|&index| self.entry(index).is_output()).collect();
         self.kept_by_name = all.filter(|&index| !self.is_transient(index)).collect();
         order::sort_by_key(&mut self.kept_by_name, |&index| self.entries[index as usize].name);
+        for Recipe { parts, whole } in &mut self.recipes {
+            let mut required = parts.iter().flat_map(|&part| &self.entries[part as usize].requires);
+            if required.all(|attribute| parts.contains(attribute)) {
+                whole.insert(parts.clone()).sort_unstable();
+            }
+        }
         let types: Vec<_> = self.entries.iter().map(Entry::value_type).collect();
         for subscribers in self.entries.iter_mut().flat_map(|entry| &mut entry.subscribers) {
             subscribers.finish(&types);
@@ -425,8 +440,8 @@ impl Registry {
         self.entries.iter().map(Entry::value_type)
     }
 
-    pub(crate) fn new_queue(&self) -> RequestQueue {
-        RequestQueue::new(self.value_types())
+    pub(crate) fn new_queue(&'static self) -> RequestQueue {
+        RequestQueue::new(self.value_types(), &self.recipes)
     }
 
     pub(super) fn new_outbox(&'static self) -> Outbox {

@@ -112,11 +112,7 @@ impl<'a, B: Marked> Cx<'a, B> {
     #[inline]
     fn build<P: SpawnedBy<B>>(&self, prefab: P, target: Option<Entity>) -> Entity {
         let (port, StageFn(stage)) = self.outlet.outbox.prefab(self.outlet.sender, P::PORT);
-        stage(
-            prefab,
-            &port.parts,
-            SpawnRequest { terms: &port.terms, ..self.spawn_request(target) },
-        )
+        stage(prefab, port, SpawnRequest { terms: &port.terms, ..self.spawn_request(target) })
     }
 
     /// What `B` peeks at of `T`.

@@ -26,9 +26,12 @@ pub(crate) struct Sender {
     pub(crate) prefabs: Box<[PrefabPort]>,
 }
 
-pub(crate) struct PrefabPort {
+/// An entry of a type's `spawns`.
+pub struct PrefabPort {
     /// The index of each part, in the order in which they are staged.
     pub(crate) parts: Box<[u32]>,
+    /// The number by which the queue knows them.
+    pub(crate) recipe: u32,
     pub(crate) name: &'static str,
     /// The states that it enters.
     pub(crate) terms: Terms,

@@ -2,7 +2,7 @@
 #![allow(missing_docs, reason = "this is hidden, for generated code")]
 
 use super::marked::Marked;
-use super::outbox::Outlet;
+use super::outbox::{Outlet, PrefabPort};
 use super::roles::{Component, Prefab};
 use crate::base::entity::Entity;
 use crate::base::hash::name_key;
@@ -115,11 +115,15 @@ impl SpawnRequest<'_> {
         self.target.unwrap_or_else(reserve)
     }
 
-    /// Makes the request for `parts`, and returns its entity. A new one is of the kind `kind`.
-    pub(crate) fn submit(&self, kind: u64, parts: &[u32]) -> Entity {
+    /// Makes the request for the prefab of `port`, and returns its entity. A new one is of the kind `kind`.
+    fn submit(&self, kind: u64, port: &PrefabPort) -> Entity {
         let (entity, mut queue) = (self.entity(kind), self.outlet.outbox.queue.borrow_mut());
-        let start = queue.start_build(parts);
-        queue.finish_build(start, self.target.is_some(), entity, self.origin, self.terms);
+        if self.terms.is_empty() {
+            queue.push_recipe(port.recipe, self.target.is_some(), entity, self.origin);
+        } else {
+            let start = queue.start_build(&port.parts);
+            queue.finish_build(start, self.target.is_some(), entity, self.origin, self.terms);
+        }
         entity
     }
 }
@@ -129,21 +133,22 @@ impl SpawnRequest<'_> {
 pub trait Buildable: Marked {
     const TYPES: TypeList;
 
-    /// Requests that it be spawned or applied. `parts` are the indices of `TYPES`.
-    fn request(self, parts: &[u32], request: SpawnRequest<'_>) -> Entity;
+    /// Requests that it be spawned or applied. `port` has the indices of `TYPES`.
+    fn request(self, port: &PrefabPort, request: SpawnRequest<'_>) -> Entity;
 }
 
 impl<P: Prefab + Stage> Buildable for P {
     const TYPES: TypeList = <P as Stage>::TYPES;
 
-    fn request(self, parts: &[u32], request: SpawnRequest<'_>) -> Entity {
+    fn request(self, port: &PrefabPort, request: SpawnRequest<'_>) -> Entity {
+        let parts = &*port.parts;
         self.stage(&mut Stager { queue: &mut request.outlet.outbox.queue.borrow_mut(), parts });
-        request.submit(const { kind_of::<P>() }, parts)
+        request.submit(const { kind_of::<P>() }, port)
     }
 }
 
 /// [`Buildable::request`], for code that knows no more of `P` than that it is marked.
-pub(crate) struct StageFn<P>(pub(crate) fn(P, &[u32], SpawnRequest<'_>) -> Entity);
+pub(crate) struct StageFn<P>(pub(crate) fn(P, &PrefabPort, SpawnRequest<'_>) -> Entity);
 
 /// What a type adds to the key of a kind, or a prefab's whole key. Saves hold these keys.
 pub const fn kind_of<T: Marked>() -> u64 {

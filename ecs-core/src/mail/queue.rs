@@ -7,7 +7,7 @@
 
 use super::fifo::Fifo;
 use super::marks::Marks;
-use super::request::{Action, Header, Op, Origin, Parts, Request, Task};
+use super::request::{Action, Header, Op, Origin, Parts, Recipe, Request, Task};
 use super::terms::{Part, Terms};
 use super::timers::Timer;
 use crate::base::entity::Entity;
@@ -31,21 +31,27 @@ pub struct RequestQueue {
     /// How many of the requests are a [`Task::Bind`].
     binds: usize,
     marks: Option<Box<Marks>>,
+    recipes: &'static [Recipe],
 }
 
 /// The flag of a spawn or an apply whose parts are followed by [`Terms`].
 const HAS_TERMS: u32 = 1;
+/// Flags from this on stand for the recipes, in order. Such a request has no words.
+const FIRST_RECIPE: u32 = 2;
 
 /// Where the words of an unfinished spawn or apply start.
 pub(crate) struct BuildStart(usize);
 
 /// Making requests. A request's values are pushed just before it or just after it.
 impl RequestQueue {
-    pub(crate) fn new(types: impl Iterator<Item = &'static ValueType>) -> Self {
+    pub(crate) fn new(
+        types: impl Iterator<Item = &'static ValueType>,
+        recipes: &'static [Recipe],
+    ) -> Self {
         let payloads = |ty| Payloads { committed: Values::new(ty), fresh: Values::new(ty) };
         let payloads = types.map(payloads).collect();
         let (headers, words) = (Fifo::new(), Fifo::new());
-        Self { headers, words, payloads, touched: Vec::new(), binds: 0, marks: None }
+        Self { headers, words, payloads, touched: Vec::new(), binds: 0, marks: None, recipes }
     }
 
     /// Gives `mark` to the requests that are made from now on. Those before the first call have 0.
@@ -112,6 +118,14 @@ impl RequestQueue {
         self.push_header(Header { op, target: Some(to), origin: by });
     }
 
+    /// Pushes a spawn or an apply of the recipe `number`, without terms.
+    #[inline(always)]
+    pub(crate) fn push_recipe(&mut self, number: u32, applies: bool, to: Entity, by: Origin) {
+        let op =
+            Op::new(if applies { Action::Apply } else { Action::Spawn }, FIRST_RECIPE + number);
+        self.push_header(Header { op, target: Some(to), origin: by });
+    }
+
     /// Pushes the start of a timer.
     #[inline]
     pub(crate) fn push_timer(&mut self, header: Header, timer: Timer, due: f64) {
@@ -164,11 +178,24 @@ impl RequestQueue {
     }
 }
 
+/// The recipe that the spawn or apply `op` names.
+#[inline(always)]
+fn recipe_of(op: Op, recipes: &[Recipe]) -> Option<&Recipe> {
+    recipes.get(op.subject().wrapping_sub(FIRST_RECIPE) as usize)
+}
+
 /// The request that `header` starts, with its operands from `word`.
 #[inline]
-fn decode(Header { op, target, origin }: Header, mut word: impl FnMut() -> u64) -> Request {
+fn decode(
+    Header { op, target, origin }: Header,
+    recipes: &[Recipe],
+    mut word: impl FnMut() -> u64,
+) -> Request {
     let subject = op.subject();
     let mut build = |task: fn(Parts, Terms) -> Task| {
+        if let Some(recipe) = recipe_of(op, recipes) {
+            return task(Parts::from_slice(&recipe.parts), Terms::default());
+        }
         let parts = (0..word()).map(|_| word() as u32).collect();
         task(parts, if subject == HAS_TERMS { Terms::decode(&mut word) } else { Terms::default() })
     };
@@ -282,7 +309,7 @@ impl RequestQueue {
     pub(crate) fn pop(&mut self) -> Request {
         let header = self.headers.pop();
         self.binds -= usize::from(header.op.action() == Action::Bind);
-        decode(header, || self.words.pop())
+        decode(header, self.recipes, || self.words.pop())
     }
 
     #[inline]
@@ -296,14 +323,31 @@ impl RequestQueue {
         first.op = Op::new(Action::Despawn, flags);
     }
 
-    /// As `pop`, for a spawn or an apply without flags, whose parts replace those in `parts`.
+    /// The recipe of a request, if `op` is of a spawn or an apply that is no more than its header.
+    #[inline(always)]
+    pub(crate) fn recipe(&self, op: Op) -> Option<&'static Recipe> {
+        recipe_of(op, self.recipes)
+    }
+
+    /// Whether the spawn or apply `op` has [`Terms`].
+    #[inline(always)]
+    pub(crate) fn has_terms(op: Op) -> bool {
+        op.subject() == HAS_TERMS
+    }
+
+    /// As `pop`, for a spawn or an apply without terms, whose parts replace those in `parts`.
     #[inline(always)]
     pub(crate) fn pop_build(&mut self, parts: &mut Vec<u32>) -> Header {
-        let (count, words) = (self.words.pop() as usize, &mut self.words.committed);
+        let header = self.headers.pop();
         parts.clear();
-        parts.extend(words[words.len() - count..].iter().rev().map(|&part| part as u32));
-        words.truncate(words.len() - count);
-        self.headers.pop()
+        if let Some(recipe) = self.recipe(header.op) {
+            parts.extend_from_slice(&recipe.parts);
+        } else {
+            let (count, words) = (self.words.pop() as usize, &mut self.words.committed);
+            parts.extend(words[words.len() - count..].iter().rev().map(|&part| part as u32));
+            words.truncate(words.len() - count);
+        }
+        header
     }
 
     /// As `pop`, for the start of a timer. Returns that, and its end.
@@ -396,7 +440,10 @@ impl RequestQueue {
         let words = std::mem::replace(&mut self.words, Fifo::new());
         let mut words = words.iter();
         self.binds = 0;
-        headers.iter().map(|header| decode(header, || words.next().unwrap_or(0))).collect()
+        headers
+            .iter()
+            .map(|header| decode(header, self.recipes, || words.next().unwrap_or(0)))
+            .collect()
     }
 }
 
@@ -405,7 +452,9 @@ impl RequestQueue {
     /// The requests, in their order.
     pub(crate) fn iter(&self) -> impl Iterator<Item = Request> {
         let mut words = self.words.iter();
-        self.headers.iter().map(move |header| decode(header, || words.next().unwrap_or(0)))
+        self.headers
+            .iter()
+            .map(move |header| decode(header, self.recipes, || words.next().unwrap_or(0)))
     }
 
     /// How many values of the type `index` wait.
@@ -426,7 +475,7 @@ impl RequestQueue {
     /// Becomes equal to `source`, in the memory that it has, except that it has no values of the
     /// types that are not `kept`. Between a world's calls all requests are fresh, as this needs.
     pub(crate) fn copy(&mut self, source: &Self, kept: impl Fn(u32) -> bool) {
-        let Self { headers, words, payloads, touched, binds, marks: _ } = source;
+        let Self { headers, words, payloads, touched, binds, marks: _, recipes: _ } = source;
         if self.is_empty() && source.is_empty() {
             return;
         }

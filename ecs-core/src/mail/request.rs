@@ -8,6 +8,14 @@ use smallvec::SmallVec;
 /// The indices of the parts of a spawn or an apply.
 pub(crate) type Parts = SmallVec<[u32; 16]>;
 
+/// The parts of a prefab that logic declares. A request names it, and so need not list them.
+pub(crate) struct Recipe {
+    /// In the order in which they are staged.
+    pub(crate) parts: Box<[u32]>,
+    /// The same in ascending order, if each Behavior has among them all that it requires.
+    pub(crate) whole: Option<Box<[u32]>>,
+}
+
 /// A request, decoded.
 #[derive(Clone)]
 pub(crate) struct Request {

@@ -93,7 +93,7 @@ impl<'a, B: Marked> CxLifecycle<'a, B> for Cx<'a, B> {
     fn spawn_child<P: SpawnedBy<B> + Standalone>(&mut self, parent: Entity, prefab: P) -> Entity {
         let (port, StageFn(stage)) = self.outlet.outbox.prefab(self.outlet.sender, P::PORT);
         let terms = &Terms { parent: Some(parent), ..port.terms.clone() };
-        stage(prefab, &port.parts, SpawnRequest { terms, ..self.spawn_request(None) })
+        stage(prefab, port, SpawnRequest { terms, ..self.spawn_request(None) })
     }
 
     #[inline]
