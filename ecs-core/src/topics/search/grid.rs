@@ -5,6 +5,7 @@
 //! in that cell's list. The seekers then walk the lists of their cells side by side, a step at a time, so
 //! that no branch depends on the length of a list and all wait for memory at once.
 
+use super::cells::{Batch, Cells, point_at};
 use super::{Point, is_finite, squared};
 use crate::logic::searchable::PagePoints;
 use crate::storage::mask::{Mask, PAGE, slot_at};
@@ -31,107 +32,6 @@ impl First {
     fn pair(self, seeker: u32, filed: u32) -> Option<u64> {
         let (a, b) = if self == Self::Filed { (filed, seeker) } else { (seeker, filed) };
         (a < b || a > b && self != Self::Lower).then_some(u64::from(a) << 32 | u64::from(b))
-    }
-}
-
-/// The division of space.
-#[derive(Clone, Copy, Default)]
-struct Cells {
-    /// No two points that are close are further apart on any axis.
-    reach: f32,
-    /// Cells to a unit of length.
-    scale: f32,
-}
-
-/// It is linear, so a neighbour's hash is the sum of a cell's and that of the way there.
-#[inline(always)]
-fn hash([x, y, z]: [i32; 3]) -> u32 {
-    let term = |lane: i32, factor: u32| lane.cast_unsigned().wrapping_mul(factor);
-    term(x, 0x9E37_79B1).wrapping_add(term(y, 0x6A09_E667)).wrapping_add(term(z, 0xBB67_AE85))
-}
-
-impl Cells {
-    fn new(distance: f32) -> Self {
-        // A square that overflows takes in everything, and a tiny gap has the square 0.
-        let reach = match distance * distance {
-            f32::INFINITY => f32::INFINITY,
-            _ => (distance.abs() * 1.000_01).max(1e-18),
-        };
-        // A cell is a little wider than two reaches, so that rounding seldom lets a point reach three.
-        Self { reach, scale: 0.49 / reach }
-    }
-
-    /// The number of the cell that has `coordinate`. It never falls as that rises, and skips few numbers,
-    /// since past 2^23 cells each `f32` is a cell.
-    #[inline(always)]
-    fn lane(self, coordinate: f32) -> i32 {
-        const WHOLE: f32 = (1 << 23) as f32;
-        let lane =
-            ((coordinate.abs() * self.scale + WHOLE).to_bits() - WHOLE.to_bits()).cast_signed();
-        if coordinate < 0.0 { -lane } else { lane }
-    }
-
-    /// The hash of the cell of `point`.
-    #[inline(always)]
-    fn of(self, [x, y, z]: Point) -> u32 {
-        hash([self.lane(x), self.lane(y), self.lane(z)])
-    }
-
-    /// The first cell that `coordinate` reaches, and how many more.
-    #[inline(always)]
-    fn reached(self, coordinate: f32) -> (i32, i32) {
-        let first = self.lane((coordinate - self.reach).max(f32::MIN));
-        (first, self.lane((coordinate + self.reach).min(f32::MAX)) - first)
-    }
-}
-
-#[inline(always)]
-fn point_at(points: &PagePoints, at: usize) -> Point {
-    [points[0][at % PAGE], points[1][at % PAGE], points[2][at % PAGE]]
-}
-
-/// Seekers that go side by side.
-struct Batch {
-    len: usize,
-    points: PagePoints,
-    slots: [u32; PAGE],
-    /// For each, the hash of the lowest cell that it reaches.
-    corners: [u32; PAGE],
-    /// By axis, how many cells past its corner any of them reaches.
-    spans: [i32; 3],
-}
-
-impl Batch {
-    const EMPTY: Self = Self {
-        len: 0,
-        points: [[0.0; PAGE]; 3],
-        slots: [0; PAGE],
-        corners: [0; PAGE],
-        spans: [0; 3],
-    };
-
-    #[inline(always)]
-    fn find_corners(&mut self, cells: Cells) {
-        let mut spans = [0; 3];
-        for (at, corner) in self.corners[..self.len].iter_mut().enumerate() {
-            let [x, y, z] = point_at(&self.points, at);
-            let (x, y, z) = (cells.reached(x), cells.reached(y), cells.reached(z));
-            *corner = hash([x.0, y.0, z.0]);
-            spans = [spans[0].max(x.1), spans[1].max(y.1), spans[2].max(z.1)];
-        }
-        self.spans = spans;
-    }
-
-    /// Calls `visit` with the hash of each way from a corner to a cell that a seeker may reach.
-    #[inline(always)]
-    fn each_way(&self, mut visit: impl FnMut(u32)) {
-        for z in 0..self.spans[2] + 1 {
-            for y in 0..self.spans[1] + 1 {
-                for x in 0..self.spans[0] + 1 {
-                    visit(hash([x, y, z]));
-                }
-            }
-        }
     }
 }
 
@@ -215,21 +115,14 @@ impl Grid {
     /// Adds the `points` at `places` of `page` to the seekers.
     #[inline(never)]
     pub(super) fn add_seekers(&mut self, page: u32, places: Mask, points: &PagePoints) {
-        let mut places = places.places().filter(|&it| is_finite(point_at(points, it))).peekable();
-        while places.peek().is_some() {
-            let batch = match self.seekers.last_mut() {
-                Some(last) if last.len < PAGE => last,
-                _ => self.seekers.push_mut(Batch::EMPTY),
-            };
-            let ([x, y, z], mut len) = (&mut batch.points, batch.len);
-            while len < PAGE
-                && let Some(place) = places.next()
-            {
-                [x[len], y[len], z[len]] = point_at(points, place);
-                batch.slots[len] = slot_at(page, place);
-                len += 1;
+        for mut run in places.each_run() {
+            while !run.is_empty() {
+                let batch = match self.seekers.last_mut() {
+                    Some(last) if last.len < PAGE => last,
+                    _ => self.seekers.push_mut(Batch::EMPTY),
+                };
+                run = batch.add(page, run, points);
             }
-            batch.len = len;
         }
     }
 
@@ -253,11 +146,13 @@ impl Grid {
         filter.reset(count * (BITS_PER_SEEKER / 32), 0);
         for batch in &mut self.seekers {
             batch.find_corners(self.cells);
-            batch.each_way(
+            batch.each_square(
                 #[inline(always)]
-                |way| {
-                    for cell in batch.corners[..batch.len].iter().map(|it| it.wrapping_add(way)) {
-                        *filter.word(cell) |= filter.bit(cell);
+                |ways| {
+                    for &corner in &batch.corners[..batch.len] {
+                        for cell in ways.map(|way| corner.wrapping_add(way)) {
+                            *filter.word(cell) |= filter.bit(cell);
+                        }
                     }
                 },
             );
@@ -271,9 +166,7 @@ impl Grid {
         let (cells, filter, mut hashes) = (self.cells, &self.filter, [0; PAGE]);
         for (word, hashes) in hashes.as_chunks_mut::<64>().0.iter_mut().enumerate() {
             if places.0[word] != 0 {
-                for (at, hash) in hashes.iter_mut().enumerate() {
-                    *hash = cells.of(point_at(points, word * 64 + at));
-                }
+                cells.of_word(points, word, hashes);
                 let words = filter.gather(hashes);
                 places.0[word] &= places_where(|at| words[at] & filter.bit(hashes[at]) != 0);
             }
@@ -302,11 +195,13 @@ impl Grid {
             found: &mut self.found,
         };
         for batch in &self.seekers {
-            batch.each_way(
+            batch.each_square(
                 #[inline(always)]
-                |way| {
+                |ways| {
                     for word in 0..batch.len.div_ceil(64) {
-                        lists.walk(batch, word, way);
+                        for way in ways {
+                            lists.walk(batch, word, way);
+                        }
                     }
                 },
             );

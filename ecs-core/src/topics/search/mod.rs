@@ -25,6 +25,7 @@
 
 mod api;
 pub(crate) mod by_place;
+mod cells;
 mod forest;
 mod found;
 mod grid;
