@@ -102,6 +102,21 @@ impl On<Attached> for Divide {
     }
 }
 
+#[behavior(on = Attached, spawns = (Hen, Egg))]
+struct Breed(bool);
+
+#[prefab]
+struct Hen(Breed);
+
+#[prefab]
+struct Egg(Breed);
+
+impl On<Attached> for Breed {
+    fn on(&mut self, _: &Attached, _: Me<Self>, cx: &mut Cx<Self>) {
+        _ = if self.0 { cx.spawn(Egg(Breed(false))) } else { cx.spawn(Hen(Breed(true))) };
+    }
+}
+
 #[behavior(posts = (Ping, Done))]
 struct Starter;
 
@@ -124,7 +139,7 @@ impl Update for Last {
 #[world(
     events = (Ignite, Ping, Pong, Split, Count, Shout, Roll),
     outputs = Done,
-    schedule = (Barrel, Left, Right, Hydra, Tree, Echo, Answer, Divide, Starter, Last),
+    schedule = (Barrel, Left, Right, Hydra, Tree, Echo, Answer, Divide, Breed, Starter, Last),
 )]
 struct Game;
 
@@ -300,6 +315,13 @@ fn ten_spawning_loops_leave_about_what_one_does() {
         game.len()
     };
     assert!(left(10) < left(1) * 3 / 2);
+}
+
+#[test]
+fn a_loop_through_two_prefabs_of_one_behavior_has_one_link() {
+    let mut game = limited(|limits| limits.depth = 100);
+    game.spawn(Hen(Breed(true)));
+    assert_eq!(links(&runaway(game.flush())), [("Breed", "spawn")]);
 }
 
 #[test]

@@ -282,9 +282,9 @@ fn build_or_drop(state: &mut State, header: Header, parts: &mut [u32], terms: &T
 fn restructure(state: &mut State, header: Header) -> Result<(), Refusal> {
     let (subject, target) = (header.op.subject(), header.target.unwrap_or(Entity::DEAD));
     match header.op.action() {
-        Action::Spawn if let Some(parts) = build::whole_parts(state, header.op) => {
+        Action::Spawn if let Some(parts) = build::self_sufficient_parts(state, header.op) => {
             state.queue().pop_header();
-            build::spawn_whole(state, target, parts);
+            build::spawn_unchecked(state, target, parts);
         }
         Action::Spawn | Action::Apply if !RequestQueue::has_terms(header.op) => {
             spawn_or_apply(state)

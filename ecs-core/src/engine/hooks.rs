@@ -70,7 +70,8 @@ pub(crate) trait Extension: Any + Send + Sync {
         false
     }
 
-    /// Checks a spawn or an apply of `parts`, whose values are the first of their types.
+    /// Checks a spawn or an apply of `parts`, whose values are the first of their types. It is for an
+    /// extension's own types, which no prefab can hold, so the spawn of a prefab may skip it.
     fn check_build(&self, _state: &mut State, _on: Entity, _parts: &[u32]) -> Result<(), Unmet> {
         Ok(())
     }

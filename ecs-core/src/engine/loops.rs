@@ -8,6 +8,7 @@
 use super::cascade::Frame;
 use super::limits::{Budget, Limits};
 use crate::base::entity::Entity;
+use crate::mail::queue::RequestQueue;
 use crate::mail::request::{Header, Op};
 
 /// After `n` cuts, the limits of a known loop are divided by `SHRINK * n * n`. All later loops together
@@ -24,7 +25,7 @@ const ENTITIES_KEPT: usize = 32;
 pub(super) type Link = (u32, Op);
 
 pub(super) fn link_of(header: &Header) -> Link {
-    (header.origin.sender, header.op.plain())
+    (header.origin.sender, RequestQueue::without_recipe(header.op))
 }
 
 /// The loops that have been cut in this call.

@@ -267,7 +267,10 @@ impl Registry {
         let step = update.map(|update| Step::new(update, &index_of));
 
         self.recipes.extend(
-            sender.prefabs.iter().map(|it| Recipe { parts: it.parts.clone(), whole: None }),
+            sender
+                .prefabs
+                .iter()
+                .map(|it| Recipe { parts: it.parts.clone(), self_sufficient: None }),
         );
         self.senders.push(sender);
         for &attribute in &requires {
@@ -364,10 +367,10 @@ impl Registry {
         self.outputs = all.clone().filter(|&index| self.entry(index).is_output()).collect();
         self.kept_by_name = all.filter(|&index| !self.is_transient(index)).collect();
         order::sort_by_key(&mut self.kept_by_name, |&index| self.entries[index as usize].name);
-        for Recipe { parts, whole } in &mut self.recipes {
+        for Recipe { parts, self_sufficient } in &mut self.recipes {
             let mut required = parts.iter().flat_map(|&part| &self.entries[part as usize].requires);
             if required.all(|attribute| parts.contains(attribute)) {
-                whole.insert(parts.clone()).sort_unstable();
+                self_sufficient.insert(parts.clone()).sort_unstable();
             }
         }
         let types: Vec<_> = self.entries.iter().map(Entry::value_type).collect();

@@ -257,6 +257,7 @@ pub(crate) fn tick(state: &mut State, dt: f32) -> Result {
 /// A step tidies its own column. The others, which joins and queries walk, take turns.
 #[inline(always)]
 fn tidy_next_column(state: &mut State) {
+    // No column of a world with so few pages is littered.
     if state.entities.slots.generations.len() <= FEW_BLOCKS {
         return;
     }

@@ -36,7 +36,7 @@ pub struct RequestQueue {
 
 /// The flag of a spawn or an apply whose parts are followed by [`Terms`].
 const HAS_TERMS: u32 = 1;
-/// Flags from this on stand for the recipes, in order. Such a request has no words.
+/// In the place of that flag, the numbers from this on name the recipes. Such a request has no words.
 const FIRST_RECIPE: u32 = 2;
 
 /// Where the words of an unfinished spawn or apply start.
@@ -323,10 +323,16 @@ impl RequestQueue {
         first.op = Op::new(Action::Despawn, flags);
     }
 
-    /// The recipe of a request, if `op` is of a spawn or an apply that is no more than its header.
+    /// The recipe that `op` names, if any. It has to be a spawn or an apply.
     #[inline(always)]
     pub(crate) fn recipe(&self, op: Op) -> Option<&'static Recipe> {
         recipe_of(op, self.recipes)
+    }
+
+    /// `op` as it would be if its request listed its parts, as it does once it has been saved and loaded.
+    pub(crate) fn without_recipe(op: Op) -> Op {
+        let is_build = matches!(op.action(), Action::Spawn | Action::Apply);
+        if is_build && !Self::has_terms(op) { op.plain() } else { op }
     }
 
     /// Whether the spawn or apply `op` has [`Terms`].

@@ -13,7 +13,7 @@ pub(crate) struct Recipe {
     /// In the order in which they are staged.
     pub(crate) parts: Box<[u32]>,
     /// The same in ascending order, if each Behavior has among them all that it requires.
-    pub(crate) whole: Option<Box<[u32]>>,
+    pub(crate) self_sufficient: Option<Box<[u32]>>,
 }
 
 /// A request, decoded.
@@ -144,7 +144,7 @@ pub(crate) enum Action {
 }
 
 /// An action and the one type that it is about, or 0. It is packed so that one comparison finds a
-/// run of like requests. In the queue, a spawn, an apply and a despawn have flags in the type's place.
+/// run of like requests. In the queue, a spawn, an apply and a despawn have flags or a recipe there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Op(u32);
 
@@ -184,7 +184,7 @@ impl Op {
         self.0 & ((1 << Self::SUBJECT_BITS) - 1)
     }
 
-    /// The same without any flags.
+    /// The same without any flags or recipe.
     pub(crate) fn plain(self) -> Self {
         match self.action() {
             action @ (Action::Spawn | Action::Apply | Action::Despawn) => Self::new(action, 0),

@@ -97,6 +97,8 @@ fn copy(state: &mut State, source: &State) {
     for (index, column) in (0..).zip(columns) {
         if kept(index) {
             state.columns[index as usize].copy(column);
+        } else {
+            state.columns[index as usize].tidy();
         }
         // A column that was not overwritten whole may have blocks where the source has none.
         if !state.presence(index).pages().iter().eq(column.presence().pages()) {

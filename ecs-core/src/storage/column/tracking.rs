@@ -69,7 +69,7 @@ impl Touched {
 struct Notes {
     /// What the others have yet to be told of.
     fresh: Touched,
-    /// For each index, and then for the snapshot, what it has yet to catch up with, once it has been made.
+    /// For each index, and then for the snapshot, what it has yet to catch up with, if it has been built.
     pending: [Option<Touched>; INDEXES + 1],
     outdated: [Option<AnyIndex>; INDEXES],
 }
@@ -110,16 +110,16 @@ impl Tracking {
         notes
     }
 
-    /// As `outdate`, for a change between turns. That needs no note until something has been derived.
+    /// As `outdate`, for a change between turns. Returns where to note it, if anything has been derived.
     #[inline(always)]
-    fn fresh(&mut self) -> Option<&mut Touched> {
+    fn note_change(&mut self) -> Option<&mut Touched> {
         let notes = self.notes.get_mut().unwrap_or_else(PoisonError::into_inner);
         notes.pending.iter().any(Option::is_some).then(|| &mut self.outdate().fresh)
     }
 
     #[inline(never)]
     fn touch(&mut self, slot: u32) {
-        if let (Some(fresh), (page, place)) = (self.fresh(), split(slot)) {
+        if let (Some(fresh), (page, place)) = (self.note_change(), split(slot)) {
             fresh.open(page).set(place);
         }
     }
@@ -135,13 +135,13 @@ impl UntypedColumn {
     }
 
     pub(super) fn touch_page(&mut self, page: u32, places: Mask) {
-        if let Some(fresh) = self.tracking.as_deref_mut().and_then(Tracking::fresh) {
+        if let Some(fresh) = self.tracking.as_deref_mut().and_then(Tracking::note_change) {
             fresh.add(page, places);
         }
     }
 
     pub(super) fn touch_all(&mut self) {
-        if let Some(fresh) = self.tracking.as_deref_mut().and_then(Tracking::fresh) {
+        if let Some(fresh) = self.tracking.as_deref_mut().and_then(Tracking::note_change) {
             fresh.add_all(&self.presence);
         }
     }

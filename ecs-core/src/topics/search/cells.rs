@@ -15,7 +15,7 @@ pub(super) struct Cells {
     scale: f32,
 }
 
-/// It is linear, so a neighbour's hash is the sum of a cell's and that of the way there.
+/// It is linear, so a neighbour's hash is the sum of a cell's and that of the offset.
 #[inline(always)]
 fn hash([x, y, z]: [i32; 3]) -> u32 {
     let term = |lane: i32, factor: u32| lane.cast_unsigned().wrapping_mul(factor);
@@ -136,7 +136,8 @@ impl Batch {
         self.spans = spans;
     }
 
-    /// Calls `visit` with the hash of each way from a corner to a cell that a seeker may reach, in squares.
+    /// Calls `visit` with the hashes of the offsets from a corner to the cells that any of them may
+    /// reach, two by two cells at a time.
     #[inline(always)]
     pub(super) fn each_square(&self, mut visit: impl FnMut([u32; 4])) {
         for z in 0..self.spans[2] + 1 {

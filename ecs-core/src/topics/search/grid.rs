@@ -13,7 +13,7 @@ use std::array::from_fn;
 
 /// The end of a list.
 const END: u32 = u32::MAX;
-/// A seeker mostly marks four, so about one bit in twenty is set.
+/// A seeker marks four in a flat world and eight in a deep one, so most stay clear.
 const BITS_PER_SEEKER: usize = 64;
 const LISTS_PER_FILED: usize = 4;
 
@@ -51,7 +51,7 @@ struct Table {
 }
 
 impl Table {
-    /// Makes it at least `len` times `word`, within reason.
+    /// Fills it with `word`, at a length of `len` rounded up to a power of two, from 16 to 2^26.
     fn reset(&mut self, len: usize, word: u32) {
         let len = len.clamp(16, 1 << 26).next_power_of_two();
         self.shift = 32 - len.ilog2();
@@ -148,9 +148,9 @@ impl Grid {
             batch.find_corners(self.cells);
             batch.each_square(
                 #[inline(always)]
-                |ways| {
+                |offsets| {
                     for &corner in &batch.corners[..batch.len] {
-                        for cell in ways.map(|way| corner.wrapping_add(way)) {
+                        for cell in offsets.map(|offset| corner.wrapping_add(offset)) {
                             *filter.word(cell) |= filter.bit(cell);
                         }
                     }
@@ -197,10 +197,10 @@ impl Grid {
         for batch in &self.seekers {
             batch.each_square(
                 #[inline(always)]
-                |ways| {
+                |offsets| {
                     for word in 0..batch.len.div_ceil(64) {
-                        for way in ways {
-                            lists.walk(batch, word, way);
+                        for offset in offsets {
+                            lists.walk(batch, word, offset);
                         }
                     }
                 },
@@ -223,12 +223,12 @@ struct Lists<'a> {
 }
 
 impl Lists<'_> {
-    /// Takes the 64 seekers of one `word` of `batch` through the list that is `way` from the corner of each.
+    /// Takes the 64 seekers of one `word` of `batch` through the list at `offset` from the corner of each.
     #[inline(always)]
-    fn walk(&mut self, batch: &Batch, word: usize, way: u32) {
+    fn walk(&mut self, batch: &Batch, word: usize, offset: u32) {
         let start = word * 64 % PAGE;
         let mut next =
-            self.heads.gather(&from_fn(|at| batch.corners[start + at].wrapping_add(way)));
+            self.heads.gather(&from_fn(|at| batch.corners[start + at].wrapping_add(offset)));
         let mut walking = Mask::below(batch.len).0[word] & places_where(|at| next[at] != END);
         while walking != 0 {
             let mut left = std::mem::take(&mut walking);
