@@ -253,7 +253,7 @@ impl Builder {
             for (place, &generation) in self.state.entities.slots.page(page).iter().enumerate() {
                 let taken = generation % 2 == 1 || generation == RETIRED;
                 if !taken && !self.pending.promised.contains(&slot_at(page, place)) {
-                    free.0[place / 64] |= 1 << (place % 64);
+                    free.set(place);
                 }
             }
             self.state.allocator().add_page(kind, free.0);

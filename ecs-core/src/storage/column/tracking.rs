@@ -119,7 +119,8 @@ impl Tracking {
 
     #[inline(never)]
     fn touch(&mut self, slot: u32) {
-        if let (Some(fresh), (page, place)) = (self.note_change(), split(slot)) {
+        if let Some(fresh) = self.note_change() {
+            let (page, place) = split(slot);
             fresh.open(page).set(place);
         }
     }
